@@ -1,0 +1,23 @@
+# The build tree has the layout of an installation (bin/ and lib/heddle/), so
+# the parts find each other by relative paths in both.
+toolsdir = $(exec_prefix)/lib/heddle
+
+WARNINGS = -Wall -Wextra -Werror
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir) -D_GNU_SOURCE
+AM_CFLAGS = -std=c11 $(WARNINGS)
+AM_CXXFLAGS = -std=c++17 -fno-rtti -fno-exceptions $(WARNINGS)
+
+bin_PROGRAMS =
+tools_PROGRAMS =
+tools_DATA =
+check_PROGRAMS =
+CLEANFILES =
+EXTRA_DIST = include
+
+include driver/local.mk
+include plugin/local.mk
+include plugin/emit/local.mk
+include policy/local.mk
+include runtime/local.mk
+include libgomp-nvptx/local.mk
+include testsuite/local.mk

@@ -1,0 +1,165 @@
+/* The device image: what the link step puts in an executable or a shared
+   library, and the libgomp plugin runs. This is a stored format. */
+#ifndef HEDDLE_IMAGE_H
+#define HEDDLE_IMAGE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define HEDDLE_IMAGE_MAGIC 0x6c646448u /* "Hddl" */
+#define HEDDLE_IMAGE_VERSION 1
+
+/* The host table: each object adds its regions and device variables to this
+   section. They match the image's by name, so their order is free, and a name
+   may come twice. */
+#define HEDDLE_TABLE_SECTION "heddle_table"
+#define HEDDLE_LINK_VARIABLE ((uint64_t)1 << 63)
+
+struct heddle_host_entry {
+  void *address;
+  const char *name;
+  uint64_t size; /* a variable's, perhaps with HEDDLE_LINK_VARIABLE */
+  uint64_t is_variable;
+};
+
+enum heddle_code_kind {
+  HEDDLE_CODE_END,
+  HEDDLE_CODE_PTX, /* ends in a NUL */
+  HEDDLE_CODE_CUBIN,
+  HEDDLE_CODE_EMULATOR /* a shared object */
+};
+
+struct heddle_code {
+  uint32_t kind;
+  uint32_t architecture; /* 90 for sm_90 */
+  const void *bytes;
+  uint64_t size;
+};
+
+/* What a region's kernels do with the memory that a slot points to. */
+enum heddle_slot_use {
+  HEDDLE_SLOT_UNUSED, /* nothing, or they get it as inputs */
+  HEDDLE_SLOT_READ,   /* read it, and store the pointer nowhere */
+  HEDDLE_SLOT_RESULT, /* one thread updates it once, without atomics */
+  HEDDLE_SLOT_ANY
+};
+
+/* A kernel parameter: a slot's value if SIZE is 0, or else up to 8 bytes, zero
+   extended, of the firstprivate object that it points to. */
+struct heddle_input {
+  uint32_t slot;
+  uint32_t offset;
+  uint32_t size;
+};
+
+enum { HEDDLE_SETTINGS = 4, HEDDLE_COUNTER_BYTES = 4096 };
+
+/* A kernel's parameters are these 8-byte words and then one for each input.
+   An emulator kernel takes a pointer to them. */
+struct heddle_parameters {
+  uint64_t slots; /* libgomp's array, on the device */
+  /* Device memory that no concurrent launch uses. Its first
+     HEDDLE_COUNTER_BYTES are zero, and the kernel leaves them so. */
+  uint64_t scratch;
+  uint64_t settings[HEDDLE_SETTINGS];
+};
+
+struct heddle_variant {
+  const char *symbol;
+  const char *scheme;
+  uint32_t stack_bytes; /* for a thread; 0 where the call graph bounds it */
+  uint32_t uses_heap;
+};
+
+/* What is known when a region is about to be launched. */
+struct heddle_request {
+  /* The arguments of GOMP_target_ext, one for each slot, or null. They are the
+     host's view, so what is read through them is only an estimate. */
+  void *const *host_addresses;
+  const size_t *sizes;
+  void *const *host_variables; /* one for each of the image's; may hold nulls */
+  int64_t num_teams;           /* 0 or less: absent or not known on the host */
+  int64_t thread_limit;        /* likewise */
+  uint32_t multiprocessors;
+  /* How many blocks of a variant the whole device holds at once; at least 1. */
+  uint32_t (*resident_blocks)(const struct heddle_request *request,
+                              uint32_t variant, uint32_t threads,
+                              uint32_t shared_bytes);
+};
+
+struct heddle_geometry {
+  uint32_t variant;
+  uint32_t grid[3];
+  uint32_t block[3];
+  uint32_t shared_bytes;
+  uint32_t team_width;    /* for the trace */
+  uint32_t cooperative;   /* all blocks must be resident at once */
+  uint64_t scratch_bytes; /* beyond the counters */
+  uint64_t settings[HEDDLE_SETTINGS];
+};
+
+struct heddle_region {
+  const char *name; /* in the host table */
+  const char *file;
+  uint32_t line;
+  uint32_t slot_count;
+  uint32_t input_count;
+  uint32_t variant_count;
+  uint32_t reads_slots; /* from device memory, and not only as inputs */
+  const uint8_t *slot_uses;
+  const struct heddle_input *inputs;
+  const struct heddle_variant *variants;
+  /* The policy's launch-time half travels with the kernels that it knows. */
+  void (*configure)(const struct heddle_request *request,
+                    struct heddle_geometry *geometry);
+};
+
+struct heddle_variable {
+  const char *name;   /* in the host table */
+  const char *symbol; /* in the code */
+};
+
+struct heddle_image {
+  uint32_t magic;
+  uint32_t version;
+  uint32_t region_count;
+  uint32_t variable_count;
+  const struct heddle_region *regions;
+  const struct heddle_variable *variables;
+  const struct heddle_code *codes; /* up to a HEDDLE_CODE_END */
+};
+
+enum heddle_stop_kind {
+  HEDDLE_RUNNING,
+  HEDDLE_STOP_ERROR, /* print the message after the region's place, and fail */
+  HEDDLE_STOP_ABORT, /* print the message, if any, and abort */
+  HEDDLE_STOP_EXIT   /* print the message, if any, and exit with the status */
+};
+
+/* Host memory where the first thread to end the program says why. */
+struct heddle_stop {
+  uint32_t kind;
+  int32_t status;
+  char message[1016];
+};
+
+/* A device variable that is filled in when the code is loaded, if it has it. */
+#define HEDDLE_DEVICE_SYMBOL "heddle_device"
+
+struct heddle_device {
+  int32_t number;
+  int32_t count;
+  struct heddle_stop *stop;
+};
+
+/* The libgomp plugin exports these. An image's constructor and destructor call
+   the first two. Host code calls the third in place of GOMP_target_ext. */
+void heddle_register(const struct heddle_image *image,
+                     const struct heddle_host_entry *table,
+                     const struct heddle_host_entry *table_end);
+void heddle_unregister(const struct heddle_image *image);
+void heddle_target(int device, void (*region)(void *), size_t slot_count,
+                   void **host_addresses, size_t *sizes, unsigned short *kinds,
+                   unsigned flags, void **depend, void **arguments);
+
+#endif

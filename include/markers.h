@@ -1,0 +1,120 @@
+/* The neutral IR: what the GCC plugin stores in an object and the link step
+   reads back. It names OpenMP constructs by marker calls and commits to no
+   scheme. This is a stored format; docs/neutral-ir.md describes it in full. */
+#ifndef HEDDLE_MARKERS_H
+#define HEDDLE_MARKERS_H
+
+#include <stdint.h>
+
+/* Units of textual LLVM IR, each ending in a NUL and starting with a line of
+   HEDDLE_IR_HEADER and the version. */
+#define HEDDLE_IR_SECTION ".heddle.ir"
+#define HEDDLE_IR_HEADER "; heddle-ir "
+#define HEDDLE_IR_VERSION 1
+
+/* Marks a target region's function, void(ptr slots). Its value lists libgomp's
+   map kind of each 8-byte slot, in decimal, separated by spaces. */
+#define HEDDLE_REGION_ATTRIBUTE "heddle-region"
+/* On a region: the device flags it was compiled with, separated by spaces. */
+#define HEDDLE_FLAGS_ATTRIBUTE "heddle-flags"
+/* Marks a variable that has a host counterpart of the same name in the host
+   table. Its value is "to", or "link" for a pointer that libgomp fills in. */
+#define HEDDLE_VARIABLE_ATTRIBUTE "heddle-variable"
+/* On a declaration: its name as the user would write it. */
+#define HEDDLE_NAME_ATTRIBUTE "heddle-name"
+
+enum heddle_level {
+  HEDDLE_TEAMS = 1,   /* teams, distribute */
+  HEDDLE_THREADS = 2, /* parallel, for, sections, scope */
+  HEDDLE_LANES = 4    /* simd */
+};
+
+enum heddle_schedule {
+  HEDDLE_SCHEDULE_ANY, /* no clause, or auto */
+  HEDDLE_SCHEDULE_STATIC,
+  HEDDLE_SCHEDULE_DYNAMIC,
+  HEDDLE_SCHEDULE_GUIDED,
+  HEDDLE_SCHEDULE_RUNTIME
+};
+
+enum heddle_operator {
+  HEDDLE_USER_DEFINED,
+  HEDDLE_ADD, /* also - */
+  HEDDLE_MULTIPLY,
+  HEDDLE_MIN,
+  HEDDLE_MAX,
+  HEDDLE_BIT_AND,
+  HEDDLE_BIT_OR,
+  HEDDLE_BIT_XOR,
+  HEDDLE_AND,
+  HEDDLE_OR,
+  HEDDLE_EQUIVALENT,
+  HEDDLE_NOT_EQUIVALENT
+};
+
+enum heddle_element {
+  HEDDLE_OTHER,
+  HEDDLE_SIGNED,
+  HEDDLE_UNSIGNED,
+  HEDDLE_REAL
+};
+
+typedef struct heddle_loop heddle_loop;
+
+/* *out = *out OP *in, on one element. It touches nothing else of the caller's,
+   and both elements may be bytewise copies. */
+typedef void heddle_combiner(void *out, void *in);
+
+/* heddle_teams_begin(...); do BODY while (heddle_teams_next());
+   A clause that is absent is 0. */
+void heddle_teams_begin(uint32_t least_teams, uint32_t most_teams,
+                        uint32_t thread_limit);
+int32_t heddle_teams_next(void);
+
+/* A parallel region stays libgomp's call of an outlined body. */
+void GOMP_parallel(void (*body)(void *), void *data, uint32_t num_threads,
+                   uint32_t flags);
+
+/* loop = heddle_loop_declare(...);
+   heddle_loop_count(loop, d, n);          once for each collapsed loop d
+   heddle_loop_begin(loop);
+   while (heddle_loop_next(loop)) {
+     i = lower + heddle_loop_index(loop, d) * step; ...
+   }
+   if (heddle_loop_end(loop)) the caller ran the last iteration
+
+   LEVELS is a mask of heddle_level: the innermost loop of a composite
+   construct owns the whole iteration space. Dimension 0 is the outermost. A
+   chunk or SAFELEN that is absent is 0. A closing barrier is a call of
+   GOMP_barrier of its own. All operands but chunks and counts are constants. */
+heddle_loop *heddle_loop_declare(uint32_t levels, uint32_t depth,
+                                 uint32_t schedule, uint64_t chunk,
+                                 uint32_t team_schedule, uint64_t team_chunk,
+                                 uint32_t safelen);
+void heddle_loop_count(heddle_loop *loop, uint32_t dimension, uint64_t count);
+void heddle_loop_begin(heddle_loop *loop);
+int32_t heddle_loop_next(heddle_loop *loop);
+uint64_t heddle_loop_index(heddle_loop *loop, uint32_t dimension);
+int32_t heddle_loop_end(heddle_loop *loop);
+
+/* For the outer parts of a composite construct, which run once: whether this
+   team (HEDDLE_TEAMS) or thread (HEDDLE_THREADS) ran the last iteration of the
+   loop that has just ended inside it. */
+int32_t heddle_ran_last(uint32_t level);
+
+/* Merges the COUNT elements of SIZE bytes in OWN, from every team, thread or
+   lane of LEVEL, into SHARED. All of them make the call. */
+void heddle_reduce(uint32_t level, void *shared, void *own, uint64_t size,
+                   uint64_t count, heddle_combiner *combine, uint32_t operation,
+                   uint32_t element);
+
+/* Around the merge of a reduction that no combiner can express: the teams,
+   threads or lanes of LEVEL all make the calls, and run it one at a time. */
+void heddle_merge_begin(uint32_t level);
+void heddle_merge_end(uint32_t level);
+
+/* Stands for code that has no device form. It is an error at the call's line
+   if a region can still reach it at link time. */
+void heddle_unsupported(const char *construct);
+
+#endif
