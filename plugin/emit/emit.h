@@ -1,0 +1,40 @@
+/* Translates a unit's device code from GIMPLE to textual LLVM IR. */
+#ifndef HEDDLE_EMIT_H
+#define HEDDLE_EMIT_H
+
+#include "plugin/gcc.h"
+
+struct emit_region {
+  tree function;         /* the twin's outlined function */
+  location_t location;   /* of the directive */
+  const char *map_kinds; /* the value of HEDDLE_REGION_ATTRIBUTE */
+  const char *name;      /* set by emit_unit: in the IR and the host table */
+};
+
+/* A declare-target variable that this unit defines. */
+struct emit_variable {
+  tree decl;
+  const char *name; /* in the IR and the host table */
+  bool is_link;
+};
+
+struct emit_request {
+  emit_region *regions;
+  unsigned region_count;
+  const char *flags; /* the value of HEDDLE_FLAGS_ATTRIBUTE */
+  tree twin_marker;  /* the function that returns true on the device, or null */
+  /* The function that a call of CALLEE from CALLER runs on the device. */
+  tree (*resolve_callee)(tree caller, tree callee);
+};
+
+struct emit_result {
+  const char *text; /* from HEDDLE_IR_HEADER on; null without device code */
+  const emit_variable *variables;
+  unsigned variable_count;
+};
+
+/* Needs: lowered bodies with a CFG, as at PLUGIN_ALL_IPA_PASSES_START. Leaves
+   them alone. What it returns lasts until the compiler exits. */
+emit_result emit_unit(const emit_request &request);
+
+#endif
