@@ -1,0 +1,57 @@
+# The device runtime, as one bitcode library for each kind of device.
+RUNTIME_LIBRARY = \
+  runtime/stop.c \
+  runtime/c/assert.c \
+  runtime/c/decimal.c \
+  runtime/c/format.c \
+  runtime/c/heap.c \
+  runtime/c/math.c \
+  runtime/c/memory.c \
+  runtime/c/stdio.c \
+  runtime/c/string.c \
+  runtime/c/text.c
+RUNTIME_NVPTX = runtime/port/nvptx.c runtime/port/nvptx-math.c
+RUNTIME_EMULATOR = runtime/port/emulator-math.c
+RUNTIME_FILES = $(RUNTIME_LIBRARY)
+include runtime/openmp/local.mk
+
+RUNTIME_FLAGS = --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib \
+  --cuda-feature=+ptx63 -std=c11 -O2 -ffreestanding -nostdlibinc \
+  -fno-math-errno -fno-strict-aliasing -fomit-frame-pointer -fno-ident \
+  -fno-vectorize -fno-slp-vectorize \
+  -I$(srcdir)/include -I$(srcdir) $(WARNINGS)
+RUNTIME_BITCODE = $(RUNTIME_FILES:.c=.bc) $(RUNTIME_NVPTX:.c=.bc) \
+  $(RUNTIME_EMULATOR:.c=.bc)
+
+# Library calls never synchronise, so the optimiser may move them freely.
+# Unrolling them would cost registers in every kernel that makes one.
+$(RUNTIME_LIBRARY:.c=.bc) runtime/port/nvptx-math.bc \
+  runtime/port/emulator-math.bc: \
+  RUNTIME_EXTRA_FLAGS = -fno-convergent-functions -fno-unroll-loops
+
+runtime/%.bc: runtime/%.c $(srcdir)/runtime/local.mk
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(LLVM_BINDIR)/clang $(RUNTIME_FLAGS) $(RUNTIME_EXTRA_FLAGS) \
+	  -MMD -MP -emit-llvm -c -o $@ $<
+
+# Each of these attributes would stop a function from being inlined in users'
+# code, and dso_local is wrong in the emulator's shared object. Clang has no
+# option to leave them out.
+RUNTIME_LINK = $(MKDIR_P) $(@D) && $(LLVM_BINDIR)/llvm-link -S -o $@.ll $^ && \
+  sed -E -e 's/ dso_local / /' \
+    -e '/^attributes /s/ "(no-builtins|target-cpu|target-features)"(="[^"]*")?//g' \
+    $@.ll | $(LLVM_BINDIR)/llvm-as -o $@ && rm $@.ll
+
+lib/heddle/runtime-nvptx.bc: $(RUNTIME_FILES:.c=.bc) $(RUNTIME_NVPTX:.c=.bc)
+	$(AM_V_GEN)$(RUNTIME_LINK)
+lib/heddle/runtime-emulator.bc: $(RUNTIME_FILES:.c=.bc) $(RUNTIME_EMULATOR:.c=.bc)
+	$(AM_V_GEN)$(RUNTIME_LINK)
+
+-include $(RUNTIME_BITCODE:.bc=.d)
+
+tools_DATA += lib/heddle/runtime-nvptx.bc lib/heddle/runtime-emulator.bc
+CLEANFILES += lib/heddle/runtime-nvptx.bc lib/heddle/runtime-emulator.bc \
+  $(RUNTIME_BITCODE) $(RUNTIME_BITCODE:.bc=.d)
+EXTRA_DIST += $(RUNTIME_FILES) $(RUNTIME_NVPTX) $(RUNTIME_EMULATOR) \
+  runtime/stop.h runtime/c/decimal.h runtime/c/format.h runtime/c/libc.h \
+  runtime/c/math.h runtime/port/math-provider.h

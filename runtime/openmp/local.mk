@@ -1,0 +1,1 @@
+# Appends the OpenMP runtime to RUNTIME_FILES.

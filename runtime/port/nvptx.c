@@ -1,0 +1,60 @@
+/* The port to NVIDIA GPUs, sm_75 and later. */
+#include "port.h"
+
+/* CUDA's system calls. The link step drops the prefix. */
+int32_t heddle_host_vprintf(const char *format, const void *arguments);
+void *heddle_host_malloc(size_t size);
+void heddle_host_free(void *memory);
+
+/* Clang's builtin for this barrier is the aligned form. */
+_Bool barrier_or(uint32_t barrier,
+                 _Bool predicate) __asm__("llvm.nvvm.barrier.cta.red.or.all");
+uint64_t global_timer(void) __asm__("llvm.nvvm.read.ptx.sreg.globaltimer");
+
+extern _Alignas(16) __attribute__((address_space(3))) char heddle_shared[];
+
+enum { PAUSE_NANOSECONDS = 32 };
+
+#define READ_AXIS(name, axis)                                                  \
+  ((axis) == 0   ? __nvvm_read_ptx_sreg_##name##_x()                           \
+   : (axis) == 1 ? __nvvm_read_ptx_sreg_##name##_y()                           \
+                 : __nvvm_read_ptx_sreg_##name##_z())
+
+uint32_t heddle_port_thread(uint32_t axis) { return READ_AXIS(tid, axis); }
+uint32_t heddle_port_block_size(uint32_t axis) { return READ_AXIS(ntid, axis); }
+uint32_t heddle_port_block(uint32_t axis) { return READ_AXIS(ctaid, axis); }
+uint32_t heddle_port_grid_size(uint32_t axis) {
+  return READ_AXIS(nctaid, axis);
+}
+
+void *heddle_port_shared_memory(void) { return (void *)heddle_shared; }
+
+/* Neither barrier is aligned: a warp's lanes may come from different places. */
+void heddle_port_block_barrier(void) { __nvvm_barrier_sync(0); }
+uint32_t heddle_port_block_any(uint32_t predicate) {
+  return barrier_or(0, predicate != 0);
+}
+
+void heddle_port_warp_barrier(uint32_t lanes) { __nvvm_bar_warp_sync(lanes); }
+
+uint32_t heddle_port_shuffle(uint32_t lanes, uint32_t value, uint32_t source) {
+  return __nvvm_shfl_sync_idx_i32(lanes, (int)value, (int)source,
+                                  HEDDLE_WARP - 1);
+}
+
+uint32_t heddle_port_ballot(uint32_t lanes, uint32_t predicate) {
+  return __nvvm_vote_ballot_sync(lanes, predicate != 0);
+}
+
+void heddle_port_pause(void) { __nvvm_nanosleep(PAUSE_NANOSECONDS); }
+
+_Noreturn void heddle_port_trap(void) { __builtin_trap(); }
+
+int32_t heddle_port_print(const char *format, const void *arguments) {
+  return heddle_host_vprintf(format, arguments);
+}
+
+void *heddle_port_allocate(size_t size) { return heddle_host_malloc(size); }
+void heddle_port_release(void *memory) { heddle_host_free(memory); }
+
+uint64_t heddle_port_nanoseconds(void) { return global_timer(); }

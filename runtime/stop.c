@@ -1,0 +1,83 @@
+/* Ending the program from the device. */
+#include "runtime/stop.h"
+
+#include "port.h"
+#include "runtime/c/libc.h"
+
+/* Far longer than writing one message takes. */
+#define PATIENCE_NANOSECONDS 5000000000u
+
+struct heddle_device heddle_device;
+
+/* These are in device memory, since atomics need not reach the host's. */
+static uint32_t is_claimed, is_published;
+static uint32_t message_length;
+
+OUT_OF_LINE void heddle_stop_begin(void) {
+  if (!heddle_device.stop)
+    heddle_port_trap();
+  if (!__atomic_exchange_n(&is_claimed, 1, __ATOMIC_RELAXED))
+    return;
+  /* A trap ends every thread, the one that is writing the message too. */
+  uint64_t start = heddle_port_nanoseconds();
+  while (!__atomic_load_n(&is_published, __ATOMIC_ACQUIRE) &&
+         heddle_port_nanoseconds() - start < PATIENCE_NANOSECONDS)
+    heddle_port_pause();
+  heddle_port_trap();
+}
+
+static void write_character(char character) {
+  if (message_length < sizeof heddle_device.stop->message - 1)
+    heddle_device.stop->message[message_length++] = character;
+}
+
+OUT_OF_LINE void heddle_stop_write(const char *text, size_t most_bytes) {
+  for (size_t i = 0; i < most_bytes && text[i]; i++)
+    write_character(text[i]);
+}
+
+void heddle_stop_write_string(const char *text) {
+  heddle_stop_write(text, SIZE_MAX);
+}
+
+OUT_OF_LINE void heddle_stop_write_number(int64_t number) {
+  uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+  uint64_t unit = 1;
+  if (number < 0)
+    write_character('-');
+  while (magnitude / 10 >= unit)
+    unit *= 10;
+  for (; unit; unit /= 10)
+    write_character((char)('0' + magnitude / unit % 10));
+}
+
+OUT_OF_LINE _Noreturn void heddle_stop_end(enum heddle_stop_kind kind,
+                                           int32_t status) {
+  struct heddle_stop *stop = heddle_device.stop;
+  stop->message[message_length] = '\0';
+  stop->status = status;
+  __atomic_store_n(&stop->kind, kind, __ATOMIC_RELEASE);
+  /* At system scope: the host has it all before any thread traps. */
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  __atomic_store_n(&is_published, 1, __ATOMIC_RELAXED);
+  heddle_port_trap();
+}
+
+static OUT_OF_LINE _Noreturn void
+stop_with(enum heddle_stop_kind kind, int32_t status, const char *message) {
+  heddle_stop_begin();
+  heddle_stop_write_string(message);
+  heddle_stop_end(kind, status);
+}
+
+_Noreturn void heddle_fail(const char *message) {
+  stop_with(HEDDLE_STOP_ERROR, 1, message);
+}
+
+_Noreturn void heddle_abort(const char *message) {
+  stop_with(HEDDLE_STOP_ABORT, 0, message);
+}
+
+_Noreturn void heddle_exit(int32_t status, const char *message) {
+  stop_with(HEDDLE_STOP_EXIT, status, message);
+}
