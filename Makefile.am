@@ -2,12 +2,14 @@
 # the parts find each other by relative paths in both.
 toolsdir = $(exec_prefix)/lib/heddle
 
+ARFLAGS = cr
 WARNINGS = -Wall -Wextra -Werror
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir) -D_GNU_SOURCE
 AM_CFLAGS = -std=c11 $(WARNINGS)
 AM_CXXFLAGS = -std=c++17 -fno-rtti -fno-exceptions $(WARNINGS)
 
 bin_PROGRAMS =
+noinst_LIBRARIES =
 tools_PROGRAMS =
 tools_DATA =
 check_PROGRAMS =

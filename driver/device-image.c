@@ -1,0 +1,225 @@
+#include "device-image.h"
+
+#include "driver/configured.h"
+#include "image.h"
+#include "locate.h"
+#include "markers.h"
+#include "process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* From here on LLVM picks a PTX version that has alloca, and refuses 7.3. */
+enum { FIRST_ARCHITECTURE_PAST_PTX_73 = 87 };
+
+struct code {
+  enum heddle_code_kind kind;
+  const char *path;
+};
+
+struct build {
+  const struct options *options;
+  const char *scratch, *output, *llc;
+  unsigned architecture;
+  bool wants_cubin;
+  struct code codes[HEDDLE_CODE_EMULATOR]; /* at most one of each kind */
+  size_t code_count;
+};
+
+static const char *in_scratch(const struct build *build, const char *name) {
+  return format("%s/%s", build->scratch, name);
+}
+
+static void save_temp(const struct build *build, const char *name) {
+  if (!build->options->save_temps)
+    return;
+  struct bytes text = read_file(in_scratch(build, name));
+  if (!text.data)
+    return;
+  for (size_t i = 0; i < text.size; i++)
+    if (!text.data[i])
+      text.data[i] = '\n';
+  write_file(format("%s.%s", build->output, name), text);
+}
+
+static bool run_step(const struct build *build, struct list command) {
+  if (build->options->verbose)
+    show_command(command);
+  return run(command, NULL);
+}
+
+/* For a step that no user's error can make fail. */
+static void require_step(const struct build *build, struct list command) {
+  if (!run_step(build, command))
+    fail("%s failed on the device code of %s; -save-temps keeps its input",
+         command.items[0], build->output);
+}
+
+unsigned stored_architecture(struct bytes units) {
+  static const char key[] = "\"" HEDDLE_FLAGS_ATTRIBUTE "\"=\"";
+  static const char flag[] = "-march=sm_";
+  const char *end = units.data + units.size;
+  unsigned lowest = 0;
+  for (const char *at = units.data;
+       (at = memmem(at, end - at, key, strlen(key)));) {
+    at += strlen(key);
+    const char *close = memchr(at, '"', end - at);
+    const char *found =
+        close ? memmem(at, close - at, flag, strlen(flag)) : NULL;
+    unsigned number = found ? strtoul(found + strlen(flag), NULL, 10) : 0;
+    if (number && (!lowest || number < lowest))
+      lowest = number;
+  }
+  return lowest;
+}
+
+static void choose_architecture(struct build *build, struct bytes units) {
+  unsigned named = build->options->architecture;
+  if (!named)
+    named = stored_architecture(units);
+  build->wants_cubin = named >= OLDEST_ARCHITECTURE;
+  build->architecture = build->wants_cubin ? named : OLDEST_ARCHITECTURE;
+  if (named && named < OLDEST_ARCHITECTURE &&
+      build->options->targets & TARGET_NVPTX)
+    warning("sm_%u is older than Heddle supports; %s needs sm_%d or later",
+            named, build->output, OLDEST_ARCHITECTURE);
+}
+
+static void lower(const struct build *build, struct bytes units) {
+  const struct options *options = build->options;
+  const char *program = find_tool("heddle-lower");
+  struct list command = {0};
+  APPEND(&command, program, format("--runtime=%s", directory_of(program)),
+         format("--output=%s", build->scratch));
+  if (options->targets & TARGET_NVPTX) {
+    APPEND(&command, format("--nvptx=sm_%u", build->architecture));
+    const char *libdevice = find_libdevice();
+    if (libdevice)
+      APPEND(&command, format("--libdevice=%s", libdevice));
+  }
+  if (options->targets & TARGET_EMULATOR)
+    APPEND(&command, "--emulator");
+  append_all(&command, options->device_flags.items);
+  APPEND(&command, in_scratch(build, "neutral.ll"));
+
+  write_file(in_scratch(build, "neutral.ll"), units);
+  save_temp(build, "neutral.ll");
+  if (!run_step(build, command))
+    exit(1); /* It has said why. */
+  save_temp(build, "nvptx.ll");
+  save_temp(build, "emulator.ll");
+  save_temp(build, "image.ll");
+}
+
+static void add_code(struct build *build, enum heddle_code_kind kind,
+                     const char *path) {
+  build->codes[build->code_count++] = (struct code){kind, path};
+}
+
+static void make_ptx(struct build *build) {
+  const char *ptx = in_scratch(build, "ptx");
+  struct list command = {0};
+  APPEND(&command, build->llc, "-O3",
+         format("-mcpu=sm_%u", build->architecture),
+         in_scratch(build, "nvptx.ll"), "-o", ptx);
+  if (build->architecture < FIRST_ARCHITECTURE_PAST_PTX_73)
+    APPEND(&command, "-mattr=+ptx73");
+  require_step(build, command);
+  save_temp(build, "ptx");
+  add_code(build, HEDDLE_CODE_PTX, ptx);
+}
+
+/* Saves the CUDA driver from compiling the PTX when the program starts. */
+static void make_cubin(struct build *build, const char *ptxas) {
+  const char *cubin = in_scratch(build, "cubin");
+  struct list command = {0};
+  APPEND(&command, ptxas, format("-arch=sm_%u", build->architecture),
+         in_scratch(build, "ptx"), "-o", cubin);
+  if (!run_step(build, command))
+    fail("%s cannot assemble the device code for sm_%u; set CUDA_HOME to a "
+         "newer CUDA, or name no architecture",
+         ptxas, build->architecture);
+  add_code(build, HEDDLE_CODE_CUBIN, cubin);
+}
+
+static const char *compile_for_host(const struct build *build,
+                                    const char *stem) {
+  const char *object = format("%s.o", in_scratch(build, stem));
+  struct list command = {0};
+  APPEND(&command, build->llc, "-relocation-model=pic", "-filetype=obj",
+         format("%s.ll", in_scratch(build, stem)), "-o", object);
+  require_step(build, command);
+  return object;
+}
+
+static void make_emulator_library(struct build *build) {
+  const char *library = in_scratch(build, "emulator.so");
+  struct list command = {0};
+  /* -Bsymbolic keeps device symbols from binding to their host namesakes. */
+  APPEND(&command, find_compiler(CONFIGURED_GCC), "-shared", "-Wl,-Bsymbolic",
+         "-Wl,-z,defs", compile_for_host(build, "emulator"),
+         find_tool(LIBGOMP_PLUGIN), "-lm", "-o", library);
+  require_step(build, command);
+  add_code(build, HEDDLE_CODE_EMULATOR, library);
+}
+
+static void print_code_bytes(FILE *file, size_t index, struct code code) {
+  fprintf(file, ".balign 16\n.Lstart%zu:\n.incbin \"", index);
+  for (const char *c = code.path; *c; c++)
+    fprintf(file, "\\%03o", (unsigned char)*c);
+  fprintf(file, "\"\n%s.Lend%zu:\n",
+          code.kind == HEDDLE_CODE_PTX ? ".byte 0\n" : "", index);
+}
+
+/* Defines heddle_image_codes, an array of struct heddle_code. */
+static const char *embed_codes(const struct build *build) {
+  const char *source = in_scratch(build, "codes.s");
+  FILE *file = create_file(source);
+  fputs(".file \"heddle-codes\"\n"
+        ".section .note.GNU-stack,\"\",%progbits\n"
+        ".section .rodata\n",
+        file);
+  for (size_t i = 0; i < build->code_count; i++)
+    print_code_bytes(file, i, build->codes[i]);
+  fputs(".section .data.rel.ro,\"aw\"\n"
+        ".balign 8\n"
+        ".globl heddle_image_codes\n"
+        ".hidden heddle_image_codes\n"
+        "heddle_image_codes:\n",
+        file);
+  for (size_t i = 0; i < build->code_count; i++) {
+    enum heddle_code_kind kind = build->codes[i].kind;
+    fprintf(file, ".long %d, %u\n.quad .Lstart%zu, .Lend%zu - .Lstart%zu\n",
+            kind, kind == HEDDLE_CODE_EMULATOR ? 0 : build->architecture, i, i,
+            i);
+  }
+  fprintf(file, ".zero %zu\n", sizeof(struct heddle_code));
+  close_file(file, source);
+
+  const char *object = in_scratch(build, "codes.o");
+  struct list command = {0};
+  APPEND(&command, find_compiler(CONFIGURED_GCC), "-c", source, "-o", object);
+  require_step(build, command);
+  return object;
+}
+
+struct list build_image(const struct options *options, struct bytes units,
+                        const char *scratch, const char *output) {
+  struct build build = {.options = options,
+                        .scratch = scratch,
+                        .output = output,
+                        .llc = find_llc()};
+  choose_architecture(&build, units);
+  lower(&build, units);
+  if (options->targets & TARGET_NVPTX) {
+    make_ptx(&build);
+    const char *ptxas = build.wants_cubin ? find_ptxas() : NULL;
+    if (ptxas)
+      make_cubin(&build, ptxas);
+  }
+  if (options->targets & TARGET_EMULATOR)
+    make_emulator_library(&build);
+  struct list objects = {0};
+  APPEND(&objects, compile_for_host(&build, "image"), embed_codes(&build));
+  return objects;
+}

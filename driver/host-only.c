@@ -1,0 +1,13 @@
+/* Stands in for the libgomp plugin in a link that has no image: the first of
+   the link step's two, and the only one under -foffload=disable. */
+#include "image.h"
+
+extern __typeof__(heddle_target) GOMP_target_ext;
+
+__attribute__((visibility("hidden"))) void
+heddle_target(int device, void (*region)(void *), size_t slot_count,
+              void **host_addresses, size_t *sizes, unsigned short *kinds,
+              unsigned flags, void **depend, void **arguments) {
+  GOMP_target_ext(device, region, slot_count, host_addresses, sizes, kinds,
+                  flags, depend, arguments);
+}

@@ -1,0 +1,180 @@
+/* heddle-ld LINKER ARGUMENT...: the link step, which GCC runs in place of its
+   linker. A first link lets the linker choose the objects and gather their IR.
+   If there is any, a second adds the image. Both write to a scratch folder, so
+   the output appears whole or not at all. */
+#include "device-image.h"
+#include "locate.h"
+#include "markers.h"
+#include "process.h"
+#include "response.h"
+#include "section.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* From heddle.specs. */
+#define INPUTS_MARK "--heddle-inputs"
+
+struct link {
+  struct options options;
+  const char *linker;
+  struct list arguments;
+  bool had_response, relocatable;
+  const char *output, *dependency_file;
+  bool discards_output; /* it is /dev/null or the like */
+  const char *scratch, *draft;
+};
+
+/* The value of the linker's option NAME if it starts at ARGUMENT, or else
+   OTHERWISE. */
+static const char *value_of(const char *const *argument, const char *name,
+                            const char *otherwise) {
+  const char *rest = after(*argument, name);
+  if (rest && *rest == '=')
+    return rest + 1;
+  return rest && !*rest && argument[1] ? argument[1] : otherwise;
+}
+
+static struct link parse_link(const char *const *argv) {
+  const char *options = getenv(OPTIONS_VARIABLE);
+  if (!options || !argv[1])
+    fail("heddle-ld is part of heddle-gcc, and cannot be run by itself");
+  struct link link = {.options = parse_options(parse_response(options).items),
+                      .linker = find_program(argv[1], getenv("COMPILER_PATH")),
+                      .output = "a.out"};
+  if (!link.linker)
+    fail("cannot find GCC's %s; install GCC again", argv[1]);
+  link.arguments = expand_responses(argv + 2, &link.had_response);
+  for (size_t i = 0; i < link.arguments.count; i++) {
+    const char *const *at = link.arguments.items + i;
+    link.relocatable |= IS_ONE_OF(*at, "-r", "-i", "-Ur", "--relocatable");
+    link.output = value_of(at, "-o", value_of(at, "--output", link.output));
+    link.dependency_file =
+        value_of(at, "--dependency-file", link.dependency_file);
+  }
+  struct stat status;
+  link.discards_output =
+      stat(link.output, &status) == 0 && S_ISCHR(status.st_mode);
+  return link;
+}
+
+/* The user's own options follow FIRST, and so override it. */
+static struct list link_command(const struct link *link, struct list first,
+                                struct list inputs, const char *output) {
+  struct list command = {0};
+  APPEND(&command, link->linker);
+  append_all(&command, first.items);
+  for (size_t i = 0; i < link->arguments.count; i++) {
+    if (strcmp(link->arguments.items[i], INPUTS_MARK) == 0)
+      append_all(&command, inputs.items);
+    else
+      APPEND(&command, link->arguments.items[i]);
+  }
+  APPEND(&command, "-o", output);
+  return link->had_response ? through_response(command) : command;
+}
+
+/* Beside the output if possible, so that renaming delivers it. The draft has
+   the output's own name, which the linker may record. */
+static void prepare_scratch(struct link *link) {
+  const char *temporary = getenv("TMPDIR");
+  if (!link->discards_output)
+    link->scratch = make_scratch(directory_of(link->output));
+  if (!link->scratch)
+    link->scratch = make_scratch(temporary && *temporary ? temporary : "/tmp");
+  if (!link->scratch || mkdir(format("%s/draft", link->scratch), 0700) != 0)
+    fail("cannot write %s: %s", link->output, strerror(errno));
+  link->draft = format("%s/draft/%s", link->scratch, basename(link->output));
+}
+
+/* Where there is no device code, the linker takes nothing from our inputs. */
+static void link_without_image(const struct link *link) {
+  struct list inputs = {0};
+  APPEND(&inputs, find_tool("libheddle-host-only.a"));
+  if (!link->options.shared)
+    APPEND(&inputs, "--push-state", "--as-needed", "-lgomp", "--pop-state");
+  if (!run(link_command(link, (struct list){0}, inputs, link->draft), NULL))
+    exit(1);
+}
+
+static void link_with_image(const struct link *link, struct list inputs) {
+  const char *plugin = find_tool(LIBGOMP_PLUGIN);
+  /* libgomp's dlopen finds a plugin that is already loaded. LD_LIBRARY_PATH
+     overrides a run path of the new kind. */
+  struct list first = {0};
+  APPEND(&first, "--enable-new-dtags");
+  APPEND(&inputs, "--push-state", "-Bdynamic", "--no-as-needed", plugin,
+         "-lgomp", "--pop-state", "-rpath", directory_of(plugin));
+  if (link->dependency_file)
+    APPEND(&inputs, "--dependency-file=/dev/null");
+  struct list command = link_command(link, first, inputs, link->draft);
+  if (link->options.verbose)
+    show_command(command);
+  /* The first link has shown whatever a successful one has to say. */
+  struct bytes messages;
+  if (!run(command, &messages))
+    fail("cannot link the device image into %s:\n%s", link->output,
+         messages.data);
+}
+
+/* The first link wrote it, with the draft as the target. */
+static void correct_dependency_file(const struct link *link) {
+  const char *text = read_file(link->dependency_file).data;
+  const char *name = text ? strstr(text, "/draft/") : NULL;
+  const char *rules = name ? strchr(name, ':') : NULL;
+  if (!rules)
+    return;
+  char *corrected = format("%s%s", link->output, rules);
+  write_file(link->dependency_file,
+             (struct bytes){corrected, strlen(corrected)});
+}
+
+static void add_device_code(const struct link *link) {
+  struct bytes draft = map_file(link->draft);
+  if (find_section(draft, ".gnu.offload_funcs").size)
+    warning("%s has target regions that Heddle did not compile, which will "
+            "run on the host; compile them with heddle-gcc -fopenmp",
+            link->output);
+  struct bytes units = find_section(draft, HEDDLE_IR_SECTION);
+  if (!units.size)
+    return;
+  if (link->options.is_static)
+    fail("%s has device code and cannot be linked with -static, because the "
+         "GPU's driver is a shared library; drop -static, or add "
+         "-foffload=disable to run on the host",
+         link->output);
+  link_with_image(
+      link, build_image(&link->options, units, link->scratch, link->output));
+}
+
+static void deliver(const struct link *link) {
+  /* The first test gives the true cause where the scratch folder is far off. */
+  if (access(directory_of(link->output), W_OK) != 0 ||
+      rename(link->draft, link->output) != 0)
+    fail("cannot write %s: %s", link->output, strerror(errno));
+}
+
+int main(int argc, char **argv) {
+  (void)argc;
+  struct link link = parse_link((const char *const *)argv);
+  /* Or GCC's own offload compiler would run, where it is installed. */
+  unsetenv("OFFLOAD_TARGET_NAMES");
+  if (link.relocatable)
+    become(
+        link_command(&link, (struct list){0}, (struct list){0}, link.output));
+
+  prepare_scratch(&link);
+  link_without_image(&link);
+  if (access(link.draft, F_OK) != 0)
+    return 0; /* The linker was only asked for its version, say. */
+  if (link.options.targets)
+    add_device_code(&link);
+  if (link.dependency_file)
+    correct_dependency_file(&link);
+  if (!link.discards_output)
+    deliver(&link);
+  return 0;
+}

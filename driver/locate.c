@@ -1,0 +1,106 @@
+#include "locate.h"
+
+#include "driver/configured.h"
+#include "support.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *find_root(void) {
+  const char *program = realpath("/proc/self/exe", NULL);
+  if (!program)
+    fail("cannot read /proc/self/exe: %s", strerror(errno));
+  char *folder = directory_of(program);
+  return directory_of(ends_with(folder, TOOLS_FOLDER) ? directory_of(folder)
+                                                      : folder);
+}
+
+const char *find_tool(const char *name) {
+  const char *path = format("%s" TOOLS_FOLDER "/%s", find_root(), name);
+  if (access(path, R_OK) != 0)
+    fail("cannot read %s: %s; install Heddle again", path, strerror(errno));
+  return path;
+}
+
+const char *path_without_shims(void) {
+  const char *path = getenv("PATH");
+  struct list folders = split(path ? path : "/usr/bin:/bin", ":"), kept = {0};
+  for (size_t i = 0; i < folders.count; i++)
+    if (!ends_with(folders.items[i], SHIMS_FOLDER))
+      APPEND(&kept, folders.items[i]);
+  return join(kept, ":");
+}
+
+static bool is_foreign_program(const char *path) {
+  struct stat status;
+  const char *real = realpath(path, NULL);
+  return real && !after(basename(real), "heddle-g") &&
+         stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
+         access(real, X_OK) == 0;
+}
+
+const char *find_program(const char *name, const char *folders) {
+  if (strchr(name, '/'))
+    return is_foreign_program(name) ? name : NULL;
+  struct list list = split(folders ? folders : "", ":");
+  for (size_t i = 0; i < list.count; i++) {
+    const char *path =
+        format("%s/%s", *list.items[i] ? list.items[i] : ".", name);
+    if (is_foreign_program(path))
+      return path;
+  }
+  return NULL;
+}
+
+const char *find_compiler(const char *name) {
+  const char *path = find_program(name, path_without_shims());
+  if (!path)
+    fail("cannot find %s; install GCC " CONFIGURED_GCC_VERSION
+         "'s %s, or add its folder to PATH",
+         name, basename(name));
+  return path;
+}
+
+const char *find_llc(void) {
+  const char *name = getenv("HEDDLE_LLC");
+  if (!name || !*name)
+    name = CONFIGURED_LLVM_BINDIR "/llc";
+  const char *path = find_program(name, path_without_shims());
+  if (!path)
+    fail("cannot find %s, which compiles the device code; install LLVM 22 "
+         "(apt install llvm-22), or set HEDDLE_LLC to its llc",
+         name);
+  return path;
+}
+
+static const char *toolkit_of(const char *program) {
+  const char *path = find_program(program, path_without_shims());
+  return path ? directory_of(directory_of(realpath(path, NULL))) : NULL;
+}
+
+static const char *find_in_cuda(const char *part) {
+  const char *toolkits[] = {getenv("CUDA_HOME"),
+                            CONFIGURED_CUDA,
+                            toolkit_of("nvcc"),
+                            toolkit_of("ptxas"),
+                            "/usr/local/cuda",
+                            "/usr/lib/cuda", /* Debian's */
+                            format("%s" TOOLS_FOLDER "/cuda", find_root())};
+  for (size_t i = 0; i < COUNT(toolkits); i++) {
+    if (!toolkits[i] || !*toolkits[i])
+      continue;
+    const char *path = format("%s/%s", toolkits[i], part);
+    if (access(path, R_OK) == 0)
+      return path;
+  }
+  return NULL;
+}
+
+const char *find_ptxas(void) { return find_in_cuda("bin/ptxas"); }
+
+const char *find_libdevice(void) {
+  return find_in_cuda("nvvm/libdevice/libdevice.10.bc");
+}

@@ -1,0 +1,107 @@
+#include "process.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char *scratch;
+static volatile sig_atomic_t child, interruption;
+
+/* The child may be writing in the scratch folder, so it has to end first. */
+static void interrupt(int signal_number) {
+  interruption = signal_number;
+  if (child)
+    kill(child, signal_number);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind,
+                        struct FTW *position) {
+  (void)status, (void)kind, (void)position;
+  remove(path);
+  return 0;
+}
+
+static void clean_up(void) {
+  if (scratch)
+    nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+  if (interruption) {
+    signal(interruption, SIG_DFL);
+    raise(interruption);
+  }
+}
+
+const char *make_scratch(const char *parent) {
+  static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT,
+                              SIGPIPE, SIGTERM, SIGXFSZ};
+  for (size_t i = 0; i < COUNT(fatal); i++)
+    if (signal(fatal[i], interrupt) == SIG_IGN)
+      signal(fatal[i], SIG_IGN);
+  atexit(clean_up);
+  scratch = mkdtemp(format("%s/.heddle-XXXXXX", parent));
+  return scratch;
+}
+
+void become(struct list command) {
+  execv(command.items[0], (char *const *)command.items);
+  fail("cannot run %s: %s", command.items[0], strerror(errno));
+}
+
+/* LOG receives the child's output, unless it is negative. */
+static pid_t start(struct list command, int log) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (log >= 0) {
+    posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
+  }
+  pid_t process;
+  int error = posix_spawn(&process, command.items[0], &actions, NULL,
+                          (char *const *)command.items, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error)
+    fail("cannot run %s: %s", command.items[0], strerror(error));
+  return process;
+}
+
+bool run(struct list command, struct bytes *output) {
+  int log = output ? memfd_create("heddle-output", MFD_CLOEXEC) : -1;
+  if (output && log < 0)
+    fail("cannot run %s: %s", command.items[0], strerror(errno));
+  /* An ignored SIGCHLD is inherited, and would discard the status. */
+  signal(SIGCHLD, SIG_DFL);
+  child = start(command, log);
+  if (interruption)
+    interrupt(interruption);
+  int status;
+  if (waitpid(child, &status, 0) < 0)
+    fail("cannot wait for %s: %s", command.items[0], strerror(errno));
+  child = 0;
+  if (interruption)
+    exit(1);
+  if (output) {
+    *output = read_file(format("/proc/self/fd/%d", log));
+    close(log);
+  }
+  if (WIFSIGNALED(status))
+    fail("%s was ended by a signal: %s", command.items[0],
+         strsignal(WTERMSIG(status)));
+  return WEXITSTATUS(status) == 0;
+}
+
+const char *shell_quote(const char *word) {
+  if (*word && !strpbrk(word, " \t\r\n!\"#$&'()*;<>?[\\]^`{|}~"))
+    return word;
+  return format("'%s'", join(split(word, "'"), "'\\''"));
+}
+
+void show_command(struct list command) {
+  for (size_t i = 0; i < command.count; i++)
+    fprintf(stderr, " %s", shell_quote(command.items[i]));
+  fputc('\n', stderr);
+}
