@@ -1,0 +1,98 @@
+# shellcheck shell=bash disable=SC2154 # testsuite/run sets top and build.
+# Builds a test in the current folder, and checks what the compiler said and
+# made.
+
+compiler_for() {
+  case $1 in
+  *.c) echo heddle-gcc ;;
+  *.cc) echo heddle-g++ ;;
+  *.f90) echo heddle-gfortran ;;
+  esac
+}
+
+# compile TEST LEVEL SCHEME [OPTION...]: the messages go to a file.
+compile() {
+  local test=$1 level=$2 scheme=$3 flags sources
+  shift 3
+  write_directives "$test" "$level" "$scheme"
+  words flags FLAGS
+  words sources SOURCES
+  [[ $test != *.f90 ]] || set -- -cpp -ffree-line-length-none "$@"
+  [[ ! $scheme ]] || set -- "-fheddle-scheme=$scheme" "$@"
+  [[ $(value STAGE link) == link ]] || set -- -c "$@"
+  set -- "$build/bin/$(compiler_for "$test")" -fopenmp \
+    -foffload=nvptx,emulator "$level" -I"$top/testsuite" -save-temps \
+    -fdiagnostics-plain-output "${sources[@]/#/${test%/*}/}" "$test" \
+    -o program "$@" "${flags[@]}"
+  printf '%q ' "$@" >command-line
+  LC_ALL=C limited 300 "$@" >messages 2>&1
+  local status=$?
+  cat messages
+  return $status
+}
+
+assemble_ptx() {
+  local ptx ptxas
+  for ptx in *.ptx; do
+    [[ -f $ptx ]] || continue
+    ptxas=$("$build/bin/heddle" which ptxas) || exit 1
+    limited 300 "$ptxas" -arch="$(sed -nE 's/^\.target (\w+).*/\1/p' "$ptx")" \
+      "$ptx" -o /dev/null || fail "ptxas rejects $PWD/$ptx"
+  done
+}
+
+# build_program TEST LEVEL SCHEME
+build_program() {
+  compile "$@" -lm || fail "does not build: $(cat command-line)"
+  assemble_ptx
+}
+
+# Every expected diagnostic is there, and there is no other error.
+check_diagnostics() {
+  local name=${1##*/} kind line pattern
+  cp messages unexplained
+  while read -r kind line pattern; do
+    case $kind in
+    ERROR) kind='(error|sorry, unimplemented)' ;;
+    REMARK) kind='(optimized|missed|note)' ;;
+    *) kind=${kind,,} ;;
+    esac
+    pattern="(^|/)$name:$line(:[0-9]+)?: $kind: .*($pattern)"
+    grep -qiE -e "$pattern" messages || fail "nothing matches /$pattern/"
+    grep -viE -e "$pattern" unexplained >rest
+    mv rest unexplained
+  done < <(list_diagnostics "$1")
+  ! grep -iE ':[0-9]+: (.*error|sorry, unimplemented): ' unexplained ||
+    fail "that error was not expected"
+}
+
+# check_text TEST PREFIX FILE: FileCheck's directives with that prefix.
+check_text() {
+  grep -qE "$COMMENT$2(-[A-Z0-9-]+)?: " "$1" || return 0
+  local llc
+  llc=$("$build/bin/heddle" which llc) || exit 1
+  "${llc%/*}/FileCheck" --dump-input=never --check-prefix="$2" \
+    --input-file="$3" "$1" || fail "$2: see $PWD/$3"
+}
+
+# run_compile_test TEST LEVEL SCHEME
+run_compile_test() {
+  local status=0 expected=0
+  compile "$@" || status=$?
+  if list_diagnostics "$1" | grep -q '^ERROR'; then expected=1; fi
+  ((status == $(value STATUS $expected))) ||
+    fail "the compiler's status is $status: $(cat command-line)"
+  check_diagnostics "$1"
+  expect_in_order messages OUTPUT
+  expect_absent messages OUTPUT-NOT
+  if ((status != 0)); then
+    [[ ! -e program ]] || fail "a failed build left its output"
+    return
+  fi
+  objcopy --dump-section .heddle.ir=/dev/stdout program copy 2>/dev/null |
+    tr '\0' '\n' >program.neutral.ll
+  check_text "$1" IR program.neutral.ll
+  check_text "$1" LOWERED program.nvptx.ll
+  check_text "$1" PTX program.ptx
+  assemble_ptx
+}

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Runs the execution test that has been built in the current folder.
+
+# run_program DEVICE SLOWDOWN [LAUNCHER...]
+run_program() {
+  local device=$1 slowdown=$2 arguments environment status
+  shift 2
+  if [[ $(value DEVICE "$device") != "$device" ]]; then
+    echo "not for the $device"
+    exit 77
+  fi
+  sed -i "s/^\([A-Z-]*\)\[$device\] /\1 /" directives
+  words arguments ARGS
+  words environment ENV
+  ulimit -c 0
+  limited "$(($(value TIMEOUT 60) * slowdown))" \
+    env HEDDLE_DEVICE="$device" HEDDLE_TRACE=1 "${environment[@]}" \
+    "$@" ./program "${arguments[@]}" >all-output 2>&1
+  status=$?
+  grep -aE "$TRACE_LINE" all-output >trace
+  grep -avE "$TRACE_LINE" all-output >output
+  tail -n 4 trace
+  tail -n 18 output
+
+  case $(value STATUS 0) in
+  "$status") ;;
+  nonzero) ((status != 0)) || fail "STATUS: the program succeeded" ;;
+  *) fail "STATUS: $status, not $(value STATUS 0)" ;;
+  esac
+  check_trace "$device"
+  expect_in_order output OUTPUT
+  expect_absent output OUTPUT-NOT
+}
+
+TRACE_LINE='heddle: .* grid '
+
+check_trace() {
+  if [[ $(value TRACE) == none ]]; then
+    [[ ! -s trace ]] || fail "TRACE: a kernel ran"
+    return
+  fi
+  grep -aqiE " $1\>" trace || fail "no kernel ran on the $1"
+  expect_in_order trace TRACE
+  expect_absent trace TRACE-NOT
+}

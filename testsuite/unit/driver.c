@@ -1,0 +1,109 @@
+/* The driver's parsers. */
+#include "driver/device-image.h"
+#include "driver/process.h"
+#include "driver/response.h"
+#include "driver/section.h"
+
+#include <check.h>
+#include <string.h>
+
+static struct options parse(const char *line) {
+  return parse_options(parse_response(line).items);
+}
+
+static const struct {
+  const char *line;
+  unsigned targets, architecture;
+} selections[] = {
+    {"", TARGET_NVPTX, 0},
+    {"-foffload=nvptx-none", TARGET_NVPTX, 0},
+    {"-foffload=Emulator", TARGET_EMULATOR, 0},
+    {"-foffload=nvptx,emulator", TARGET_NVPTX | TARGET_EMULATOR, 0},
+    {"-foffload=emulator -foffload=nvptx", TARGET_NVPTX | TARGET_EMULATOR, 0},
+    {"-foffload=nvptx -foffload=disable", 0, 0},
+    {"-foffload=disable -foffload=-lm", 0, 0},
+    {"-foffload=disable -foffload=emulator", TARGET_EMULATOR, 0},
+    {"-foffload=emulator -foffload=default", TARGET_NVPTX, 0},
+    {"'-foffload=nvptx-none=-lm -misa=sm_80'", TARGET_NVPTX, 80},
+    {"-foffload-options=-march=SM_90", TARGET_NVPTX, 90},
+    {"-foffload-options=nvptx-none=-march=sm_120", TARGET_NVPTX, 120},
+    {"-foffload-options=amdgcn-amdhsa=-march=gfx906", TARGET_NVPTX, 0},
+    {"-march=native -o -foffload=disable", TARGET_NVPTX, 0},
+};
+
+START_TEST(selects_targets) {
+  struct options options = parse(selections[_i].line);
+  ck_assert_uint_eq(options.targets, selections[_i].targets);
+  ck_assert_uint_eq(options.architecture, selections[_i].architecture);
+}
+END_TEST
+
+START_TEST(sorts_options) {
+  struct options options =
+      parse("-O2 -fheddle-scheme=Serial -fopenmp -foffload-abi=lp64 a.c "
+            "-Xlinker -v -fopt-info-optimized-omp '-foffload=-O3 -fwrapv'");
+  ck_assert_str_eq(join(options.for_gcc, " "),
+                   "-O2 -fopenmp -foffload-abi=lp64 a.c -Xlinker -v "
+                   "-fopt-info-optimized-omp");
+  ck_assert_str_eq(join(options.device_flags, " "),
+                   "-fheddle-scheme=serial -fopt-info-omp");
+  ck_assert_str_eq(join(options.ignored, " "), "-fwrapv");
+  ck_assert(options.openmp && !options.verbose);
+  ck_assert_str_eq(join(parse_options(options.ours.items).device_flags, " "),
+                   join(options.device_flags, " "));
+}
+END_TEST
+
+START_TEST(reads_response_files) {
+  ck_assert_str_eq(
+      join(parse_response(" a\r\n'b c' d\\ e \"f\\\"g\"h ''\r\n"), "|"),
+      "a|b c|d e|f\"gh|");
+  const char *awkward[] = {"a b", "", "\"'\\", "two\nlines", NULL};
+  ck_assert_str_eq(join(parse_response(print_response(awkward)), "|"),
+                   "a b||\"'\\|two\nlines");
+}
+END_TEST
+
+START_TEST(quotes_for_the_shell) {
+  ck_assert_str_eq(shell_quote("/a/b:c"), "/a/b:c");
+  ck_assert_str_eq(shell_quote("it's $x"), "'it'\\''s $x'");
+}
+END_TEST
+
+START_TEST(finds_sections_only_in_sound_files) {
+  struct bytes file = map_file("/proc/self/exe");
+  struct bytes interpreter = find_section(file, ".interp");
+  ck_assert_uint_eq(interpreter.size, strlen(interpreter.data) + 1);
+  ck_assert_uint_eq(find_section(file, ".inter").size, 0);
+  /* The section headers are at the end. */
+  for (size_t size = 0; size < file.size / 2; size += 61)
+    ck_assert_uint_eq(
+        find_section((struct bytes){file.data, size}, ".interp").size, 0);
+}
+END_TEST
+
+START_TEST(takes_the_lowest_stored_architecture) {
+  char units[] = "c\"-march=sm_75\" \"heddle-flags\"=\"-g\"\0"
+                 "\"heddle-flags\"=\"-march=sm_90\"\0"
+                 "\"heddle-flags\"=\"-g -march=sm_80\"";
+  ck_assert_uint_eq(stored_architecture((struct bytes){units, sizeof units}),
+                    80);
+  ck_assert_uint_eq(stored_architecture((struct bytes){units, strlen(units)}),
+                    0);
+}
+END_TEST
+
+int main(void) {
+  TCase *tests = tcase_create("driver");
+  tcase_add_loop_test(tests, selects_targets, 0, COUNT(selections));
+  tcase_add_test(tests, sorts_options);
+  tcase_add_test(tests, reads_response_files);
+  tcase_add_test(tests, quotes_for_the_shell);
+  tcase_add_test(tests, finds_sections_only_in_sound_files);
+  tcase_add_test(tests, takes_the_lowest_stored_architecture);
+  Suite *suite = suite_create("driver");
+  suite_add_tcase(suite, tests);
+  SRunner *runner = srunner_create(suite);
+  srunner_run_all(runner, CK_NORMAL);
+  return srunner_ntests_failed(runner) != 0;
+}
