@@ -150,6 +150,8 @@ struct heddle_device {
   int32_t number;
   int32_t count;
   struct heddle_stop *stop;
+  uint32_t spin_seconds; /* how long a thread may spin before it gives up */
+  uint32_t trace;        /* HEDDLE_TRACE, for launches from the device */
 };
 
 /* The libgomp plugin exports these. An image's constructor and destructor call

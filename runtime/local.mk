@@ -13,6 +13,7 @@ RUNTIME_LIBRARY = \
 RUNTIME_NVPTX = runtime/port/nvptx.c runtime/port/nvptx-math.c
 RUNTIME_EMULATOR = runtime/port/emulator-math.c
 RUNTIME_FILES = $(RUNTIME_LIBRARY)
+include runtime/team/local.mk
 include runtime/openmp/local.mk
 
 RUNTIME_FLAGS = --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib \

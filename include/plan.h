@@ -1,0 +1,151 @@
+/* A plan: how one kernel variant gets its threads. The policy makes it, and
+   its launch-time half and the device runtime read it. All three come from one
+   link, so this is not a stored format. */
+#ifndef HEDDLE_PLAN_H
+#define HEDDLE_PLAN_H
+
+#include "image.h"
+
+enum heddle_scheme {
+  HEDDLE_FLAT,
+  HEDDLE_SERIAL,
+  HEDDLE_IF_MASTER,
+  HEDDLE_BUSY_WAIT,
+  HEDDLE_SPLIT,
+  HEDDLE_DYNAMIC,
+  HEDDLE_SCHEMES
+};
+
+/* How far a group of hardware threads reaches. */
+enum heddle_span {
+  HEDDLE_SPAN_THREAD,
+  HEDDLE_SPAN_WARP, /* neighbouring lanes, up to a whole warp */
+  HEDDLE_SPAN_BLOCK,
+  HEDDLE_SPAN_GRID
+};
+
+/* Only uint32_t, so that the link step can store it as an array. */
+struct heddle_plan {
+  uint32_t scheme;
+  uint32_t span;    /* of a team */
+  uint32_t width;   /* hardware threads in a team; 0: chosen at launch */
+  uint32_t lanes;   /* hardware threads for each OpenMP thread; likewise */
+  uint32_t coarsen; /* iterations that a thread takes from the outer loop */
+  uint32_t tiled;   /* a collapsed flat loop lies on a 3-D grid */
+  uint32_t most_threads;  /* in a block */
+  uint32_t exact_threads; /* the program can tell how many threads it has */
+  uint32_t tracks_last;   /* a team asks whether it ran the last iteration */
+  uint32_t uses_heap;     /* each team or thread may hold heap memory */
+
+  /* Shared memory. */
+  uint32_t table_bytes;    /* where threads leave their state for callees */
+  uint32_t element_bytes;  /* the most that a collective moves at once */
+  uint32_t near_bytes;     /* each team's variables */
+  uint32_t far_bytes;      /* the rest of them, in global memory */
+  uint32_t finish_bytes;   /* each block's part of reductions across teams */
+  uint32_t gathered_count; /* reductions across teams of large arrays */
+  uint32_t frame_bytes;    /* split: the values that a region captures */
+  uint32_t record_bytes;   /* split: a region's partial reductions */
+};
+
+/* The words of heddle_parameters.settings. */
+enum heddle_setting {
+  HEDDLE_SETTING_SHAPE,      /* a team's width, and above bit 16 the lanes */
+  HEDDLE_SETTING_QUEUE_ABOVE /* split: the longest loop that stays in a warp */
+};
+
+/* The link step allocates the runtime's private structures as bytes. */
+enum {
+  HEDDLE_SELF_BYTES = 384,
+  HEDDLE_FORK_BYTES = 256,
+  HEDDLE_WALK_BYTES = 272,
+  HEDDLE_TEAM_STATE_BYTES = 128,
+  HEDDLE_KEPT_HEADER_BYTES = 16,
+  HEDDLE_LARGEST_ELEMENT = 128
+};
+
+/* How a loop's iterations are dealt out. */
+enum heddle_order {
+  HEDDLE_CYCLIC,   /* neighbouring iterations to neighbouring threads */
+  HEDDLE_TILES,    /* along the axes of a 3-D grid */
+  HEDDLE_SCHEDULED /* as the schedule clauses say */
+};
+
+/* Who else can reach the variable that a reduction merges into. */
+enum heddle_reach {
+  HEDDLE_REACH_NOBODY, /* each hardware thread has a copy */
+  HEDDLE_REACH_TEAM,
+  HEDDLE_REACH_DEVICE
+};
+
+enum {
+  HEDDLE_JOB_SLOTS = 256,
+  HEDDLE_JOB_CHUNKS = 4096,
+  HEDDLE_JOB_HEADER_BYTES = 128
+};
+
+static inline uint64_t heddle_round_up(uint64_t value, uint64_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
+
+static inline int heddle_has_queue(const struct heddle_plan *plan) {
+  return plan->scheme == HEDDLE_SPLIT || plan->scheme == HEDDLE_DYNAMIC;
+}
+
+/* Where a block's warps pass values to each other. */
+static inline uint32_t heddle_exchange_bytes(const struct heddle_plan *plan) {
+  return 32 * (HEDDLE_KEPT_HEADER_BYTES + plan->element_bytes);
+}
+
+/* Where a warp keeps a region that it runs for one of its teams. */
+static inline uint32_t heddle_bench_bytes(const struct heddle_plan *plan) {
+  return heddle_has_queue(plan) ? plan->frame_bytes + 33 * plan->record_bytes
+                                : 0;
+}
+
+/* Offsets in a block's shared memory. */
+struct heddle_near_layout {
+  uint32_t exchange, benches, teams, end;
+};
+
+static inline struct heddle_near_layout
+heddle_near_layout(const struct heddle_plan *plan, uint32_t teams) {
+  struct heddle_near_layout at;
+  at.exchange = plan->table_bytes;
+  at.benches = at.exchange + heddle_exchange_bytes(plan);
+  at.teams = at.benches + plan->most_threads / 32 * heddle_bench_bytes(plan);
+  at.end = at.teams + teams * plan->near_bytes;
+  return at;
+}
+
+static inline uint64_t heddle_job_bytes(const struct heddle_plan *plan) {
+  return heddle_round_up(HEDDLE_JOB_HEADER_BYTES + plan->frame_bytes +
+                             (uint64_t)HEDDLE_JOB_CHUNKS * plan->record_bytes,
+                         128);
+}
+
+/* Offsets in the launch's scratch memory. */
+struct heddle_far_layout {
+  uint64_t generation, jobs, finish, exchange, gathered, teams, end;
+};
+
+static inline struct heddle_far_layout
+heddle_far_layout(const struct heddle_plan *plan, uint64_t blocks,
+                  uint64_t teams) {
+  struct heddle_far_layout at;
+  at.generation = HEDDLE_COUNTER_BYTES;
+  at.jobs = at.generation + 256;
+  at.finish =
+      at.jobs +
+      (heddle_has_queue(plan) ? HEDDLE_JOB_SLOTS * heddle_job_bytes(plan) : 0);
+  at.exchange = at.finish + blocks * plan->finish_bytes;
+  at.gathered =
+      at.exchange +
+      (plan->span == HEDDLE_SPAN_GRID ? blocks * plan->element_bytes : 0);
+  at.teams =
+      heddle_round_up(at.gathered + teams * plan->gathered_count * 8, 256);
+  at.end = at.teams + teams * plan->far_bytes;
+  return at;
+}
+
+#endif

@@ -1,0 +1,63 @@
+/* A stack in the device's heap, for the local variables that other threads
+   must reach but whose size or number is not known at link time. */
+#include "runtime/stop.h"
+#include "runtime/team/self.h"
+
+struct arena_chunk {
+  _Alignas(16) struct arena_chunk *previous;
+  char *end;
+};
+
+enum { SMALLEST_CHUNK = 2048 };
+
+INLINE char *start_of(struct arena_chunk *chunk) { return (char *)(chunk + 1); }
+
+static __attribute__((noinline)) struct arena_chunk *
+new_chunk(struct arena_chunk *previous, uint64_t size) {
+  size = size < SMALLEST_CHUNK ? SMALLEST_CHUNK : size;
+  struct arena_chunk *chunk = heddle_port_allocate(sizeof *chunk + size);
+  if (!chunk)
+    heddle_fail("the device's heap has no room for a team's local variables");
+  *chunk = (struct arena_chunk){previous, start_of(chunk) + size};
+  return chunk;
+}
+
+void *heddle_arena_push(uint64_t size, uint64_t alignment) {
+  struct self *self = heddle_self();
+  uint64_t padded = size + alignment;
+  if (!self->arena || padded > (uint64_t)(self->arena->end - self->arena_top)) {
+    self->arena = new_chunk(self->arena, padded);
+    self->arena_top = start_of(self->arena);
+  }
+  char *start =
+      self->arena_top + (-(uintptr_t)self->arena_top & (alignment - 1));
+  self->arena_top = start + size;
+  return start;
+}
+
+void *heddle_arena_mark(void) { return heddle_self()->arena_top; }
+
+/* The first chunk stays, so that a loop does not allocate on each trip. */
+void heddle_arena_pop(char *mark) {
+  struct self *self = heddle_self();
+  while (self->arena &&
+         (mark < start_of(self->arena) || mark > self->arena->end)) {
+    struct arena_chunk *previous = self->arena->previous;
+    if (!previous) {
+      mark = start_of(self->arena);
+      break;
+    }
+    heddle_port_release(self->arena);
+    self->arena = previous;
+  }
+  self->arena_top = mark;
+}
+
+void heddle_arena_release(void) {
+  struct self *self = heddle_self();
+  heddle_arena_pop(NULL);
+  if (self->arena)
+    heddle_port_release(self->arena);
+  self->arena = NULL;
+  self->arena_top = NULL;
+}

@@ -1,0 +1,74 @@
+/* Barriers and broadcasts, for groups of every span. */
+#include "runtime/team/group.h"
+#include "runtime/team/spin.h"
+
+/* Needs all blocks resident. The generation may start at any value. */
+INLINE void grid_sync(const struct self *self) {
+  heddle_port_block_barrier(); /* the block's writes precede thread 0's fence */
+  if (thread_in_block(self->plan) == 0) {
+    uint32_t *generation =
+        (uint32_t *)(self->scratch + far_layout(self).generation);
+    uint32_t *arrived = &counters(self)->at_grid_barrier;
+    uint32_t current = PEEK(generation);
+    fence();
+    if (ADD(arrived, 1) == blocks_in_grid(self->plan) - 1) {
+      POKE(arrived, 0);
+      fence();
+      POKE(generation, current + 1);
+    } else {
+      struct spin spin = {0};
+      while (PEEK(generation) == current)
+        spin_once(&spin);
+      fence();
+    }
+  }
+  heddle_port_block_barrier(); /* the block waits for its thread 0 */
+}
+
+void heddle_group_sync(const struct group *group) {
+  if (group->span == HEDDLE_SPAN_WARP)
+    heddle_port_warp_barrier(group->lanes);
+  else if (group->span == HEDDLE_SPAN_BLOCK && group->has_idle)
+    heddle_port_block_any(false); /* true releases the idle threads */
+  else if (group->span == HEDDLE_SPAN_BLOCK)
+    heddle_port_block_barrier();
+  else if (group->span == HEDDLE_SPAN_GRID)
+    grid_sync(heddle_self());
+}
+
+/* For a whole team, which is no wider than a block. */
+bool heddle_group_any(const struct group *group, bool predicate) {
+  if (group->span == HEDDLE_SPAN_WARP)
+    return heddle_port_ballot(group->lanes, predicate) & group->lanes;
+  if (group->span == HEDDLE_SPAN_BLOCK)
+    return heddle_port_block_any(predicate);
+  return predicate;
+}
+
+void heddle_group_shuffle(const struct group *group, void *to, const void *from,
+                          uint32_t size, uint32_t source) {
+  uint32_t lane = thread_in_block(heddle_self()->plan) - group->rank + source;
+#pragma clang loop unroll(full)
+  for (uint32_t at = 0; at < size; at += 4) {
+    uint32_t word = 0;
+    uint32_t bytes = size - at < 4 ? size - at : 4;
+    __builtin_memcpy(&word, (const char *)from + at, bytes);
+    word = heddle_port_shuffle(group->lanes, word, lane % HEDDLE_WARP);
+    __builtin_memcpy((char *)to + at, &word, bytes);
+  }
+}
+
+void heddle_group_broadcast(const struct group *group, void *value,
+                            uint32_t size) {
+  if (group->span == HEDDLE_SPAN_WARP) {
+    heddle_group_shuffle(group, value, value, size, 0);
+  } else if (group->span == HEDDLE_SPAN_BLOCK) {
+    char *exchange = ALIGNED((char *)heddle_port_shared_memory() +
+                             heddle_self()->plan->table_bytes);
+    if (group->rank == 0)
+      __builtin_memcpy(exchange, value, size);
+    heddle_group_sync(group); /* publishes the value */
+    __builtin_memcpy(value, exchange, size);
+    heddle_group_sync(group); /* frees the exchange */
+  }
+}

@@ -1,0 +1,95 @@
+/* Parallel regions on threads that are already there, and the gates around
+   the code that several of them run for one OpenMP thread. */
+#include "runtime/team/parallel.h"
+#include "runtime/team/group.h"
+
+INLINE uint32_t at_most(uint32_t value, uint32_t limit) {
+  return limit && limit < value ? limit : value;
+}
+
+INLINE void enter(struct self *self, struct region *outer, struct group crew) {
+  *outer = self->region;
+  self->region.crew = crew;
+  self->region.copies = group_alone();
+  self->region.thread_number = crew.rank;
+  self->region.thread_count = crew.size;
+  self->region.level++;
+  self->region.work = (struct work){0};
+}
+
+/* The first SIZE threads of the team. */
+INLINE struct group part_of(struct group team, uint32_t size) {
+  if (team.span == HEDDLE_SPAN_WARP)
+    team.lanes &= first_lanes(size) << __builtin_ctz(team.lanes);
+  team.has_idle = size < team.size;
+  team.size = size;
+  return team;
+}
+
+int32_t heddle_fork(struct region *outer, uint32_t num_threads) {
+  struct self *self = heddle_self();
+  const struct heddle_plan *plan = self->plan;
+  uint32_t wanted = num_threads ? num_threads : self->region.icvs.num_threads;
+  struct group crew = self->team;
+  /* A program that cannot count its threads gets all of them. */
+  if (plan->exact_threads)
+    crew =
+        part_of(crew, at_most(at_most(crew.size, self->thread_limit), wanted));
+  enter(self, outer, crew);
+  self->region.in_order = wanted == 1 || self->thread_limit == 1;
+  if (plan->lanes != 1) {
+    uint32_t lanes = plan->lanes ? plan->lanes : self->shape >> 16;
+    self->region.copies = group_lanes(thread_in_block(plan), lanes);
+    self->region.thread_number >>= __builtin_ctz(lanes);
+    self->region.thread_count >>= __builtin_ctz(lanes);
+  }
+  self->outer_thread_number = self->region.thread_number;
+  self->outer_thread_count = self->region.thread_count;
+  self->ran_last = false;
+  return !crew.has_idle || crew.rank < crew.size;
+}
+
+void heddle_join(const struct region *outer) {
+  struct self *self = heddle_self();
+  const struct group *crew = &self->region.crew;
+  /* A hardware barrier counts whole warps, so idle threads attend each of the
+     region's barriers, until the crew arrives at this one. */
+  if (crew->span == HEDDLE_SPAN_BLOCK && crew->has_idle)
+    while (!heddle_port_block_any(crew->rank < crew->size))
+      continue;
+  if (self->plan->tracks_last)
+    self->ran_last = heddle_group_any(&self->team, self->ran_last);
+  self->region = *outer;
+}
+
+void heddle_fork_alone(struct region *outer) {
+  struct self *self = heddle_self();
+  enter(self, outer, group_alone());
+  self->region.in_order = true;
+  if (self->region.level == 1) {
+    self->outer_thread_number = 0;
+    self->outer_thread_count = 1;
+  }
+}
+
+void heddle_join_alone(const struct region *outer) {
+  heddle_self()->region = *outer;
+}
+
+void GOMP_barrier(void) { heddle_group_sync(&heddle_self()->region.crew); }
+
+int32_t heddle_ran_last(uint32_t level) {
+  (void)level; /* a join has made the flag the team's */
+  return heddle_self()->ran_last;
+}
+
+/* if (heddle_leads()) value = effect(); heddle_broadcast(&value, size); */
+int32_t heddle_leads(void) { return heddle_self()->region.copies.rank == 0; }
+
+void heddle_broadcast(void *value, uint32_t size) {
+  heddle_group_broadcast(&heddle_self()->region.copies, value, size);
+}
+
+void heddle_sync_copies(void) {
+  heddle_group_sync(&heddle_self()->region.copies);
+}

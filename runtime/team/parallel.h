@@ -1,0 +1,16 @@
+/* Entering and leaving a parallel region. */
+#ifndef HEDDLE_RUNTIME_PARALLEL_H
+#define HEDDLE_RUNTIME_PARALLEL_H
+
+#include "runtime/team/self.h"
+
+/* if (heddle_fork(&outer, n)) body(); heddle_join(&outer);
+   The whole team makes both calls. NUM_THREADS is 0 without a clause. */
+int32_t heddle_fork(struct region *outer, uint32_t num_threads);
+void heddle_join(const struct region *outer);
+
+/* The same for a region that gets no more threads: a nested one. */
+void heddle_fork_alone(struct region *outer);
+void heddle_join_alone(const struct region *outer);
+
+#endif

@@ -1,0 +1,110 @@
+/* Combining a group's values in a fixed order: shuffles within a warp, shared
+   memory between warps, global memory between blocks. */
+#include "runtime/team/group.h"
+
+void heddle_operand_add(const struct operand *operand, void *other,
+                        void *other_tag) {
+  if (!operand->tag || (*operand->tag && other_tag)) {
+    operand->combine(operand->value, other);
+  } else if (other_tag) {
+    __builtin_memcpy(operand->value, other, operand->size);
+    *operand->tag = other_tag;
+  }
+}
+
+INLINE void combine_lanes(const struct group *group, uint32_t copies,
+                          const struct operand *operand) {
+#pragma clang loop unroll(full)
+  for (uint32_t distance = HEDDLE_WARP / 2; distance > 0; distance /= 2) {
+    if (distance >= group->size || distance < copies)
+      continue;
+    _Alignas(16) char other[HEDDLE_LARGEST_ELEMENT];
+    void *other_tag = NULL;
+    uint32_t source = group->rank + distance;
+    heddle_group_shuffle(group, other, operand->value, operand->size, source);
+    if (operand->tag)
+      heddle_group_shuffle(group, &other_tag, operand->tag, sizeof other_tag,
+                           source);
+    if (source < group->size)
+      heddle_operand_add(operand, other, other_tag);
+  }
+}
+
+/* The first SIZE lanes of the caller's warp. */
+INLINE struct group group_warp(uint32_t rank, uint32_t size) {
+  size = size < HEDDLE_WARP ? size : HEDDLE_WARP;
+  return (struct group){.span = HEDDLE_SPAN_WARP,
+                        .rank = rank % HEDDLE_WARP,
+                        .size = size,
+                        .lanes = first_lanes(size)};
+}
+
+INLINE char *exchange_slot(uint32_t warp) {
+  const struct heddle_plan *plan = heddle_self()->plan;
+  return ALIGNED((char *)heddle_port_shared_memory() + plan->table_bytes +
+                 warp * (HEDDLE_KEPT_HEADER_BYTES + plan->element_bytes));
+}
+
+INLINE void combine_block(const struct group *group, uint32_t copies,
+                          const struct operand *operand) {
+  uint32_t rank = group->rank;
+  uint32_t warps = (group->size + HEDDLE_WARP - 1) / HEDDLE_WARP;
+  /* Says the same as the general form, but folds for a known size. */
+  uint32_t left = group->size % HEDDLE_WARP == 0
+                      ? HEDDLE_WARP
+                      : group->size - rank / HEDDLE_WARP * HEDDLE_WARP;
+  struct group warp = group_warp(rank, left);
+  combine_lanes(&warp, copies, operand);
+  if (warp.rank == 0) {
+    char *slot = exchange_slot(rank / HEDDLE_WARP);
+    if (operand->tag)
+      *(void **)slot = *operand->tag;
+    __builtin_memcpy(slot + HEDDLE_KEPT_HEADER_BYTES, operand->value,
+                     operand->size);
+  }
+  heddle_group_sync(group); /* publishes each warp's value */
+  if (rank < warps) {
+    char *slot = exchange_slot(rank);
+    if (operand->tag)
+      *operand->tag = *(void **)slot;
+    __builtin_memcpy(operand->value, slot + HEDDLE_KEPT_HEADER_BYTES,
+                     operand->size);
+    struct group leaders = group_warp(rank, warps);
+    combine_lanes(&leaders, 1, operand);
+  }
+  heddle_group_sync(group); /* frees the exchange */
+}
+
+INLINE void combine_grid(const struct group *group, uint32_t copies,
+                         const struct operand *operand) {
+  const struct self *self = heddle_self();
+  const struct heddle_plan *plan = self->plan;
+  struct group block = group_block(plan);
+  char *partials = self->scratch + far_layout(self).exchange;
+  uint64_t stride = plan->element_bytes;
+  uint32_t blocks = blocks_in_grid(plan);
+  combine_block(&block, copies, operand);
+  if (block.rank == 0)
+    __builtin_memcpy(ALIGNED(partials + block_in_grid(plan) * stride),
+                     operand->value, operand->size);
+  heddle_group_sync(group); /* publishes each block's value */
+  struct group warp = group_warp(group->rank, blocks);
+  if (group->rank < warp.size) {
+    __builtin_memcpy(operand->value, ALIGNED(partials + warp.rank * stride),
+                     operand->size);
+    for (uint32_t i = warp.rank + HEDDLE_WARP; i < blocks; i += HEDDLE_WARP)
+      operand->combine(operand->value, ALIGNED(partials + i * stride));
+    combine_lanes(&warp, 1, operand);
+  }
+  heddle_group_sync(group); /* frees the partial values */
+}
+
+void heddle_group_combine(const struct group *group, uint32_t copies,
+                          const struct operand *operand) {
+  if (group->span == HEDDLE_SPAN_WARP)
+    combine_lanes(group, copies, operand);
+  else if (group->span == HEDDLE_SPAN_BLOCK)
+    combine_block(group, copies, operand);
+  else if (group->span == HEDDLE_SPAN_GRID)
+    combine_grid(group, copies, operand);
+}

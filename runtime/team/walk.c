@@ -1,0 +1,136 @@
+/* Loops whose schedule is ours to choose: neighbouring iterations go to
+   neighbouring threads, and no iteration divides. */
+#include "runtime/team/walk.h"
+#include "runtime/team/group.h"
+
+void heddle_walk_declare(struct walk *walk, uint32_t order, uint32_t coarsen,
+                         uint32_t depth, uint64_t outer, uint64_t middle,
+                         uint64_t inner) {
+  *walk = (struct walk){0};
+  walk->order = order;
+  walk->coarsen = coarsen;
+  walk->depth = depth;
+  walk->axes[OUTER].count = outer;
+  walk->axes[MIDDLE].count = middle;
+  walk->axes[INNER].count = inner;
+  walk->total = outer * middle * inner;
+}
+
+void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
+                       uint64_t rank, uint64_t stride) {
+  walk->position = start + rank;
+  walk->end = end;
+  walk->stride = walk->jump = stride;
+  uint64_t first[AXES];
+  uint64_t step[AXES];
+  to_digits(walk, walk->position, first);
+  to_digits(walk, stride, step);
+#pragma clang loop unroll(full)
+  for (int axis = 0; axis < AXES; axis++) {
+    walk->axes[axis].next = first[axis];
+    walk->axes[axis].step = step[axis];
+  }
+}
+
+/* Over the teams and threads that LEVELS names. With neither, the caller runs
+   every iteration. */
+void heddle_walk_cyclic(struct walk *walk, uint32_t levels) {
+  const struct self *self = heddle_self();
+  const struct region *region = &self->region;
+  bool on_teams = levels & HEDDLE_TEAMS;
+  bool on_threads = levels & HEDDLE_THREADS;
+  uint64_t team = on_teams ? self->team_number : 0;
+  uint64_t teams = on_teams ? self->team_count : 1;
+  uint64_t thread = on_threads ? region->thread_number : 0;
+  uint64_t threads = on_threads ? region->thread_count : 1;
+  bool idle = false;
+  /* A clause that asks for one thread may hide dependent iterations. */
+  if (on_threads && region->in_order) {
+    idle = thread != 0;
+    thread = 0;
+    threads = 1;
+  }
+  walk->in_order = on_threads ? region->in_order : teams == 1;
+  uint64_t end = idle ? 0 : walk->total;
+  if (on_teams && on_threads && walk->depth == 1 && !walk->in_order) {
+    /* A team's batch is one contiguous run, which keeps DRAM pages open. */
+    uint64_t run = threads * walk->coarsen;
+    heddle_walk_range(walk, team * run, end, thread, threads);
+    walk->jump += (teams - 1) * run;
+  } else {
+    heddle_walk_range(walk, team * threads, end, thread, teams * threads);
+  }
+}
+
+/* A simd loop on the copies of this thread, at most SAFELEN of them. */
+void heddle_walk_lanes(struct walk *walk, uint32_t safelen) {
+  const struct group *lanes = &heddle_self()->region.copies;
+  uint32_t used = safelen && safelen < lanes->size ? safelen : lanes->size;
+  heddle_walk_range(walk, 0, lanes->rank < used ? walk->total : 0, lanes->rank,
+                    used);
+  walk->on_lanes = true;
+}
+
+/* Waits for the lanes that have an iteration in the current step. */
+void heddle_walk_sync(const struct walk *walk) {
+  const struct group *lanes = &heddle_self()->region.copies;
+  uint64_t left = walk->total - (walk->position - walk->stride - lanes->rank);
+  uint32_t busy = left < walk->stride ? left : walk->stride;
+  heddle_port_warp_barrier(first_lanes(busy) << __builtin_ctz(lanes->lanes));
+}
+
+INLINE bool advance_digit(struct axis *axis, bool carry) {
+  axis->index = axis->next;
+  axis->next += axis->step + carry;
+  carry = axis->next >= axis->count;
+  axis->next -= carry ? axis->count : 0;
+  return carry;
+}
+
+INLINE int32_t cyclic_next(struct walk *walk, uint32_t phase) {
+  if (phase > 0 && walk->in_order)
+    return false;
+  uint64_t position = walk->position;
+  walk->position += phase == walk->coarsen - 1 ? walk->jump : walk->stride;
+  if (walk->depth == 1) {
+    walk->axes[INNER].index = position;
+  } else {
+    bool carry = advance_digit(&walk->axes[INNER], false);
+    if (walk->depth == 3)
+      carry = advance_digit(&walk->axes[MIDDLE], carry);
+    struct axis *outer = &walk->axes[OUTER];
+    outer->index = outer->next;
+    outer->next += outer->step + carry;
+  }
+  bool valid = position < walk->end;
+  walk->ran_last |= valid & (position == walk->total - 1);
+  return valid;
+}
+
+/* A coarsened loop asks for the iterations of a batch one after another, with
+   PHASE counting them. The loop is over when phase 0 has none. */
+int32_t heddle_walk_next(struct walk *walk, uint32_t phase) {
+  if (walk->order == HEDDLE_TILES)
+    return heddle_tiles_next(walk, phase);
+  if (walk->order == HEDDLE_SCHEDULED)
+    return heddle_scheduled_next(walk);
+  return cyclic_next(walk, phase);
+}
+
+uint64_t heddle_walk_index(const struct walk *walk, uint32_t axis) {
+  return walk->axes[axis].index;
+}
+
+int32_t heddle_walk_end(const struct walk *walk) {
+  /* Every lane is given the last iteration's values. */
+  bool ran_last = walk->on_lanes ? walk->total > 0 : walk->ran_last;
+  heddle_self()->ran_last = ran_last;
+  return ran_last;
+}
+
+/* Gives all lanes the VALUE of the one that ran the last iteration. */
+void heddle_walk_last_value(const struct walk *walk, void *value,
+                            uint32_t size) {
+  uint32_t lane = walk->total ? (walk->total - 1) % walk->stride : 0;
+  heddle_group_shuffle(&heddle_self()->region.copies, value, value, size, lane);
+}
