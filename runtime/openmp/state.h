@@ -2,6 +2,7 @@
 #ifndef HEDDLE_RUNTIME_OPENMP_STATE_H
 #define HEDDLE_RUNTIME_OPENMP_STATE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* A parallel region inherits these. All zero stands for the defaults. */
@@ -9,11 +10,35 @@ struct icvs {
   uint32_t num_threads;
   uint32_t schedule; /* an omp_sched_t */
   int32_t chunk;
+  bool is_dynamic;
+  bool never_active; /* max-active-levels is 0, not 1 */
+  uintptr_t allocator;
+};
+
+/* A thread's part in a worksharing loop, or in sections. Iterations are
+   numbered from 0, and iteration I has the value LOWER + I * STEP. */
+struct dealing {
+  uint64_t lower, step, count;
+  uint64_t chunk;             /* 0: one even share for each thread */
+  uint64_t first, end;        /* the chunk in hand; END is 0 before the first */
+  struct construct *together; /* what the threads share, if anything */
+};
+
+/* The task that a thread is running. */
+struct task {
+  uint32_t depth; /* explicit tasks around this point */
+  uint32_t first_event;
+  bool is_final;
 };
 
 /* Each thread's, in each parallel region. It starts as zeros. */
 struct work {
-  uint64_t next;
+  struct dealing dealing;
+  struct task task;
+  uint32_t taskgroups;   /* open around this point */
+  uint32_t events;       /* detached tasks so far */
+  uint32_t event_owner;  /* names this thread, once it has detached a task */
+  uintptr_t *reductions; /* the innermost task reductions */
 };
 
 /* One for each team, in memory that its threads share. */
