@@ -23,3 +23,6 @@ include policy/local.mk
 include runtime/local.mk
 include libgomp-nvptx/local.mk
 include testsuite/local.mk
+
+EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc LICENSE README.md \
+  bench docs examples quickstart

@@ -1,11 +1,22 @@
 include testsuite/unit/local.mk
 
 # TESTS_TO_RUN narrows the run to some tests or folders.
-check-local: $(check_PROGRAMS)
+check-local: unit-tests
 	@$(srcdir)/testsuite/run $(TESTS_TO_RUN)
+
+unit-tests: $(check_PROGRAMS)
+
+lint: all
+	@$(srcdir)/testsuite/run lint
+
+# The lint scripts ask for the compilers' flags this way.
+print-%:
+	@printf '%s\n' $($*)
+
+.PHONY: unit-tests lint
 
 clean-local:
 	rm -rf testsuite/results
 
 EXTRA_DIST += testsuite/run testsuite/check.h testsuite/check.inc \
-  testsuite/harness testsuite/compile testsuite/execute
+  testsuite/harness testsuite/compile testsuite/execute testsuite/lint

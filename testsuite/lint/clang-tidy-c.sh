@@ -1,0 +1,9 @@
+# shellcheck shell=bash source=testsuite/lint/parts/sources.sh
+. "$TOP/testsuite/lint/parts/sources.sh"
+
+mapfile -t flags < <(make_value AM_CPPFLAGS && make_value LLVM_CPPFLAGS)
+flags+=(-I. '-DPACKAGE_STRING=""' -DWRAPPED=CONFIGURED_GCC)
+
+sources -name '*.c' \( ! -path 'testsuite/*' -o -path 'testsuite/unit/*' \) \
+  ! -path 'runtime/*' ! -path 'examples/*' ! -path 'bench/*' |
+  tidy "${flags[@]}" -std=c11

@@ -1,0 +1,12 @@
+# shellcheck shell=bash source=testsuite/lint/parts/sources.sh
+. "$TOP/testsuite/lint/parts/sources.sh"
+
+# These are written for GCC, so they get its omp.h, less an attribute that
+# clang lacks. Compile tests are left out, since they are wrong on purpose.
+mkdir "$TMPDIR/include"
+cp "$(heddle-gcc -print-file-name=include/omp.h)" "$TMPDIR/include"
+flags=(-isystem "$TMPDIR/include" '-D__malloc__(release)=' -I"$TOP/testsuite" -w)
+
+sources \( -name '*.c' -o -name '*.cc' \) \
+  \( -path 'testsuite/execute/*' -o -path 'examples/*' -o -path 'bench/*' \) |
+  tidy "${flags[@]}"

@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+. "$TOP/testsuite/harness/scenario.sh"
+cd "$TOP" || exit
+
+# make_value VARIABLE: its words, one a line.
+make_value() {
+  make -s -C "$BUILD" "print-$1"
+}
+
+# sources FIND_TEST...: the project's own files, each followed by a NUL.
+sources() {
+  find .ci bench driver emulator examples include libgomp-nvptx plugin policy \
+    quickstart runtime testsuite -path testsuite/results -prune -o \
+    -type f \( "$@" \) ! -name configured.h -print0
+}
+
+LLVM_BINDIR=$(make_value LLVM_BINDIR)
+export PATH=$LLVM_BINDIR:$PATH
+
+# tidy OPTION...: checks the files that the input names, from the build tree,
+# to which make's flags are relative.
+tidy() {
+  (cd "$BUILD" && xargs -0r -P "$(nproc)" -I {} clang-tidy --quiet "$TOP/{}" -- "$@")
+}
