@@ -14,7 +14,8 @@ run_program() {
   words environment ENV
   ulimit -c 0
   limited "$(($(value TIMEOUT 60) * slowdown))" \
-    env HEDDLE_DEVICE="$device" HEDDLE_TRACE=1 "${environment[@]}" \
+    env HEDDLE_DEVICE="$device" HEDDLE_TRACE=1 \
+    HEDDLE_SPIN_SECONDS=$((20 * slowdown)) "${environment[@]}" \
     "$@" ./program "${arguments[@]}" >all-output 2>&1
   status=$?
   grep -aE "$TRACE_LINE" all-output >trace
