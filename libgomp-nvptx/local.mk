@@ -1,0 +1,25 @@
+# The libgomp plugin, with the emulator in it. The unit tests use the archive.
+noinst_LIBRARIES += libgomp-nvptx/libdevices.a
+libgomp_nvptx_libdevices_a_CFLAGS = $(AM_CFLAGS) -fPIC -pthread \
+  -fno-semantic-interposition
+libgomp_nvptx_libdevices_a_SOURCES = \
+  emulator/barriers.c emulator/emulator.h emulator/fiber.c emulator/fiber.h \
+  emulator/machine.h emulator/memory.c emulator/module.c emulator/port.c \
+  emulator/print.c emulator/scheduler.c emulator/signals.c \
+  libgomp-nvptx/cuda-calls.c libgomp-nvptx/cuda-calls.h \
+  libgomp-nvptx/device.c libgomp-nvptx/device.h libgomp-nvptx/emulated.c \
+  libgomp-nvptx/gpu.c libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
+  libgomp-nvptx/libgomp.h libgomp-nvptx/plugin.c libgomp-nvptx/pool.c \
+  libgomp-nvptx/pool.h libgomp-nvptx/queue.c libgomp-nvptx/queue.h \
+  libgomp-nvptx/registry.c libgomp-nvptx/registry.h libgomp-nvptx/report.c \
+  libgomp-nvptx/report.h libgomp-nvptx/settings.c libgomp-nvptx/settings.h \
+  libgomp-nvptx/shadow.c libgomp-nvptx/shadow.h
+
+tools_PROGRAMS += lib/heddle/libgomp-plugin-nvptx.so.1
+lib_heddle_libgomp_plugin_nvptx_so_1_SOURCES =
+lib_heddle_libgomp_plugin_nvptx_so_1_LDADD = \
+  $(libgomp_nvptx_libdevices_a_OBJECTS) -lgomp -ldl
+lib_heddle_libgomp_plugin_nvptx_so_1_LDFLAGS = -shared -pthread \
+  -Wl,-soname,libgomp-plugin-nvptx.so.1,-z,defs,-z,nodelete \
+  -Wl,--version-script=$(srcdir)/libgomp-nvptx/exports.map
+EXTRA_DIST += libgomp-nvptx/exports.map

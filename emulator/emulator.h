@@ -1,0 +1,50 @@
+/* The emulated GPU. It runs host code written against port.h, and needs only
+   the C library. */
+#ifndef HEDDLE_EMULATOR_H
+#define HEDDLE_EMULATOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+  EMULATOR_MULTIPROCESSORS = 3,
+  EMULATOR_MOST_SHARED_BYTES = 227 * 1024,
+  EMULATOR_RUBBISH = 0xa5 /* every byte of memory that nobody has written */
+};
+
+struct emulator_launch {
+  void (*kernel)(const void *parameters);
+  const void *parameters;
+  uint32_t grid[3];
+  uint32_t block[3];
+  uint32_t shared_bytes;
+  uint32_t cooperative;
+  size_t heap_bytes;
+};
+
+struct emulator_fault {
+  char text[320];
+};
+
+/* Runs a kernel to its end, or returns false and says what stopped it. Launches
+   from several host threads take turns. */
+bool emulator_run(const struct emulator_launch *launch,
+                  struct emulator_fault *fault);
+
+/* How many blocks run at once; 0 if a block does not fit. */
+uint32_t emulator_resident_blocks(uint32_t threads, uint32_t shared_bytes);
+
+/* Page-aligned memory between guard pages, or null. */
+void *emulator_map(size_t size);
+void emulator_unmap(void *memory, size_t size);
+
+/* Each load is a copy with variables of its own. A failure returns null and
+   sets *WHY. */
+struct emulator_module *emulator_load(const void *bytes, size_t size,
+                                      const char **why);
+void emulator_unload(struct emulator_module *module);
+void *emulator_find(struct emulator_module *module, const char *symbol,
+                    size_t *size);
+
+#endif

@@ -1,0 +1,68 @@
+/* The state of the launch in progress, shared by the emulator's files. */
+#ifndef HEDDLE_EMULATOR_MACHINE_H
+#define HEDDLE_EMULATOR_MACHINE_H
+
+#include "emulator/emulator.h"
+#include "emulator/fiber.h"
+#include "port.h"
+
+enum wait {
+  WAIT_NONE,
+  WAIT_PAUSE,
+  WAIT_BLOCK_BARRIER,
+  WAIT_BLOCK_ANY,
+  WAIT_WARP_BARRIER,
+  WAIT_SHUFFLE,
+  WAIT_BALLOT
+};
+
+struct thread {
+  struct fiber fiber;
+  struct thread *next; /* in the run queue */
+  struct block *block;
+  uint32_t number; /* in the block */
+  uint32_t index[3];
+  enum wait wait;
+  uint32_t lanes, value, source; /* the operands of what it waits in */
+  uint32_t result;
+};
+
+/* Masks of lanes. */
+struct warp {
+  uint32_t alive;
+  uint32_t waiting;
+};
+
+struct block {
+  uint32_t index[3];
+  uint32_t alive;
+  uint32_t at_barrier;
+  void *shared_memory;
+  struct warp warps[HEDDLE_MOST_THREADS / HEDDLE_WARP];
+  struct thread threads[HEDDLE_MOST_THREADS];
+};
+
+struct machine {
+  const struct emulator_launch *launch;
+  uint32_t block_threads;
+  struct thread *thread; /* the one that is running */
+};
+
+extern struct machine machine;
+
+/* scheduler.c */
+void wake_thread(struct thread *thread, uint32_t result);
+/* Returns the result that the running thread is woken with. */
+uint32_t suspend_thread(void);
+/* Ends the launch, blaming the running thread. */
+_Noreturn void stop_launch(const char *format, ...)
+    __attribute__((format(printf, 1, 2)));
+
+/* barriers.c: stops the others from waiting for a thread that has returned. */
+void leave_barriers(struct thread *thread);
+
+/* signals.c: between these, a signal on this host thread stops the launch. */
+void catch_faults(void);
+void stop_catching_faults(void);
+
+#endif

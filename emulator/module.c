@@ -1,0 +1,73 @@
+/* Device code: a shared object, loaded from memory. */
+#include "emulator/emulator.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct emulator_module {
+  void *library;
+  /* Stays open: the loader would take another file under the same descriptor
+     for this one. */
+  FILE *file;
+};
+
+/* Device code imports the port, which the loader does not offer it if this
+   library came in under dlopen's RTLD_LOCAL. */
+static void publish_port(void) {
+  static const char here;
+  Dl_info self;
+  if (dladdr(&here, &self))
+    dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+}
+
+static const char *open_library(struct emulator_module *module,
+                                const void *bytes, size_t size) {
+  module->file = fdopen(memfd_create("heddle-device-code", MFD_CLOEXEC), "w");
+  if (!module->file || fwrite(bytes, 1, size, module->file) != size ||
+      fflush(module->file) != 0)
+    return strerror(errno);
+  /* A debugger can open this name too, which is not so for /proc/self. */
+  char path[64], process[24] = "";
+  if (readlink("/proc/self", process, sizeof process - 1) < 0)
+    return "/proc is not mounted";
+  snprintf(path, sizeof path, "/proc/%s/fd/%d", process, fileno(module->file));
+  publish_port();
+  module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  return module->library ? NULL : dlerror();
+}
+
+struct emulator_module *emulator_load(const void *bytes, size_t size,
+                                      const char **why) {
+  struct emulator_module *module = calloc(1, sizeof *module);
+  *why = module ? open_library(module, bytes, size) : strerror(errno);
+  if (module && *why) {
+    emulator_unload(module);
+    return NULL;
+  }
+  return module;
+}
+
+void emulator_unload(struct emulator_module *module) {
+  if (module->library)
+    dlclose(module->library);
+  if (module->file)
+    fclose(module->file);
+  free(module);
+}
+
+void *emulator_find(struct emulator_module *module, const char *symbol,
+                    size_t *size) {
+  void *address = dlsym(module->library, symbol);
+  Dl_info place;
+  const ElfW(Sym) *entry = NULL;
+  if (address)
+    dladdr1(address, &place, (void **)&entry, RTLD_DL_SYMENT);
+  *size = entry ? entry->st_size : 0;
+  return address;
+}

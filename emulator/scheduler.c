@@ -1,0 +1,217 @@
+/* Runs a grid. Threads run first in, first out, each until it waits, and a new
+   block starts as soon as a resident one ends. */
+#include "emulator/machine.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+  MULTIPROCESSOR_BLOCKS = 2,
+  MULTIPROCESSOR_THREADS = 1024,
+  MOST_BLOCKS = EMULATOR_MULTIPROCESSORS * MULTIPROCESSOR_BLOCKS,
+  MOST_GRID_HEIGHT = 65535,
+  MOST_BLOCK_DEPTH = 64,
+  SHARED_AREA_BYTES = 256 * 1024,
+  SHARED_ALIGNMENT = 16
+};
+
+struct machine machine;
+
+static struct {
+  struct thread *first, *last;
+  uint64_t blocks_started, block_count;
+  struct emulator_fault *fault;
+} schedule;
+
+static struct block blocks[MOST_BLOCKS];
+static char *shared_areas[MOST_BLOCKS];
+
+static uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+uint32_t emulator_resident_blocks(uint32_t threads, uint32_t shared_bytes) {
+  if (threads == 0)
+    return 0;
+  uint32_t count =
+      least(MULTIPROCESSOR_BLOCKS, MULTIPROCESSOR_THREADS / threads);
+  if (shared_bytes)
+    count = least(count, EMULATOR_MOST_SHARED_BYTES / shared_bytes);
+  return count * EMULATOR_MULTIPROCESSORS;
+}
+
+static void describe_fault(const char *format, va_list arguments) {
+  char *text = schedule.fault->text;
+  size_t room = sizeof schedule.fault->text;
+  size_t length = vsnprintf(text, room, format, arguments);
+  const struct thread *thread = machine.thread;
+  if (thread && length < room)
+    snprintf(text + length, room - length, " (thread %u of block %u,%u,%u)",
+             thread->number, thread->block->index[0], thread->block->index[1],
+             thread->block->index[2]);
+}
+
+__attribute__((format(printf, 1, 2))) static bool refuse(const char *format,
+                                                         ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  describe_fault(format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+void stop_launch(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  describe_fault(format, arguments);
+  va_end(arguments);
+  fiber_abandon();
+}
+
+static void enqueue(struct thread *thread) {
+  thread->next = NULL;
+  *(schedule.first ? &schedule.last->next : &schedule.first) = thread;
+  schedule.last = thread;
+}
+
+void wake_thread(struct thread *thread, uint32_t result) {
+  thread->wait = WAIT_NONE;
+  thread->result = result;
+  enqueue(thread);
+}
+
+uint32_t suspend_thread(void) {
+  fiber_yield();
+  return machine.thread->result;
+}
+
+static void split_index(uint64_t number, const uint32_t *size,
+                        uint32_t *index) {
+  for (int axis = 0; axis < 3; axis++) {
+    index[axis] = number % size[axis];
+    number /= size[axis];
+  }
+}
+
+static void start_block(struct block *block) {
+  split_index(schedule.blocks_started++, machine.launch->grid, block->index);
+  block->alive = machine.block_threads;
+  block->at_barrier = 0;
+  memset(block->warps, 0, sizeof block->warps);
+  memset(block->shared_memory, EMULATOR_RUBBISH, machine.launch->shared_bytes);
+  for (uint32_t number = 0; number < machine.block_threads; number++) {
+    block->warps[number / HEDDLE_WARP].alive |= 1U << number % HEDDLE_WARP;
+    block->threads[number].fiber.size = 0;
+    wake_thread(&block->threads[number], 0);
+  }
+}
+
+/* Shared memory ends at a guard page, so an overrun faults. */
+static bool prepare_block(uint32_t place) {
+  if (!shared_areas[place])
+    shared_areas[place] = emulator_map(SHARED_AREA_BYTES);
+  if (!shared_areas[place])
+    return refuse("the host is out of memory");
+  struct block *block = &blocks[place];
+  block->shared_memory = shared_areas[place] +
+                         ((SHARED_AREA_BYTES - machine.launch->shared_bytes) &
+                          -(uint32_t)SHARED_ALIGNMENT);
+  for (uint32_t number = 0; number < machine.block_threads; number++) {
+    struct thread *thread = &block->threads[number];
+    thread->block = block;
+    thread->number = number;
+    split_index(number, machine.launch->block, thread->index);
+  }
+  return true;
+}
+
+static void run_thread(const void *parameters) {
+  machine.launch->kernel(parameters);
+  leave_barriers(machine.thread);
+}
+
+static bool step(struct thread *thread) {
+  enum fiber_outcome outcome =
+      fiber_run(&thread->fiber, run_thread, machine.launch->parameters);
+  if (outcome == FIBER_ABANDONED)
+    return false;
+  if (outcome == FIBER_OUT_OF_MEMORY)
+    return refuse("the host is out of memory for threads' stacks");
+  if (thread->wait == WAIT_PAUSE)
+    wake_thread(thread, 0);
+  if (outcome == FIBER_RETURNED && thread->block->alive == 0 &&
+      schedule.blocks_started < schedule.block_count)
+    start_block(thread->block);
+  return true;
+}
+
+/* With nothing left to run, a block that has not ended is stuck. A block
+   barrier alone cannot do that, so some lane waits for its warp. */
+static bool check_ended(struct block *block) {
+  for (uint32_t number = 0; block->alive && number < machine.block_threads;
+       number++) {
+    machine.thread = &block->threads[number];
+    if (machine.thread->wait >= WAIT_WARP_BARRIER)
+      return refuse("deadlock in a divergent warp operation: not all of lanes "
+                    "0x%08x reach it",
+                    machine.thread->lanes);
+  }
+  return true;
+}
+
+static bool is_valid(const struct emulator_launch *launch) {
+  for (int axis = 0; axis < 3; axis++)
+    if (launch->grid[axis] - 1 >= (axis ? MOST_GRID_HEIGHT : INT32_MAX) ||
+        launch->block[axis] - 1 >=
+            (axis == 2 ? MOST_BLOCK_DEPTH : HEDDLE_MOST_THREADS))
+      return false;
+  return true;
+}
+
+static bool run_grid(const struct emulator_launch *launch) {
+  if (!is_valid(launch))
+    return refuse("no GPU takes a grid or block of this shape");
+  machine.block_threads =
+      launch->block[0] * launch->block[1] * launch->block[2];
+  schedule.block_count =
+      (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+  uint32_t resident =
+      emulator_resident_blocks(machine.block_threads, launch->shared_bytes);
+  if (resident == 0)
+    return refuse("a block of %u threads and %u bytes of shared memory does "
+                  "not fit",
+                  machine.block_threads, launch->shared_bytes);
+  if (schedule.block_count < resident)
+    resident = schedule.block_count;
+  if (launch->cooperative && schedule.block_count > resident)
+    return refuse("a cooperative launch has more than the %u blocks that fit",
+                  resident);
+  for (uint32_t place = 0; place < resident; place++) {
+    if (!prepare_block(place))
+      return false;
+    start_block(&blocks[place]);
+  }
+  while ((machine.thread = schedule.first)) {
+    schedule.first = machine.thread->next;
+    if (!step(machine.thread))
+      return false;
+  }
+  for (uint32_t place = 0; place < resident; place++)
+    if (!check_ended(&blocks[place]))
+      return false;
+  return true;
+}
+
+bool emulator_run(const struct emulator_launch *launch,
+                  struct emulator_fault *fault) {
+  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&turn);
+  machine = (struct machine){.launch = launch};
+  memset(&schedule, 0, sizeof schedule);
+  schedule.fault = fault;
+  catch_faults();
+  bool ended = run_grid(launch);
+  stop_catching_faults();
+  pthread_mutex_unlock(&turn);
+  return ended;
+}

@@ -1,0 +1,166 @@
+/* From a region and its slots to a kernel, a grid and parameters. */
+#include "libgomp-nvptx/launch.h"
+
+#include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/settings.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum { FIXED_WORDS = sizeof(struct heddle_parameters) / sizeof(uint64_t) };
+
+struct launch {
+  struct heddle_request request; /* first, for resident_blocks */
+  struct device *device;
+  const struct loaded_region *loaded;
+};
+
+/* On demand, since CUDA loads a kernel when it is looked up. */
+static void *kernel_of(const struct launch *launch, uint32_t variant) {
+  const struct loaded_region *loaded = launch->loaded;
+  if (!loaded->variants[variant].kernel)
+    loaded->variants[variant].kernel = launch->device->backend->find_kernel(
+        launch->device, loaded->module,
+        loaded->region->variants[variant].symbol);
+  return loaded->variants[variant].kernel;
+}
+
+static uint32_t resident_blocks(const struct heddle_request *request,
+                                uint32_t variant, uint32_t threads,
+                                uint32_t shared_bytes) {
+  const struct launch *launch = (const struct launch *)request;
+  struct occupancy *_Atomic *cache =
+      &launch->loaded->variants[variant].occupancies;
+  for (const struct occupancy *known = *cache; known; known = known->next)
+    if (known->threads == threads && known->shared_bytes == shared_bytes)
+      return known->blocks;
+  uint32_t blocks = launch->device->backend->resident_blocks(
+      launch->device, kernel_of(launch, variant), threads, shared_bytes);
+  struct occupancy *entry = allocate_zeroed(1, sizeof *entry);
+  *entry =
+      (struct occupancy){*cache, threads, shared_bytes, blocks ? blocks : 1};
+  while (!atomic_compare_exchange_weak(cache, &entry->next, entry)) {
+  }
+  return entry->blocks;
+}
+
+static int64_t find_argument(void **arguments, intptr_t name) {
+  while (arguments && *arguments) {
+    intptr_t word = (intptr_t)*arguments++;
+    intptr_t value = word & ARGUMENT_VALUE_FOLLOWS
+                         ? (intptr_t)*arguments++
+                         : word >> ARGUMENT_VALUE_SHIFT;
+    if ((word & (ARGUMENT_NAME_MASK | ARGUMENT_DEVICE_MASK)) == name)
+      return value;
+  }
+  return 0;
+}
+
+static void *reserve_scratch(struct queue *queue, uint64_t extra_bytes) {
+  static const char zeros[HEDDLE_COUNTER_BYTES];
+  struct device *device = queue->device;
+  size_t size = sizeof zeros + extra_bytes;
+  if (size <= queue->scratch_bytes)
+    return queue->scratch;
+  if (queue->scratch)
+    pool_release(&device->pool, queue->scratch);
+  queue->scratch = allocate_on_device(device, size);
+  queue->scratch_bytes = size;
+  if (!queue->scratch)
+    fail("%s%d has no room for the region's %zu bytes of working memory; map "
+         "less data, or use fewer teams",
+         device->backend->name, device->number, size);
+  device->backend->copy(device, queue->stream, TO_DEVICE, queue->scratch, zeros,
+                        sizeof zeros);
+  return queue->scratch;
+}
+
+/* The inputs that are bytes of an object. A firstprivate one is still as it is
+   on the host. */
+static void read_object_inputs(struct queue *queue,
+                               const struct heddle_region *region,
+                               void *const *device_slots, uint64_t *words) {
+  const struct maps *maps = queue->maps;
+  for (uint32_t i = 0; i < region->input_count; i++) {
+    const struct heddle_input *input = &region->inputs[i];
+    words[i] = 0;
+    if (!input->size)
+      continue;
+    char *object = NULL;
+    if (maps &&
+        (maps->kinds[input->slot] & MAP_KIND_MASK) == MAP_FIRSTPRIVATE) {
+      object = maps->host_addresses[input->slot];
+      if (object)
+        memcpy(&words[i], object + input->offset, input->size);
+      continue;
+    }
+    read_device(queue->device, queue, (void *)&object,
+                (const void *)&device_slots[input->slot], sizeof object);
+    if (object)
+      read_device(queue->device, queue, &words[i], object + input->offset,
+                  input->size);
+  }
+}
+
+static void trace(const struct device *device, const struct kernel_call *call) {
+  const struct heddle_geometry *geometry = call->geometry;
+  notice("device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u",
+         device->backend->name, device->number, call->variant->scheme,
+         geometry->team_width, geometry->grid[0], geometry->grid[1],
+         geometry->grid[2], geometry->block[0], geometry->block[1],
+         geometry->block[2]);
+}
+
+static void run_kernel(struct queue *queue, const struct launch *launch,
+                       const struct heddle_geometry *geometry,
+                       const void *device_slots) {
+  struct device *device = queue->device;
+  const struct heddle_region *region = launch->loaded->region;
+  uint64_t words[FIXED_WORDS + region->input_count];
+  uint64_t slots[region->slot_count + 1];
+  struct kernel_call call = {kernel_of(launch, geometry->variant),
+                             &region->variants[geometry->variant], geometry,
+                             words, FIXED_WORDS + region->input_count};
+  if (settings()->trace)
+    trace(device, &call);
+
+  struct heddle_parameters fixed = {
+      .slots = (uintptr_t)device_slots,
+      .scratch = (uintptr_t)reserve_scratch(queue, geometry->scratch_bytes)};
+  memcpy(fixed.settings, geometry->settings, sizeof fixed.settings);
+  memcpy(words, &fixed, sizeof fixed);
+  read_object_inputs(queue, region, device_slots, words + FIXED_WORDS);
+
+  begin_kernel(queue, region, device_slots, slots);
+  for (uint32_t i = 0; i < region->input_count; i++)
+    if (!region->inputs[i].size)
+      words[FIXED_WORDS + i] = slots[region->inputs[i].slot];
+  device->backend->launch(device, queue->stream, &call);
+  end_kernel(queue);
+  obey_stop(device->stop);
+}
+
+void launch_region(struct queue *queue, const struct loaded_region *loaded,
+                   const void *device_slots, void **arguments) {
+  const struct maps *maps = queue->maps;
+  current_region = loaded->region;
+  if (maps && maps->count != loaded->region->slot_count)
+    fail("the host passes %zu variables to a region that takes %u; rebuild the "
+         "program with the same flags for every file",
+         maps->count, loaded->region->slot_count);
+  struct launch launch = {
+      .request = {.host_addresses = maps ? maps->host_addresses : NULL,
+                  .sizes = maps ? maps->sizes : NULL,
+                  .host_variables = loaded->host_variables,
+                  .num_teams = find_argument(arguments, ARGUMENT_NUM_TEAMS),
+                  .thread_limit =
+                      find_argument(arguments, ARGUMENT_THREAD_LIMIT),
+                  .multiprocessors = queue->device->multiprocessors,
+                  .resident_blocks = resident_blocks},
+      .device = queue->device,
+      .loaded = loaded};
+  struct heddle_geometry geometry = {.grid = {1, 1, 1}, .block = {1, 1, 1}};
+  loaded->region->configure(&launch.request, &geometry);
+  run_kernel(queue, &launch, &geometry, device_slots);
+  current_region = NULL;
+}

@@ -1,0 +1,36 @@
+/* The program's device images, and their copies on each device. */
+#ifndef HEDDLE_REGISTRY_H
+#define HEDDLE_REGISTRY_H
+
+#include "libgomp-nvptx/device.h"
+#include "libgomp-nvptx/libgomp.h"
+
+struct occupancy {
+  struct occupancy *next;
+  uint32_t threads, shared_bytes, blocks;
+};
+
+/* Both are filled in on demand, by any thread. */
+struct loaded_variant {
+  void *_Atomic kernel;
+  struct occupancy *_Atomic occupancies;
+};
+
+/* What libgomp takes for a region's address on a device. */
+struct loaded_region {
+  const struct heddle_region *region;
+  void *module;
+  void *const *host_variables;
+  struct loaded_variant *variants;
+};
+
+/* Whether there are images, and each has code of a kind in the mask. */
+bool every_image_has(unsigned kinds);
+
+/* DATA is what libgomp holds for an image. Returns how many device addresses
+   there are in *RANGES, which libgomp frees. */
+int load_image(struct device *device, const void *data,
+               struct gomp_range **ranges);
+void unload_image(struct device *device, const void *data);
+
+#endif

@@ -1,0 +1,109 @@
+#include "libgomp-nvptx/report.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { GRACE_SECONDS = 2, LONGEST_MESSAGE = 4096 };
+
+_Thread_local const struct heddle_region *current_region;
+
+static atomic_int exit_status = EXIT_FAILURE;
+
+static void print(const char *severity, const char *format, va_list arguments) {
+  char text[LONGEST_MESSAGE];
+  vsnprintf(text, sizeof text, format, arguments);
+  if (current_region)
+    fprintf(stderr, "heddle: %s:%u: %s%s\n", current_region->file,
+            current_region->line, severity, text);
+  else
+    fprintf(stderr, "heddle: %s%s\n", severity, text);
+}
+
+void notice(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  print("", format, arguments);
+  va_end(arguments);
+}
+
+static void quit(int signal_number) {
+  (void)signal_number;
+  _exit(exit_status);
+}
+
+/* Does what exit would for the program's output. A Fortran unit stays locked
+   during a statement that calls a function, hence the alarm. */
+static void flush_output(void) {
+  signal(SIGALRM, quit);
+  alarm(GRACE_SECONDS);
+  fflush(NULL);
+  void (*flush_fortran)(int32_t *unit) =
+      dlsym(RTLD_DEFAULT, "_gfortran_flush_i4");
+  if (flush_fortran)
+    flush_fortran(NULL);
+}
+
+/* Returns to the first caller only. A fault breaks the device for every thread,
+   and their complaints would hide its cause. */
+static void begin_ending(void) {
+  static atomic_flag claimed = ATOMIC_FLAG_INIT;
+  static _Thread_local bool claimed_here;
+  if (!atomic_flag_test_and_set(&claimed)) {
+    claimed_here = true;
+    fflush(stdout);
+    return;
+  }
+  if (!claimed_here)
+    sleep(GRACE_SECONDS);
+  flush_output();
+  _exit(exit_status);
+}
+
+/* exit would hang: libgomp calls us with the device locked, and its exit
+   handler takes that lock. */
+void fail(const char *format, ...) {
+  begin_ending();
+  va_list arguments;
+  va_start(arguments, format);
+  print("error: ", format, arguments);
+  va_end(arguments);
+  flush_output();
+  _exit(EXIT_FAILURE);
+}
+
+void obey_stop(const struct heddle_stop *stop) {
+  if (!stop || stop->kind == HEDDLE_RUNNING)
+    return;
+  int length = (int)strnlen(stop->message, sizeof stop->message);
+  if (length && stop->message[length - 1] == '\n')
+    length--;
+  if (stop->kind != HEDDLE_STOP_ABORT && stop->kind != HEDDLE_STOP_EXIT)
+    fail("%.*s", length, stop->message);
+  begin_ending();
+  if (length)
+    fprintf(stderr, "%.*s\n", length, stop->message);
+  if (stop->kind == HEDDLE_STOP_ABORT) {
+    flush_output();
+    alarm(0);
+    abort();
+  }
+  exit_status = stop->status;
+  if (current_region) /* libgomp holds no lock while a region runs. */
+    exit(stop->status);
+  flush_output();
+  _exit(stop->status);
+}
+
+void *allocate_zeroed(size_t count, size_t size) {
+  void *memory = calloc(count ? count : 1, size);
+  if (!memory)
+    fail("the host is out of memory");
+  return memory;
+}

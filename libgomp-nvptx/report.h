@@ -1,0 +1,23 @@
+/* Messages, and the ways in which the plugin ends a program. */
+#ifndef HEDDLE_REPORT_H
+#define HEDDLE_REPORT_H
+
+#include "image.h"
+
+#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+
+/* The region that this thread is launching, whose place messages name. */
+extern _Thread_local const struct heddle_region *current_region;
+
+PRINTF_LIKE void notice(const char *format, ...);
+
+/* Ends the program with status 1. Any lock may be held. */
+PRINTF_LIKE _Noreturn void fail(const char *format, ...);
+
+/* Ends the program if device code has asked for that. */
+void obey_stop(const struct heddle_stop *stop);
+
+/* Zeroed host memory; never null. */
+void *allocate_zeroed(size_t count, size_t size);
+
+#endif

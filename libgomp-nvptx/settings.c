@@ -1,0 +1,114 @@
+#include "libgomp-nvptx/settings.h"
+
+#include "libgomp-nvptx/report.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_HEAP_BYTES = 256 << 20 };
+
+static struct settings values;
+
+static const char *skip_spaces(const char *text) {
+  while (isspace((unsigned char)*text))
+    text++;
+  return text;
+}
+
+/* An unset variable reads as an empty one. */
+static const char *text_of(const char *name) {
+  const char *text = getenv(name);
+  return text ? skip_spaces(text) : "";
+}
+
+static bool is_set_to(const char *name, const char *word) {
+  const char *text = text_of(name);
+  size_t length = strlen(word);
+  return strncasecmp(text, word, length) == 0 && !*skip_spaces(text + length);
+}
+
+_Noreturn static void reject(const char *name, const char *expected) {
+  fail("%s is '%s'; set it to %s", name, getenv(name), expected);
+}
+
+static enum device_choice read_device(const char *name) {
+  if (is_set_to(name, "gpu"))
+    return CHOOSE_GPU;
+  if (is_set_to(name, "emulator"))
+    return CHOOSE_EMULATOR;
+  if (*text_of(name))
+    reject(name, "'gpu' or 'emulator'");
+  return CHOOSE_ANY;
+}
+
+static bool read_switch(const char *name) {
+  if (is_set_to(name, "1") || is_set_to(name, "true"))
+    return true;
+  if (*text_of(name) && !is_set_to(name, "0") && !is_set_to(name, "false"))
+    reject(name, "1 or 0");
+  return false;
+}
+
+static bool take_number(const char **text, size_t *number) {
+  if (!isdigit((unsigned char)**text))
+    return false;
+  char *end;
+  errno = 0;
+  *number = strtoull(*text, &end, 10);
+  *text = skip_spaces(end);
+  return errno == 0;
+}
+
+static int read_count(const char *name, int usual, int least, int most) {
+  const char *text = text_of(name);
+  if (!*text)
+    return usual;
+  size_t count;
+  if (!take_number(&text, &count) || *text || count < (size_t)least ||
+      count > (size_t)most)
+    fail("%s is '%s'; set it to a number from %d to %d", name, getenv(name),
+         least, most);
+  return (int)count;
+}
+
+/* OpenMP's form: a number and B, K, M or G, where K is the default. */
+static size_t read_size(const char *name, size_t usual) {
+  static const char units[] = "bkmg";
+  const char *text = text_of(name);
+  if (!*text)
+    return usual;
+  size_t size = 0;
+  bool is_number = take_number(&text, &size);
+  const char *unit =
+      strchr(units, *text ? tolower((unsigned char)*text++) : 'k');
+  int shift = unit ? 10 * (int)(unit - units) : 0;
+  if (!is_number || size == 0 || !unit || *skip_spaces(text) ||
+      size > SIZE_MAX >> shift)
+    reject(name, "a size such as 16K or 512M");
+  return size << shift;
+}
+
+static void read_settings(void) {
+  values = (struct settings){
+      .device = read_device("HEDDLE_DEVICE"),
+      .offload_is_mandatory = is_set_to("OMP_TARGET_OFFLOAD", "mandatory"),
+      .trace = read_switch("HEDDLE_TRACE"),
+      .emulated_devices =
+          read_count("HEDDLE_EMULATOR_DEVICES", 1, 1, MOST_DEVICES),
+      .spin_seconds = read_count("HEDDLE_SPIN_SECONDS", -1, 0, INT32_MAX),
+      .stack_bytes = read_size("OMP_STACKSIZE_DEV", 0),
+      .heap_bytes = read_size("HEDDLE_HEAP_SIZE", DEFAULT_HEAP_BYTES)};
+}
+
+const struct settings *settings(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, read_settings);
+  return &values;
+}
+
+bool offload_is_disabled(void) {
+  return is_set_to("OMP_TARGET_OFFLOAD", "disabled");
+}

@@ -1,0 +1,27 @@
+/* The environment variables that the plugin reads. */
+#ifndef HEDDLE_SETTINGS_H
+#define HEDDLE_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { MOST_DEVICES = 64 };
+
+enum device_choice { CHOOSE_ANY, CHOOSE_GPU, CHOOSE_EMULATOR };
+
+struct settings {
+  enum device_choice device;
+  bool offload_is_mandatory;
+  bool trace;
+  int emulated_devices;
+  int spin_seconds;   /* -1 if unset */
+  size_t stack_bytes; /* 0 if unset */
+  size_t heap_bytes;
+};
+
+/* A bad value ends the program. */
+const struct settings *settings(void);
+
+bool offload_is_disabled(void);
+
+#endif
