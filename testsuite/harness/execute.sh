@@ -33,14 +33,14 @@ run_program() {
   expect_absent output OUTPUT-NOT
 }
 
-TRACE_LINE='heddle: .* grid '
+TRACE_LINE='heddle: .* grid='
 
 check_trace() {
   if [[ $(value TRACE) == none ]]; then
     [[ ! -s trace ]] || fail "TRACE: a kernel ran"
     return
   fi
-  grep -aqiE " $1\>" trace || fail "no kernel ran on the $1"
+  grep -aq "device=$1[0-9]" trace || fail "no kernel ran on the $1"
   expect_in_order trace TRACE
   expect_absent trace TRACE-NOT
 }

@@ -34,7 +34,7 @@ refuses() {
 
 # offloads COMMAND...: it succeeds, and launches a kernel on the emulator.
 offloads() {
-  prints '^heddle: .*emulator.* grid ' \
+  prints '^heddle: .*emulator.* grid=' \
     env HEDDLE_DEVICE=emulator HEDDLE_TRACE=1 "$@"
 }
 
