@@ -1,0 +1,180 @@
+/* Definitions of functions: their parameters, results and attributes. */
+#include "plugin/emit/internal.h"
+
+#include "markers.h"
+
+#include <alloc-pool.h>
+#include <symbol-summary.h>
+
+#include <symtab-thunks.h>
+
+namespace emit {
+
+static tree returned_type; /* of the current function */
+
+/* The parameters are numbered as in parameter_types. */
+static string parameter_name(size_t number) {
+  return join("%parameter", (long)number);
+}
+
+static void receive_result(tree result) {
+  place slot = {parameter_name(0), align_of(returned_type)};
+  if (DECL_BY_REFERENCE(result))
+    assign(result, {ptr_type_node, slot.pointer});
+  else
+    bind_local(result, slot);
+}
+
+/* Returns the parameters' declarations. */
+static std::vector<string> receive_parameters(tree function,
+                                              const signature &interface) {
+  std::vector<string> items = parameter_types(interface);
+  size_t next = 0;
+  if (is_aggregate(interface.result)) {
+    receive_result(DECL_RESULT(function));
+    next++;
+  }
+  tree parameter = DECL_ARGUMENTS(function);
+  for (tree type : interface.parameters) {
+    string name = parameter_name(next);
+    if (is_aggregate(type))
+      bind_local(parameter, {name, align_of(TYPE_MAIN_VARIANT(type))});
+    else
+      assign(parameter, narrow_from_memory(type, name));
+    if (is_aggregate(type) ? !TREE_ADDRESSABLE(parameter)
+                           : is_noalias(function, parameter))
+      items[next] += " noalias";
+    parameter = DECL_CHAIN(parameter);
+    next++;
+  }
+  if (interface.has_chain)
+    assign(cfun->static_chain_decl, {ptr_type_node, parameter_name(next++)});
+  if (interface.is_variadic)
+    set_variadic_arguments(parameter_name(next));
+  return items;
+}
+
+void translate_return(const greturn *statement) {
+  tree result = DECL_RESULT(current_function_decl);
+  tree operand = statement ? gimple_return_retval(statement) : NULL_TREE;
+  if (is_aggregate(returned_type) || VOID_TYPE_P(returned_type)) {
+    if (operand && operand != result && is_aggregate(TREE_TYPE(operand)))
+      assign_object(result, operand);
+    perform("ret void");
+    return;
+  }
+  value returned = operand
+                       ? widen_for_memory(evaluate_as(returned_type, operand))
+                       : zero(returned_type);
+  perform("ret ", memory_type(returned_type), " ", returned.text);
+}
+
+static std::vector<string> translate_body(tree function,
+                                          const signature &interface) {
+  push_cfun(DECL_STRUCT_FUNCTION(function));
+  forget_locals();
+  returned_type = interface.result;
+  std::vector<string> parameters = receive_parameters(function, interface);
+  translate_blocks(cfun);
+  pop_cfun();
+  return parameters;
+}
+
+static string plus_bytes(const string &pointer, const string &bytes) {
+  return compute("getelementptr i8, ptr ", pointer, ", i64 ", bytes);
+}
+
+/* Moves POINTER from one base class to another, as the C++ ABI says. */
+static string adjusted(string pointer, const thunk_info &thunk) {
+  if (thunk.this_adjusting)
+    pointer = plus_bytes(pointer, to_text(thunk.fixed_offset));
+  if (thunk.virtual_offset_p) {
+    unsigned align = align_of(ptr_type_node);
+    place table = {load({pointer, align}, ptr_type_node).text, align};
+    value offset = load(displaced(table, thunk.virtual_value), ssizetype);
+    pointer = plus_bytes(pointer, offset.text);
+  }
+  if (!thunk.this_adjusting)
+    pointer = plus_bytes(pointer, to_text(thunk.fixed_offset));
+  return pointer;
+}
+
+static string adjusted_unless_null(const string &pointer,
+                                   const thunk_info &thunk) {
+  value original = {ptr_type_node, pointer};
+  place result = temporary(ptr_type_node);
+  store(result, original);
+  string after = begin_if(compare(NE_EXPR, original, zero(ptr_type_node)));
+  store(result, {ptr_type_node, adjusted(pointer, thunk)});
+  end_if(after);
+  return load(result, ptr_type_node).text;
+}
+
+/* A thunk or an alias passes its parameters on. PTX has no weak aliases. */
+static std::vector<string> forward(cgraph_node *node,
+                                   const signature &interface) {
+  const thunk_info *thunk = node->thunk ? thunk_info::get(node) : nullptr;
+  tree target = defining_function(thunk ? node->callees->callee->decl
+                                        : node->get_alias_target()->decl);
+  std::vector<string> types = parameter_types(interface), arguments;
+  size_t self = is_aggregate(interface.result) ? 1 : 0;
+  for (size_t i = 0; i < types.size(); i++)
+    arguments.push_back(thunk && thunk->this_adjusting && i == self
+                            ? adjusted(parameter_name(i), *thunk)
+                            : parameter_name(i));
+  value result =
+      call_with(function_symbol(target, interface), interface, arguments);
+  if (result_type(interface.result) == "void") {
+    perform("ret void");
+    return types;
+  }
+  if (thunk && !thunk->this_adjusting)
+    result.text = adjusted_unless_null(result.text, *thunk);
+  perform("ret ", memory_type(result.type), " ", widen_for_memory(result).text);
+  return types;
+}
+
+static string define(tree function, const string &linkage, const string &name,
+                     const string &attributes, const string &subprogram) {
+  cgraph_node *node = cgraph_node::get(function);
+  signature interface = signature_of(function);
+  begin_body();
+  std::vector<string> parameters = node->alias || node->thunk
+                                       ? forward(node, interface)
+                                       : translate_body(function, interface);
+  for (size_t i = 0; i < parameters.size(); i++)
+    parameters[i] += " " + parameter_name(i);
+  return join("define ", linkage, result_type(interface.result), " @", name,
+              "(", comma_list(parameters), ") convergent nounwind", attributes,
+              " !dbg ", subprogram, " ", end_body());
+}
+
+/* An outlined region inherits its parent's attributes, which are not meant for
+   it. */
+static const char *inlining(tree function) {
+  if (DECL_ARTIFICIAL(function) && !DECL_DECLARED_INLINE_P(function))
+    return "";
+  if (has_attribute(function, "noinline"))
+    return " noinline";
+  if (has_attribute(function, "always_inline"))
+    return " alwaysinline";
+  return DECL_DECLARED_INLINE_P(function) ? " inlinehint" : "";
+}
+
+string define_function(tree function) {
+  bool is_shared = TREE_PUBLIC(function) && !DECL_EXTERNAL(function);
+  return define(
+      function, is_shared ? public_linkage(function) : "internal ",
+      symbol_name(function), inlining(function),
+      begin_subprogram(user_name(function), DECL_SOURCE_LOCATION(function)));
+}
+
+string define_region(const emit_region &region, const char *flags) {
+  return define(
+      region.function, "", symbol_name(region.function),
+      join(" \"" HEDDLE_REGION_ATTRIBUTE "\"=", quoted(region.map_kinds),
+           " \"" HEDDLE_FLAGS_ATTRIBUTE "\"=", quoted(flags)),
+      begin_subprogram(user_name(region.function), region.location));
+}
+
+} // namespace emit

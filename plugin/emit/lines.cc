@@ -1,0 +1,61 @@
+/* Line tables: the link step reports errors and remarks by them. */
+#include "plugin/emit/internal.h"
+
+namespace emit {
+
+static string subprogram, subprogram_file, line;
+
+static string file_node(const char *name) {
+  return metadata(join("!DIFile(filename: ", quoted(name ? name : ""),
+                       ", directory: \"\")"));
+}
+
+static const string &compile_unit() {
+  static const string unit = distinct_metadata(
+      join("!DICompileUnit(language: DW_LANG_C11, producer: \"heddle\", file: ",
+           file_node(main_input_filename),
+           ", isOptimized: true, emissionKind: LineTablesOnly)"));
+  return unit;
+}
+
+static void move_to(const expanded_location &where, const string &scope) {
+  const int largest_column = 65535;
+  line = metadata(join("!DILocation(line: ", where.line, ", column: ",
+                       where.column > largest_column ? 0 : where.column,
+                       ", scope: ", scope, ")"));
+}
+
+string begin_subprogram(const string &name, location_t location) {
+  expanded_location where = expand_location(location);
+  const string &unit = compile_unit();
+  subprogram_file = file_node(where.file ? where.file : main_input_filename);
+  subprogram = distinct_metadata(join(
+      "!DISubprogram(name: ", quoted(name), ", scope: ", subprogram_file,
+      ", file: ", subprogram_file, ", line: ", where.line,
+      ", type: ", metadata("!DISubroutineType(types: !{})"),
+      ", spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: ", unit, ")"));
+  move_to(where, subprogram);
+  return subprogram;
+}
+
+/* A statement with no place of its own keeps that of the one before. */
+void set_line(location_t location) {
+  if (LOCATION_LOCUS(location) <= BUILTINS_LOCATION)
+    return;
+  expanded_location where = expand_location(location);
+  string file = file_node(where.file);
+  if (file == subprogram_file)
+    move_to(where, subprogram);
+  else
+    move_to(where, metadata(join("!DILexicalBlockFile(scope: ", subprogram,
+                                 ", file: ", file, ", discriminator: 0)")));
+}
+
+const string &current_line() { return line; }
+
+string line_tables() {
+  return join("!llvm.dbg.cu = !{", compile_unit(), "}\n!llvm.module.flags = !{",
+              metadata("!{i32 2, !\"Debug Info Version\", i32 3}"), "}\n");
+}
+
+} // namespace emit

@@ -1,0 +1,138 @@
+/* The statements that do not end a block. */
+#include "plugin/emit/internal.h"
+
+namespace emit {
+
+/* A condition may be a comparison of its own. */
+static value condition_of(tree node) {
+  if (!COMPARISON_CLASS_P(node))
+    return evaluate(node);
+  value left = evaluate(TREE_OPERAND(node, 0));
+  return binary(TREE_CODE(node), TREE_TYPE(node), left,
+                evaluate(TREE_OPERAND(node, 1)));
+}
+
+static value with_bits_inserted(const gassign *statement) {
+  value whole = evaluate(gimple_assign_rhs1(statement));
+  value part = evaluate(gimple_assign_rhs2(statement));
+  HOST_WIDE_INT first = tree_to_shwi(gimple_assign_rhs3(statement));
+  place copy = temporary(whole.type);
+  store(copy, whole);
+  place field = displaced(copy, first / BITS_PER_UNIT);
+  if (is_integer(part.type)) {
+    field.bit_offset = first % BITS_PER_UNIT;
+    field.bit_count = TYPE_PRECISION(part.type);
+  }
+  store(field, part);
+  return load(copy, whole.type);
+}
+
+static value ternary(const gassign *statement, tree type) {
+  tree_code code = gimple_assign_rhs_code(statement);
+  if (code == BIT_INSERT_EXPR)
+    return with_bits_inserted(statement);
+  value first = condition_of(gimple_assign_rhs1(statement));
+  value second = evaluate(gimple_assign_rhs2(statement));
+  value third = evaluate(gimple_assign_rhs3(statement));
+  if (code == COND_EXPR || code == VEC_COND_EXPR)
+    return choose(first, convert(type, second), third);
+  if (code == VEC_PERM_EXPR)
+    return vector_permute(type, first, second, third);
+  return unsupported(join("operator ", get_tree_code_name(code)), type);
+}
+
+static value right_side(const gassign *statement, tree type) {
+  tree_code code = gimple_assign_rhs_code(statement);
+  if (gimple_assign_rhs_class(statement) == GIMPLE_TERNARY_RHS)
+    return ternary(statement, type);
+  value first = evaluate(gimple_assign_rhs1(statement));
+  switch (gimple_assign_rhs_class(statement)) {
+  case GIMPLE_UNARY_RHS:
+    return unary(code, type, first);
+  case GIMPLE_BINARY_RHS:
+    return binary(code, type, first, evaluate(gimple_assign_rhs2(statement)));
+  default:
+    return first;
+  }
+}
+
+/* The plugin marks the variables that a narrowed number is known to fit, which
+   keeps an int iteration variable affine in a 64-bit index. */
+static bool is_exact_narrowing(const gassign *statement) {
+  tree target = gimple_assign_lhs(statement);
+  tree from = TREE_TYPE(gimple_assign_rhs1(statement));
+  return CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(statement)) &&
+         DECL_P(target) && has_attribute(target, "heddle exact") &&
+         is_integer(from) && is_integer(TREE_TYPE(target)) &&
+         TYPE_PRECISION(TREE_TYPE(target)) < TYPE_PRECISION(from);
+}
+
+static value narrowed_exactly(tree type, const value &operand) {
+  return {type, compute("trunc ", TYPE_UNSIGNED(type) ? "nuw " : "nsw ",
+                        operand, " to ", register_type(type))};
+}
+
+static void translate_assignment(const gassign *statement) {
+  tree target = gimple_assign_lhs(statement);
+  if (gimple_clobber_p(statement))
+    return;
+  if (is_aggregate(TREE_TYPE(target)))
+    assign_object(target, gimple_assign_rhs1(statement));
+  else if (is_exact_narrowing(statement))
+    assign(target, narrowed_exactly(TREE_TYPE(target),
+                                    evaluate(gimple_assign_rhs1(statement))));
+  else
+    assign(target, right_side(statement, TREE_TYPE(target)));
+}
+
+/* An empty template only hides values from the optimiser: an output keeps the
+   value of the input that is tied to it. */
+static void translate_assembly(const gasm *statement) {
+  const char *text = gimple_asm_string(statement);
+  if (text[strspn(text, " \t\n")] != '\0') {
+    unsupported("inline assembly");
+    return;
+  }
+  std::vector<std::pair<tree, value>> outputs;
+  for (unsigned i = 0; i < gimple_asm_ninputs(statement); i++) {
+    tree input = gimple_asm_input_op(statement, i);
+    const char *constraint =
+        TREE_STRING_POINTER(TREE_VALUE(TREE_PURPOSE(input)));
+    if (!ISDIGIT(*constraint))
+      continue;
+    tree output = TREE_VALUE(
+        gimple_asm_output_op(statement, strtoul(constraint, nullptr, 10)));
+    if (is_aggregate(TREE_TYPE(output)))
+      assign_object(output, TREE_VALUE(input));
+    else
+      outputs.emplace_back(output, evaluate(TREE_VALUE(input)));
+  }
+  for (const auto &[output, result] : outputs)
+    assign(output, size_of(TREE_TYPE(output)) == size_of(result.type)
+                       ? reinterpret(TREE_TYPE(output), result)
+                       : result);
+  if (gimple_asm_clobbers_memory_p(statement))
+    compiler_barrier();
+}
+
+void translate_statement(gimple *statement) {
+  switch (gimple_code(statement)) {
+  case GIMPLE_ASSIGN:
+    translate_assignment(as_a<gassign *>(statement));
+    break;
+  case GIMPLE_CALL:
+    translate_call(as_a<gcall *>(statement));
+    break;
+  case GIMPLE_ASM:
+    translate_assembly(as_a<gasm *>(statement));
+    break;
+  case GIMPLE_LABEL:
+  case GIMPLE_NOP:
+  case GIMPLE_PREDICT:
+    break;
+  default:
+    unsupported(gimple_code_name[gimple_code(statement)]);
+  }
+}
+
+} // namespace emit

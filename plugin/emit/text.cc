@@ -1,0 +1,104 @@
+/* Collects the text of instructions and metadata. */
+#include "plugin/emit/internal.h"
+
+namespace emit {
+
+static string entry_block, other_blocks;
+static unsigned name_count;
+static string metadata_text;
+static unsigned metadata_count;
+static std::map<string, string> metadata_names;
+
+string to_text(const value &operand) {
+  return join(register_type(operand.type), " ", operand.text);
+}
+
+string comma_list(const std::vector<string> &items) {
+  string text;
+  for (const string &item : items)
+    text += text.empty() ? item : ", " + item;
+  return text;
+}
+
+string quoted(const string &bytes) {
+  static const char digits[] = "0123456789ABCDEF";
+  string text = "\"";
+  for (unsigned char byte : bytes) {
+    if (ISPRINT(byte) && byte != '"' && byte != '\\')
+      text += (char)byte;
+    else
+      text += {'\\', digits[byte >> 4], digits[byte & 15]};
+  }
+  return text + "\"";
+}
+
+bool has_prefix(const string &text, const char *prefix) {
+  return text.compare(0, strlen(prefix), prefix) == 0;
+}
+
+static string add_metadata(const string &node) {
+  string name = join("!", metadata_count++);
+  metadata_text += join(name, " = ", node, "\n");
+  return name;
+}
+
+string metadata(const string &node) {
+  string &name = metadata_names[node];
+  if (name.empty())
+    name = add_metadata(node);
+  return name;
+}
+
+string distinct_metadata(const string &node) {
+  return add_metadata("distinct " + node);
+}
+
+string all_metadata() { return metadata_text; }
+
+void begin_body() {
+  entry_block = "entry:\n";
+  other_blocks.clear();
+  name_count = 0;
+}
+
+string end_body() { return join("{\n", entry_block, other_blocks, "}\n\n"); }
+
+string new_name(const char *stem) {
+  string name = "%";
+  for (; *stem; stem++)
+    if (ISALPHA(*stem) || *stem == '_')
+      name += *stem;
+  return join(name, ".", name_count++);
+}
+
+void begin_block(const string &label) {
+  other_blocks += join(label.substr(1), ":\n");
+}
+
+static string instruction_line(const string &text) {
+  return join("  ", text, ", !dbg ", current_line(), "\n");
+}
+
+void add_instruction(const string &text) {
+  other_blocks += instruction_line(text);
+}
+
+string add_entry_instruction(const char *stem, const string &text) {
+  string name = new_name(stem);
+  entry_block += instruction_line(join(name, " = ", text));
+  return name;
+}
+
+string begin_if(const value &condition) {
+  string then = new_name("then"), after = new_name("after");
+  perform("br ", condition, ", label ", then, ", label ", after);
+  begin_block(then);
+  return after;
+}
+
+void end_if(const string &label) {
+  perform("br label ", label);
+  begin_block(label);
+}
+
+} // namespace emit

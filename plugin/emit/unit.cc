@@ -1,0 +1,107 @@
+/* A whole unit: what it offers the device, and the module around that. */
+#include "plugin/emit/internal.h"
+
+#include "markers.h"
+
+namespace emit {
+
+static const char TARGET[] =
+    "target datalayout = "
+    "\"e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64\"\n"
+    "target triple = \"nvptx64-nvidia-cuda\"\n\n";
+
+/* Whether another unit's device code may call it. A unit that uses an inline
+   function or an implicit instantiation has a body of its own. */
+static bool is_exported(cgraph_node *node) {
+  tree function = node->decl;
+  return has_attribute(function, "omp declare target") &&
+         TREE_PUBLIC(function) && !DECL_EXTERNAL(function) &&
+         (!DECL_COMDAT(function) || node->forced_by_abi);
+}
+
+static void require_exports() {
+  cgraph_node *function;
+  FOR_EACH_DEFINED_FUNCTION(function) {
+    if (is_exported(function))
+      require_function(function->decl);
+  }
+  varpool_node *variable;
+  FOR_EACH_VARIABLE(variable) {
+    tree decl = variable->decl;
+    if (is_device_variable(decl) && !DECL_EXTERNAL(decl) &&
+        !DECL_THREAD_LOCAL_P(decl) && !DECL_HAS_VALUE_EXPR_P(decl) &&
+        variable->definition)
+      variable_symbol(decl);
+  }
+}
+
+/* FNV-1a, over TEXT and its end. */
+static void add_to_hash(uint64_t *hash, const char *text) {
+  do
+    *hash = (*hash ^ (unsigned char)*text) * 0x100000001b3;
+  while (*text++);
+}
+
+/* Units that are linked together differ in their device code, their symbols,
+   their file or their macros. */
+static string unit_suffix(const string &text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  add_to_hash(&hash, text.c_str());
+  symtab_node *node;
+  FOR_EACH_DEFINED_SYMBOL(node) {
+    if (TREE_PUBLIC(node->decl))
+      add_to_hash(&hash, node->asm_name());
+  }
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    if (save_decoded_options[i].opt_index == OPT_D)
+      add_to_hash(&hash, save_decoded_options[i].arg);
+  char digits[sizeof hash * 2 + 1];
+  snprintf(digits, sizeof digits, "%016" PRIx64, hash);
+  return digits;
+}
+
+static const char *with_suffix(const string &text, const string &suffix) {
+  string result;
+  for (char letter : text) {
+    if (letter == SUFFIX_MARK)
+      result += suffix;
+    else
+      result += letter;
+  }
+  return xstrdup(result.c_str());
+}
+
+static string translate_functions(const emit_request &request) {
+  string text;
+  for (unsigned i = 0; i < request.region_count; i++)
+    text += define_region(request.regions[i], request.flags);
+  require_exports();
+  while (tree function = next_required_function())
+    text += define_function(function);
+  return text;
+}
+
+} // namespace emit
+
+emit_result emit_unit(const emit_request &request) {
+  using namespace emit;
+  begin_symbols(request);
+  string functions = translate_functions(request);
+  if (functions.empty() && variable_definitions().empty())
+    return {nullptr, nullptr, 0};
+  string text = join(HEDDLE_IR_HEADER, HEDDLE_IR_VERSION,
+                     "\nsource_filename = ", quoted(main_input_filename), "\n",
+                     TARGET, variable_definitions(), "\n", functions,
+                     function_declarations(), "\n", line_tables());
+  text += all_metadata();
+
+  string suffix = unit_suffix(text);
+  for (unsigned i = 0; i < request.region_count; i++)
+    request.regions[i].name =
+        with_suffix(symbol_name(request.regions[i].function), suffix);
+  std::vector<emit_variable> &variables = table_variables();
+  for (emit_variable &variable : variables)
+    variable.name = with_suffix(variable.name, suffix);
+  return {with_suffix(text, suffix), variables.data(),
+          (unsigned)variables.size()};
+}
