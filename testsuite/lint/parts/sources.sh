@@ -4,7 +4,7 @@ cd "$TOP" || exit
 
 # make_value VARIABLE: its words, one a line.
 make_value() {
-  make -s -C "$BUILD" "print-$1"
+  make -s -C "$BUILD" --assume-old=Makefile "print-$1"
 }
 
 # sources FIND_TEST...: the project's own files, each followed by a NUL.
