@@ -19,15 +19,15 @@ struct icvs {
    numbered from 0, and iteration I has the value LOWER + I * STEP. */
 struct dealing {
   uint64_t lower, step, count;
-  uint64_t chunk;             /* 0: one even share for each thread */
-  uint64_t first, end;        /* the chunk in hand; END is 0 before the first */
-  struct construct *together; /* what the threads share, if anything */
+  uint64_t chunk;          /* 0: one even share for each thread */
+  uint64_t first, end;     /* the chunk in hand; END is 0 before the first */
+  struct meeting *meeting; /* what the threads share, if anything */
 };
 
 /* The task that a thread is running. */
 struct task {
-  uint32_t depth; /* explicit tasks around this point */
-  uint32_t first_event;
+  uint32_t depth;       /* explicit tasks around this point */
+  uint32_t first_event; /* the thread's count of events when it began */
   bool is_final;
 };
 
@@ -35,15 +35,15 @@ struct task {
 struct work {
   struct dealing dealing;
   struct task task;
-  uint32_t taskgroups;   /* open around this point */
-  uint32_t events;       /* detached tasks so far */
-  uint32_t event_owner;  /* names this thread, once it has detached a task */
-  uintptr_t *reductions; /* the innermost task reductions */
+  uint32_t taskgroups;  /* open around this point */
+  uint32_t events;      /* detached tasks so far */
+  uint32_t event_owner; /* names this thread, once it has detached a task */
+  struct reductions *reductions; /* the innermost task reductions */
 };
 
 /* One for each team, in memory that its threads share. */
 struct shared_work {
-  void *copied;
+  void *posted; /* from thread 0 to the others */
 };
 
 #endif

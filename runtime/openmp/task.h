@@ -1,0 +1,31 @@
+/* A task runs at once, on the thread that meets it. So dependences hold by
+   themselves, and only a detached task can outlast its construct. */
+#ifndef HEDDLE_RUNTIME_OPENMP_TASK_H
+#define HEDDLE_RUNTIME_OPENMP_TASK_H
+
+#include "runtime/openmp/openmp.h"
+
+void GOMP_taskgroup_start(void);
+void GOMP_taskgroup_end(void);
+
+/* Start task reductions: this thread's, or all of the region's together. */
+void GOMP_taskgroup_reduction_register(struct reductions *reductions);
+void GOMP_scope_start(struct reductions *reductions);
+
+/* A detached task that is not yet complete. Its address is the event handle. */
+struct event {
+  struct event *next;
+  uint32_t owner;      /* the thread that made it */
+  uint32_t number;     /* among that thread's */
+  uint32_t depth;      /* of the parent task */
+  uint32_t taskgroups; /* open around it */
+  bool has_dependences;
+};
+
+enum awaited { AWAIT_CHILDREN, AWAIT_DEPENDENCES, AWAIT_TASKGROUP };
+
+/* For a child of the current task. */
+struct event *heddle_event_create(bool has_dependences);
+void heddle_events_await(enum awaited awaited);
+
+#endif
