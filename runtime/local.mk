@@ -2,14 +2,33 @@
 RUNTIME_LIBRARY = \
   runtime/stop.c \
   runtime/c/assert.c \
+  runtime/c/atomic.c \
+  runtime/c/complex.c \
+  runtime/c/ctype.c \
   runtime/c/decimal.c \
   runtime/c/format.c \
   runtime/c/heap.c \
+  runtime/c/libgcc.c \
   runtime/c/math.c \
   runtime/c/memory.c \
   runtime/c/stdio.c \
+  runtime/c/stdlib.c \
   runtime/c/string.c \
-  runtime/c/text.c
+  runtime/c/text.c \
+  runtime/cxx/exceptions.c \
+  runtime/cxx/new.c \
+  runtime/cxx/statics.c \
+  runtime/cxx/type-info.c \
+  runtime/fortran/array.c \
+  runtime/fortran/edit.c \
+  runtime/fortran/errors.c \
+  runtime/fortran/format.c \
+  runtime/fortran/locate.c \
+  runtime/fortran/rearrange.c \
+  runtime/fortran/reduce.c \
+  runtime/fortran/scalar.c \
+  runtime/fortran/strings.c \
+  runtime/fortran/write.c
 RUNTIME_NVPTX = runtime/port/nvptx.c runtime/port/nvptx-math.c
 RUNTIME_EMULATOR = runtime/port/emulator-math.c
 RUNTIME_FILES = $(RUNTIME_LIBRARY)
@@ -53,6 +72,4 @@ lib/heddle/runtime-emulator.bc: $(RUNTIME_FILES:.c=.bc) $(RUNTIME_EMULATOR:.c=.b
 tools_DATA += lib/heddle/runtime-nvptx.bc lib/heddle/runtime-emulator.bc
 CLEANFILES += lib/heddle/runtime-nvptx.bc lib/heddle/runtime-emulator.bc \
   $(RUNTIME_BITCODE) $(RUNTIME_BITCODE:.bc=.d)
-EXTRA_DIST += $(RUNTIME_FILES) $(RUNTIME_NVPTX) $(RUNTIME_EMULATOR) \
-  runtime/stop.h runtime/c/decimal.h runtime/c/format.h runtime/c/libc.h \
-  runtime/c/math.h runtime/port/math-provider.h
+EXTRA_DIST += runtime

@@ -2,6 +2,7 @@
 #include "runtime/stop.h"
 
 #include "port.h"
+#include "runtime/c/arguments.h"
 #include "runtime/c/libc.h"
 
 /* Far longer than writing one message takes. */
@@ -40,15 +41,42 @@ void heddle_stop_write_string(const char *text) {
   heddle_stop_write(text, SIZE_MAX);
 }
 
-OUT_OF_LINE void heddle_stop_write_number(int64_t number) {
-  uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+static OUT_OF_LINE void write_unsigned(uint64_t number) {
   uint64_t unit = 1;
-  if (number < 0)
-    write_character('-');
-  while (magnitude / 10 >= unit)
+  while (number / 10 >= unit)
     unit *= 10;
   for (; unit; unit /= 10)
-    write_character((char)('0' + magnitude / unit % 10));
+    write_character((char)('0' + number / unit % 10));
+}
+
+OUT_OF_LINE void heddle_stop_write_number(int64_t number) {
+  if (number < 0)
+    write_character('-');
+  write_unsigned(number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+/* printf's formatter would cost every kernel with a check its stack. */
+OUT_OF_LINE void heddle_stop_write_format(const char *format,
+                                          const char *arguments) {
+  for (; *format; format++) {
+    if (*format != '%' || !format[1]) {
+      write_character(*format);
+      continue;
+    }
+    bool is_wide = false;
+    for (format++; (*format == 'l' || *format == 'z') && format[1]; format++)
+      is_wide = true;
+    if (*format == 's')
+      heddle_stop_write_string(take_pointer(&arguments));
+    else if (*format == 'd')
+      heddle_stop_write_number(is_wide ? take_long(&arguments)
+                                       : take_int(&arguments));
+    else if (*format == 'u')
+      write_unsigned(is_wide ? (uint64_t)take_long(&arguments)
+                             : (uint32_t)take_int(&arguments));
+    else
+      write_character(*format);
+  }
 }
 
 OUT_OF_LINE _Noreturn void heddle_stop_end(enum heddle_stop_kind kind,

@@ -18,6 +18,8 @@ void heddle_stop_begin(void);
 void heddle_stop_write(const char *text, size_t most_bytes);
 void heddle_stop_write_string(const char *text);
 void heddle_stop_write_number(int64_t number);
+/* Knows only %s, and %d and %u with the modifiers l and z. */
+void heddle_stop_write_format(const char *format, const char *arguments);
 _Noreturn void heddle_stop_end(enum heddle_stop_kind kind, int32_t status);
 
 #endif

@@ -1,6 +1,7 @@
 /* printf's conversions, as glibc does them in the C locale. */
 #include "runtime/c/format.h"
 
+#include "runtime/c/arguments.h"
 #include "runtime/c/decimal.h"
 #include "runtime/stop.h"
 
@@ -19,18 +20,6 @@ struct conversion {
   bool is_upper;
   char letter; /* in lower case */
 };
-
-/* All arguments have 4 or 8 bytes. */
-static int32_t take_int(const char **arguments) {
-  *arguments += sizeof(int32_t);
-  return ((const int32_t *)*arguments)[-1];
-}
-
-static const void *take_wide(const char **arguments) {
-  const char *slot = __builtin_align_up(*arguments, sizeof(int64_t));
-  *arguments = slot + sizeof(int64_t);
-  return slot;
-}
 
 static const char *parse_number(const char *format, const char **arguments,
                                 int *number) {
@@ -224,8 +213,7 @@ static void put_decimal_real(struct text *text, const struct conversion *c,
 }
 
 static OUT_OF_LINE void put_real(struct text *text, struct conversion *c,
-                                 const void *argument) {
-  double value = *(const double *)argument;
+                                 double value) {
   char sign = sign_of(c, __builtin_signbit(value));
   if (c->is_long_double)
     heddle_fail("printf cannot convert long double on the device");
@@ -234,7 +222,7 @@ static OUT_OF_LINE void put_real(struct text *text, struct conversion *c,
   else if (__builtin_isinf(value))
     put_word(text, c, sign, c->is_upper ? "INF" : "inf", 3);
   else if (c->letter == 'a')
-    put_hexadecimal_real(text, c, sign, *(const uint64_t *)argument);
+    put_hexadecimal_real(text, c, sign, __builtin_bit_cast(uint64_t, value));
   else
     put_decimal_real(text, c, sign, value);
 }
@@ -275,14 +263,14 @@ static void convert(struct text *text, struct conversion *c,
   case 'u':
   case 'x':
     put_integer(text, c,
-                is_wide ? *(const uint64_t *)take_wide(arguments)
+                is_wide ? (uint64_t)take_long(arguments)
                         : (uint64_t)take_int(arguments));
     break;
   case 'a':
   case 'e':
   case 'f':
   case 'g':
-    put_real(text, c, take_wide(arguments));
+    put_real(text, c, take_double(arguments));
     break;
   case 'c': {
     int32_t code = take_int(arguments);
@@ -291,7 +279,7 @@ static void convert(struct text *text, struct conversion *c,
     break;
   }
   case 's': {
-    const void *string = *(void *const *)take_wide(arguments);
+    const void *string = take_pointer(arguments);
     if (string && (is_wide || c->is_upper))
       put_wide_string(text, c, string);
     else
@@ -299,10 +287,10 @@ static void convert(struct text *text, struct conversion *c,
     break;
   }
   case 'p':
-    put_pointer(text, c, *(const uint64_t *)take_wide(arguments));
+    put_pointer(text, c, (uint64_t)take_long(arguments));
     break;
   case 'n':
-    memcpy(*(void *const *)take_wide(arguments), &text->total, c->size);
+    memcpy(take_pointer(arguments), &text->total, c->size);
     break;
   case '%':
     c->width = 0;

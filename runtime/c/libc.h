@@ -19,8 +19,13 @@ void *memset(void *to, int byte, size_t size);
 int memcmp(const void *left, const void *right, size_t size);
 void *memchr(const void *memory, int byte, size_t size);
 
+int strcmp(const char *left, const char *right);
+char *strdup(const char *string);
 size_t strlen(const char *string);
 size_t strnlen(const char *string, size_t limit);
+
+int isspace(int character);
+int tolower(int character);
 
 void *malloc(size_t size);
 void *realloc(void *memory, size_t size);
@@ -28,6 +33,9 @@ void *aligned_alloc(size_t alignment, size_t size);
 void free(void *memory);
 
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+_Noreturn void __assert_fail(const char *condition, const char *file,
+                             unsigned line, const char *function);
 
 /* For the checked functions that _FORTIFY_SOURCE calls. */
 _Noreturn void __chk_fail(void);

@@ -27,14 +27,10 @@ int strcmp(const char *left, const char *right) {
 }
 int strcoll(const char *left, const char *right) { return strcmp(left, right); }
 
-static int folded(uint8_t c) {
-  return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 int strncasecmp(const char *left, const char *right, size_t limit) {
   for (size_t i = 0; i < limit; i++)
-    if (folded(left[i]) != folded(right[i]) || !left[i])
-      return folded(left[i]) - folded(right[i]);
+    if (tolower((uint8_t)left[i]) != tolower((uint8_t)right[i]) || !left[i])
+      return tolower((uint8_t)left[i]) - tolower((uint8_t)right[i]);
   return 0;
 }
 

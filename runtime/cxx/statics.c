@@ -1,0 +1,36 @@
+/* The construction and destruction of C++ static variables. */
+#include "port.h"
+#include "runtime/c/libc.h"
+
+/* Compiled code reads the first byte, and the rest is ours. */
+struct guard {
+  uint32_t is_done;
+  uint32_t is_busy;
+};
+
+void __cxa_guard_abort(struct guard *guard) {
+  __atomic_store_n(&guard->is_busy, 0, __ATOMIC_RELEASE);
+}
+
+/* Returns whether the caller is to construct the variable. */
+int __cxa_guard_acquire(struct guard *guard) {
+  while (!__atomic_load_n(&guard->is_done, __ATOMIC_ACQUIRE)) {
+    if (!__atomic_exchange_n(&guard->is_busy, 1, __ATOMIC_RELAXED))
+      return 1;
+    heddle_port_pause();
+  }
+  return 0;
+}
+
+/* The guard stays busy, so that no other thread can claim it. */
+void __cxa_guard_release(struct guard *guard) {
+  __atomic_store_n(&guard->is_done, 1, __ATOMIC_RELEASE);
+}
+
+void *__dso_handle;
+
+/* No device code runs at exit, so nothing is destroyed. */
+int __cxa_atexit(void (*destroy)(void *), void *object, void *library) {
+  (void)destroy, (void)object, (void)library;
+  return 0;
+}
