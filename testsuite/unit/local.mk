@@ -4,3 +4,32 @@
 check_PROGRAMS += testsuite/unit/driver
 testsuite_unit_driver_SOURCES = testsuite/unit/driver.c
 testsuite_unit_driver_LDADD = driver/libdriver.a $(CHECK_LIBS)
+
+DEVICE_TEST_LIBS = libgomp-nvptx/libdevices.a $(CHECK_LIBS) -lgomp -ldl
+EXTRA_DIST += testsuite/unit/parts/suite.h
+
+check_PROGRAMS += testsuite/unit/pool
+testsuite_unit_pool_SOURCES = testsuite/unit/pool.c
+testsuite_unit_pool_LDADD = $(DEVICE_TEST_LIBS)
+
+check_PROGRAMS += testsuite/unit/shadow
+testsuite_unit_shadow_SOURCES = testsuite/unit/shadow.c
+testsuite_unit_shadow_LDADD = $(DEVICE_TEST_LIBS)
+
+check_PROGRAMS += testsuite/unit/emulator
+testsuite_unit_emulator_SOURCES = testsuite/unit/emulator.c
+testsuite_unit_emulator_LDADD = $(DEVICE_TEST_LIBS)
+
+check_PROGRAMS += testsuite/unit/parts/libcuda.so.1
+testsuite_unit_parts_libcuda_so_1_SOURCES = \
+  testsuite/unit/parts/stand-in-cuda.c testsuite/unit/parts/stand-in-cuda.h
+testsuite_unit_parts_libcuda_so_1_CFLAGS = $(AM_CFLAGS) -fPIC
+testsuite_unit_parts_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1
+
+# An RPATH, so that LD_LIBRARY_PATH cannot bring in the real driver.
+check_PROGRAMS += testsuite/unit/launch
+testsuite_unit_launch_SOURCES = testsuite/unit/launch.c
+testsuite_unit_launch_LDADD = lib/heddle/libgomp-plugin-nvptx.so.1 \
+  testsuite/unit/parts/libcuda.so.1 $(CHECK_LIBS) -lgomp
+testsuite_unit_launch_LDFLAGS = -rdynamic -Wl,--disable-new-dtags \
+  '-Wl,-rpath,$$ORIGIN/parts:$$ORIGIN/../../lib/heddle'

@@ -1,0 +1,251 @@
+/* The whole plugin, between the real libgomp and a stand-in for CUDA, with a
+   hand-made image of one region. */
+#include "image.h"
+#include "libgomp-nvptx/libgomp.h"
+#include "testsuite/unit/parts/stand-in-cuda.h"
+#include "testsuite/unit/parts/suite.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void GOMP_target_enter_exit_data(int device, size_t count, void **addresses,
+                                 size_t *sizes, unsigned short *kinds,
+                                 unsigned flags, void **depend);
+
+enum { TO = 1, FROM = 2, TOFROM = 3, EXIT_DATA = 2, SLOTS = 3 };
+
+struct parameters {
+  struct heddle_parameters fixed;
+  long *result;
+  const long *table;
+  long scale; /* from the firstprivate object */
+  long *scale_address;
+};
+_Static_assert(sizeof(struct parameters) == 8UL * STAND_IN_PARAMETERS, "");
+
+static void (*during_kernel)(void);
+
+void scale_kernel(const struct parameters *parameters) {
+  if (during_kernel)
+    during_kernel();
+  const char *counters = (const char *)parameters->fixed.scratch;
+  *parameters->result += parameters->table[1] * parameters->scale +
+                         counters[HEDDLE_COUNTER_BYTES - 1];
+}
+
+static struct heddle_geometry geometry = {.grid = {1, 1, 1}, .block = {1, 1, 1}};
+
+static void configure(const struct heddle_request *request,
+                      struct heddle_geometry *result) {
+  *result = geometry;
+  result->grid[0] = request->resident_blocks(request, 0, 256, 0);
+  if (result->grid[0] != request->multiprocessors * 8)
+    abort();
+}
+
+static void on_host(void *slots) {
+  (void)slots;
+  abort();
+}
+
+static uint8_t uses[SLOTS] = {HEDDLE_SLOT_RESULT, HEDDLE_SLOT_READ};
+static const struct heddle_input inputs[] = {
+    {0, 0, 0}, {1, 0, 0}, {2, 0, sizeof(long)}, {2, 0, 0}};
+static struct heddle_variant variant = {"scale_kernel", "flat", 0, 0};
+static const struct heddle_region region = {
+    "scale", "scale.c", 7, SLOTS, 4, 1, 0, uses, inputs, &variant, configure};
+static struct heddle_code codes[] = {
+    {HEDDLE_CODE_CUBIN, 80, "cubin 80", 9}, {HEDDLE_CODE_PTX, 75, "ptx 75", 7},
+    {HEDDLE_CODE_PTX, 89, "ptx 89", 7},     {HEDDLE_CODE_PTX, 100, "ptx 100", 8},
+    {HEDDLE_CODE_CUBIN, 90, "cubin 90", 9}, {HEDDLE_CODE_END, 0, NULL, 0}};
+static const struct heddle_image image = {
+    HEDDLE_IMAGE_MAGIC, HEDDLE_IMAGE_VERSION, 1, 0, &region, NULL, codes};
+static const struct heddle_host_entry entries[] = {
+    {on_host, "scale", 0, 0},
+    {codes, "dropped", sizeof codes, 1},
+    {on_host, "scale", 0, 0}};
+
+static __typeof__(heddle_target) *target = heddle_target;
+static long table[1 << 14] = {0, 7};
+static struct stand_in_log *calls;
+
+/* *RESULT += table[1] * 3, with TABLE_BYTES of the table mapped. */
+static void launch(int device, long *result, size_t table_bytes) {
+  long scale = 3;
+  void *addresses[] = {result, table, &scale};
+  size_t sizes[] = {sizeof *result, table_bytes, sizeof scale};
+  unsigned short kinds[] = {0x300 | TOFROM, 0x300 | TOFROM,
+                            0x300 | MAP_FIRSTPRIVATE};
+  target(device, on_host, SLOTS, addresses, sizes, kinds, 0, NULL, NULL);
+}
+
+static void move(unsigned short kind, void *address, size_t size) {
+  unsigned flags = kind == FROM ? EXIT_DATA : 0;
+  kind |= 0x300;
+  GOMP_target_enter_exit_data(0, 1, &address, &size, &kind, flags, NULL);
+}
+
+static void start(void) {
+  unsetenv("HEDDLE_DEVICE");
+  heddle_register(&image, entries, entries + 3);
+  calls = stand_in_log();
+}
+
+static void expect_traffic(size_t table_bytes, int uploads, int downloads,
+                           int waits) {
+  long result = 100;
+  launch(0, &result, table_bytes);
+  *calls = (struct stand_in_log){0};
+  launch(0, &result, table_bytes);
+  ck_assert_int_eq(result, 142);
+  ck_assert_int_eq(calls->uploads, uploads);
+  ck_assert_int_eq(calls->downloads, downloads);
+  ck_assert_int_eq(calls->waits, waits);
+  ck_assert_int_eq(calls->allocations + calls->occupancy_queries, 0);
+}
+
+START_TEST(a_reduction_over_present_data_copies_nothing) {
+  start();
+  move(TO, table, sizeof table);
+  expect_traffic(sizeof table, 0, 0, 1);
+}
+END_TEST
+
+START_TEST(a_small_object_that_is_read_is_uploaded) {
+  start();
+  expect_traffic(64, 1, 0, 1);
+}
+END_TEST
+
+START_TEST(one_that_is_written_needs_no_second_wait) {
+  uses[0] = HEDDLE_SLOT_ANY;
+  start();
+  expect_traffic(64, 1, 1, 1);
+}
+END_TEST
+
+START_TEST(a_large_block_is_not_read_back_for_its_slots) {
+  start();
+  expect_traffic(sizeof table, 3, 2, 4);
+}
+END_TEST
+
+START_TEST(works_without_heddle_target) {
+  start();
+  target = GOMP_target_ext;
+  long result = 1;
+  launch(0, &result, 64);
+  launch(1, &result, sizeof table);
+  ck_assert_int_eq(result, 43);
+}
+END_TEST
+
+static long shared_result = 100;
+static pthread_t other_thread;
+
+static void *map_shared_result(void *unused) {
+  move(TO, &shared_result, sizeof shared_result);
+  return unused;
+}
+
+static void map_from_another_thread(void) {
+  during_kernel = NULL;
+  pthread_create(&other_thread, NULL, map_shared_result, NULL);
+  pthread_join(other_thread, NULL);
+}
+
+START_TEST(a_block_may_outlive_its_launch) {
+  start();
+  during_kernel = map_from_another_thread;
+  launch(0, &shared_result, 64);
+  ck_assert_int_eq(shared_result, 100);
+  launch(0, &shared_result, 64);
+  move(FROM, &shared_result, sizeof shared_result);
+  ck_assert_int_eq(shared_result, 142);
+}
+END_TEST
+
+static void *launch_often(void *result) {
+  for (int i = 0; i < 3000; i++)
+    launch(0, result, 64);
+  return NULL;
+}
+
+/* Each keeps finding the table present in another's block. */
+START_TEST(threads_share_each_others_blocks) {
+  enum { THREADS = 4 };
+  start();
+  pthread_t threads[THREADS];
+  long results[THREADS] = {0};
+  during_kernel = (void (*)(void))(void *)sched_yield;
+  for (int i = 0; i < THREADS; i++)
+    pthread_create(&threads[i], NULL, launch_often, &results[i]);
+  for (int i = 0; i < THREADS; i++) {
+    pthread_join(threads[i], NULL);
+    ck_assert_int_eq(results[i], 3000L * 21);
+  }
+}
+END_TEST
+
+START_TEST(prefers_a_cubin_that_fits) {
+  start();
+  launch(0, &shared_result, 64);
+  ck_assert_str_eq(calls->loaded, "cubin 90");
+  codes[4].bytes = "too new";
+  launch(1, &shared_result, 64);
+  ck_assert_str_eq(calls->loaded, "ptx 89");
+}
+END_TEST
+
+START_TEST(reserves_what_a_variant_needs) {
+  variant.stack_bytes = 5000;
+  variant.uses_heap = 1;
+  geometry.cooperative = 1;
+  geometry.shared_bytes = 100000;
+  start();
+  launch(0, &shared_result, 64);
+  ck_assert_int_eq(shared_result, 121);
+  ck_assert_int_eq(calls->cooperative_launches, 1);
+  ck_assert_uint_eq(calls->limits[0], 5000);
+  ck_assert_uint_eq(calls->limits[2], 256 << 20);
+}
+END_TEST
+
+START_TEST(the_user_can_size_the_stack) {
+  setenv("OMP_STACKSIZE_DEV", " 12 k", 1);
+  start();
+  launch(0, &shared_result, 64);
+  ck_assert_uint_eq(calls->limits[0], 12 << 10);
+}
+END_TEST
+
+START_TEST(large_copies_arrive_whole) {
+  enum { BYTES = (21 << 20) + 13 };
+  start();
+  unsigned char *sent = malloc(BYTES), *received = calloc(BYTES + 1, 1);
+  for (unsigned i = 0; i < BYTES; i++)
+    sent[i] = i % 251;
+  int host = omp_get_initial_device();
+  void *memory = omp_target_alloc(BYTES, 1);
+  omp_target_memcpy(memory, sent, BYTES, 0, 0, 1, host);
+  ck_assert(memcmp(memory, sent, BYTES) == 0);
+  omp_target_memcpy(received, memory, BYTES, 0, 0, host, 1);
+  ck_assert(memcmp(received, sent, BYTES) == 0 && received[BYTES] == 0);
+  free(sent);
+  free(received);
+}
+END_TEST
+
+int main(void) {
+  return RUN_TESTS("launch", a_reduction_over_present_data_copies_nothing,
+                   a_small_object_that_is_read_is_uploaded,
+                   one_that_is_written_needs_no_second_wait,
+                   a_large_block_is_not_read_back_for_its_slots,
+                   works_without_heddle_target, a_block_may_outlive_its_launch,
+                   threads_share_each_others_blocks, prefers_a_cubin_that_fits,
+                   reserves_what_a_variant_needs, the_user_can_size_the_stack,
+                   large_copies_arrive_whole);
+}

@@ -1,0 +1,270 @@
+/* Work is done as late as CUDA allows, when its stream is waited for, so that a
+   missing wait shows as a wrong result. */
+#include "testsuite/unit/parts/stand-in-cuda.h"
+
+#include "libgomp-nvptx/cuda-calls.h"
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+#define DECLARE(name, suffix, ...) int name##suffix(__VA_ARGS__);
+CUDA_CALLS(DECLARE)
+
+enum { INVALID_CONTEXT = 201, PINNED_BYTES = 256 << 20, PAGE = 4096 };
+
+struct kernel {
+  void (*function)(const uint64_t *);
+  int shared_bytes;
+};
+
+struct work {
+  struct work *next;
+  void *to, *staged;
+  const void *from;
+  size_t size;
+  struct kernel *kernel;
+  uint64_t parameters[STAND_IN_PARAMETERS];
+};
+
+struct stream {
+  void *context;
+  struct work *first, *last;
+};
+
+static struct stand_in_log record = {.limits = {1024, 1 << 20, 8 << 20}};
+static _Atomic size_t used_bytes, pinned_used;
+static _Alignas(PAGE) char pinned[PINNED_BYTES];
+static char contexts[2];
+static _Thread_local void *current;
+
+struct stand_in_log *stand_in_log(void) { return &record; }
+
+static int planned_error(const char *name) {
+  const char *plan = getenv("STAND_IN_CUDA_FAIL");
+  size_t length = strlen(name);
+  return plan && strncmp(plan, name, length) == 0 && plan[length] == ':'
+             ? (int)strtol(plan + length + 1, NULL, 10)
+             : CUDA_SUCCESS;
+}
+
+/* The result of a call that needs a context. */
+#define OUTCOME (current ? planned_error(__func__) : INVALID_CONTEXT)
+
+static bool is_pinned(const void *address) {
+  return (uintptr_t)address - (uintptr_t)pinned < PINNED_BYTES;
+}
+
+static struct work *append(struct stream *stream, struct work work) {
+  if (stream->context != current)
+    abort();
+  struct work *copy = memcpy(malloc(sizeof work), &work, sizeof work);
+  *(stream->first ? &stream->last->next : &stream->first) = copy;
+  return stream->last = copy;
+}
+
+static int drain(struct stream *stream) {
+  int result = CUDA_SUCCESS;
+  while (stream->first) {
+    struct work *work = stream->first;
+    if (!work->kernel)
+      memcpy(work->to, work->from, work->size);
+    else if (!(result = planned_error("kernel")) && work->kernel->function)
+      work->kernel->function(work->parameters);
+    stream->first = work->next;
+    free(work->staged);
+    free(work);
+    if (result)
+      break;
+  }
+  return result;
+}
+
+int cuInit(unsigned flags) { return planned_error(__func__); }
+
+int cuGetErrorName(int error, const char **name) {
+  *name = "CUDA_ERROR_STAND_IN";
+  return CUDA_SUCCESS;
+}
+
+int cuGetErrorString(int error, const char **text) {
+  *text = "the driver's words";
+  return CUDA_SUCCESS;
+}
+
+int cuDeviceGetCount(int *count) {
+  *count = sizeof contexts;
+  return CUDA_SUCCESS;
+}
+
+int cuDeviceGet(int *device, int ordinal) {
+  *device = ordinal;
+  return CUDA_SUCCESS;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device) {
+  static const int values[] = {
+      [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 132,
+      [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
+      [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 227 * 1024};
+  *value = values[attribute];
+  return CUDA_SUCCESS;
+}
+
+int cuDeviceTotalMem_v2(size_t *size, int device) {
+  *size = STAND_IN_MEMORY_BYTES;
+  return CUDA_SUCCESS;
+}
+
+int cuDevicePrimaryCtxRetain(void **context, int device) {
+  *context = &contexts[device];
+  return planned_error(__func__);
+}
+
+int cuCtxGetCurrent(void **context) {
+  *context = current;
+  return CUDA_SUCCESS;
+}
+
+int cuCtxSetCurrent(void *context) {
+  current = context;
+  return CUDA_SUCCESS;
+}
+
+int cuCtxGetLimit(size_t *value, int limit) {
+  *value = record.limits[limit];
+  return OUTCOME;
+}
+
+int cuCtxSetLimit(int limit, size_t value) {
+  record.limits[limit] = value;
+  return OUTCOME;
+}
+
+int cuModuleLoadDataEx(void **module, const void *image, unsigned option_count,
+                       int *options, void **values) {
+  *module = &record;
+  record.loaded = image;
+  return strcmp(image, "too new") == 0 ? CUDA_ERROR_INVALID_IMAGE : OUTCOME;
+}
+
+int cuModuleUnload(void *module) { return OUTCOME; }
+
+int cuModuleGetFunction(void **kernel, void *module, const char *name) {
+  struct kernel found = {dlsym(RTLD_DEFAULT, name), 48 * 1024};
+  *kernel = memcpy(malloc(sizeof found), &found, sizeof found);
+  return OUTCOME;
+}
+
+int cuModuleGetGlobal_v2(void **address, size_t *size, void *module,
+                         const char *name) {
+  *address = dlsym(RTLD_DEFAULT, name);
+  *size = PAGE;
+  return *address ? OUTCOME : CUDA_ERROR_NOT_FOUND;
+}
+
+int cuFuncGetAttribute(int *value, int attribute, void *kernel) {
+  *value = attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+               ? ((struct kernel *)kernel)->shared_bytes
+               : 0;
+  return OUTCOME;
+}
+
+int cuFuncSetAttribute(void *kernel, int attribute, int value) {
+  ((struct kernel *)kernel)->shared_bytes = value;
+  return OUTCOME;
+}
+
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *kernel,
+                                                int threads,
+                                                size_t shared_bytes) {
+  record.occupancy_queries++;
+  *blocks = 2048 / threads;
+  return OUTCOME;
+}
+
+int cuMemAlloc_v2(void **address, size_t size) {
+  if (used_bytes + size > STAND_IN_MEMORY_BYTES)
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  *address = memset(aligned_alloc(POOL_ALIGNMENT, size), 0xcd, size);
+  used_bytes += malloc_usable_size(*address);
+  record.allocations++;
+  return OUTCOME;
+}
+
+int cuMemFree_v2(void *address) {
+  used_bytes -= malloc_usable_size(address);
+  free(address);
+  return OUTCOME;
+}
+
+int cuMemHostAlloc(void **address, size_t size, unsigned flags) {
+  size = (size + PAGE - 1) / PAGE * PAGE;
+  size_t end = pinned_used += size;
+  if (end > PINNED_BYTES)
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  *address = pinned + end - size;
+  return OUTCOME;
+}
+
+int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t size,
+                         void *stream) {
+  record.uploads++;
+  void *staged = is_pinned(from) ? NULL : memcpy(malloc(size), from, size);
+  append(stream, (struct work){.to = to,
+                               .staged = staged,
+                               .from = staged ? staged : from,
+                               .size = size});
+  return OUTCOME;
+}
+
+int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t size,
+                         void *stream) {
+  record.downloads++;
+  append(stream, (struct work){.to = to, .from = from, .size = size});
+  return OUTCOME;
+}
+
+int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t size,
+                         void *stream) {
+  append(stream, (struct work){.to = to, .from = from, .size = size});
+  return OUTCOME;
+}
+
+int cuStreamCreate(void **stream, unsigned flags) {
+  struct stream fresh = {.context = current};
+  *stream = memcpy(malloc(sizeof fresh), &fresh, sizeof fresh);
+  return OUTCOME;
+}
+
+int cuStreamSynchronize(void *stream) {
+  record.waits++;
+  int result = drain(stream);
+  return result ? result : OUTCOME;
+}
+
+int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y,
+                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                   unsigned block_z, unsigned shared_bytes, void *stream,
+                   void **parameters, void **extra) {
+  if ((int)shared_bytes > ((struct kernel *)kernel)->shared_bytes)
+    return CUDA_ERROR_INVALID_VALUE;
+  record.launches++;
+  struct work *work = append(stream, (struct work){.kernel = kernel});
+  for (int i = 0; work->kernel->function && i < STAND_IN_PARAMETERS; i++)
+    work->parameters[i] = *(uint64_t *)parameters[i];
+  return OUTCOME;
+}
+
+int cuLaunchCooperativeKernel(void *kernel, unsigned grid_x, unsigned grid_y,
+                              unsigned grid_z, unsigned block_x,
+                              unsigned block_y, unsigned block_z,
+                              unsigned shared_bytes, void *stream,
+                              void **parameters) {
+  record.cooperative_launches++;
+  return cuLaunchKernel(kernel, grid_x, grid_y, grid_z, block_x, block_y,
+                        block_z, shared_bytes, stream, parameters, NULL);
+}

@@ -1,0 +1,21 @@
+/* A stand-in for libcuda.so.1, with two sm_90 devices of 64 MiB. A kernel is
+   the program's own function of that name, called once, or else does nothing.
+   STAND_IN_CUDA_FAIL=CALL:ERROR makes a call fail; with the name "kernel", each
+   wait for one. */
+#ifndef HEDDLE_TEST_STAND_IN_CUDA_H
+#define HEDDLE_TEST_STAND_IN_CUDA_H
+
+#include <stddef.h>
+
+enum { STAND_IN_PARAMETERS = 10, STAND_IN_MEMORY_BYTES = 64 << 20 };
+
+struct stand_in_log {
+  _Atomic int uploads, downloads, waits, launches, cooperative_launches;
+  _Atomic int allocations, occupancy_queries;
+  const char *loaded; /* the last module's bytes */
+  size_t limits[3];
+};
+
+struct stand_in_log *stand_in_log(void);
+
+#endif
