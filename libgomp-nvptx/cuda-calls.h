@@ -33,6 +33,8 @@
   CALL(cuMemAlloc, _v2, void **address, size_t size)                           \
   CALL(cuMemFree, _v2, void *address)                                          \
   CALL(cuMemHostAlloc, , void **address, size_t size, unsigned flags)          \
+  CALL(cuPointerGetAttribute, , void *value, int attribute,                    \
+       const void *address)                                                    \
   CALL(cuMemcpyHtoDAsync, _v2, void *to, const void *from, size_t size,        \
        void *stream)                                                           \
   CALL(cuMemcpyDtoHAsync, _v2, void *to, const void *from, size_t size,        \
@@ -89,6 +91,7 @@ enum {
   CU_LIMIT_MALLOC_HEAP_SIZE = 2,
   CU_MEMHOSTALLOC_PORTABLE = 1,
   CU_MEMHOSTALLOC_DEVICEMAP = 2,
+  CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
   CU_STREAM_DEFAULT = 0
 };
 

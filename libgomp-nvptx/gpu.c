@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/cuda-calls.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
+#include "libgomp-nvptx/staging.h"
 
 enum {
   PLAIN_SHARED_BYTES = 48 * 1024, /* a kernel must ask for more */
@@ -15,6 +16,7 @@ struct gpu {
   uint32_t architecture;
   int most_shared_bytes;
   pthread_mutex_t limit_lock;
+  struct staging *staging;
 };
 
 /* Makes the device's context current, and returns one to go back to, if any. */
@@ -70,6 +72,7 @@ static void open_gpu(struct device *device) {
   gpu->most_shared_bytes = device_attribute(
       device, handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   pthread_mutex_init(&gpu->limit_lock, NULL);
+  gpu->staging = create_staging(device);
 }
 
 /* Never lowers a limit, which CUDA code in the program may rely on. */
@@ -218,8 +221,29 @@ static void *create_stream(struct device *device) {
   return stream;
 }
 
+/* This is also when the driver writes what kernels printed to stdout. */
+static void finish(struct device *device, void *stream) {
+  MUST(device, current_region ? "finish the region" : "finish a copy",
+       cuStreamSynchronize(stream));
+}
+
+/* The driver knows only of memory that it allocated or pinned. */
+static bool is_pageable(struct device *device, const void *address) {
+  unsigned type = 0;
+  return TRY(device,
+             cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                   address)) == CUDA_ERROR_INVALID_VALUE;
+}
+
 static void copy(struct device *device, void *stream, enum direction direction,
                  void *to, const void *from, size_t size) {
+  if (size >= LEAST_STAGED_BYTES && direction != WITHIN_DEVICE &&
+      is_pageable(device, direction == TO_DEVICE ? from : to)) {
+    finish(device, stream);
+    if (copy_staged(((struct gpu *)device->state)->staging, direction, to, from,
+                    size))
+      return;
+  }
   if (direction == TO_DEVICE)
     MUST(device, "copy to the GPU", cuMemcpyHtoDAsync(to, from, size, stream));
   else if (direction == TO_HOST)
@@ -295,12 +319,6 @@ static void launch(struct device *device, void *stream,
     result = try_launch(device, stream, call);
   }
   check_cuda(device, result, "launch the region");
-}
-
-/* This is also when the driver writes what kernels printed to stdout. */
-static void finish(struct device *device, void *stream) {
-  MUST(device, current_region ? "finish the region" : "finish a copy",
-       cuStreamSynchronize(stream));
 }
 
 static uint32_t resident_blocks(struct device *device, void *kernel,

@@ -137,7 +137,6 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
       words[FIXED_WORDS + i] = slots[region->inputs[i].slot];
   device->backend->launch(device, queue->stream, &call);
   end_kernel(queue);
-  obey_stop(device->stop);
 }
 
 void launch_region(struct queue *queue, const struct loaded_region *loaded,

@@ -13,7 +13,8 @@ libgomp_nvptx_libdevices_a_SOURCES = \
   libgomp-nvptx/pool.h libgomp-nvptx/queue.c libgomp-nvptx/queue.h \
   libgomp-nvptx/registry.c libgomp-nvptx/registry.h libgomp-nvptx/report.c \
   libgomp-nvptx/report.h libgomp-nvptx/settings.c libgomp-nvptx/settings.h \
-  libgomp-nvptx/shadow.c libgomp-nvptx/shadow.h
+  libgomp-nvptx/shadow.c libgomp-nvptx/shadow.h libgomp-nvptx/staging.c \
+  libgomp-nvptx/staging.h
 
 tools_PROGRAMS += lib/heddle/libgomp-plugin-nvptx.so.1
 lib_heddle_libgomp_plugin_nvptx_so_1_SOURCES =

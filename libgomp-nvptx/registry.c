@@ -4,6 +4,7 @@
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ struct registration {
   /* For each entry of the table, its index in the image. */
   uint32_t *region_indices, *variable_indices;
   void **host_variables; /* for each of the image's */
+  const char *conflict;  /* a variable that an earlier image has too */
   struct loaded_image loaded[MOST_DEVICES];
 };
 
@@ -56,6 +58,33 @@ static struct named_index *sort_names(const struct heddle_image *image) {
   return regions;
 }
 
+static int is_read_only_in(struct dl_phdr_info *object, size_t size,
+                           void *address) {
+  (void)size;
+  for (int i = 0; i < object->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    if ((segment->p_type == PT_LOAD || segment->p_type == PT_GNU_RELRO) &&
+        !(segment->p_flags & PF_W) &&
+        (uintptr_t)address - object->dlpi_addr - segment->p_vaddr <
+            segment->p_memsz)
+      return true;
+  }
+  return false;
+}
+
+/* The loader merges C++'s inline variables across shared libraries, while each
+ * image has a copy. */
+static bool is_registered(const void *address) {
+  bool found = false;
+  pthread_mutex_lock(&registry_lock);
+  for (struct registration *each = registrations; each; each = each->next)
+    for (const struct gomp_host_variable *variable = each->table.variables;
+         variable < each->table.variables_end; variable++)
+      found |= variable->address == address;
+  pthread_mutex_unlock(&registry_lock);
+  return found;
+}
+
 static void add_entry(struct registration *registration,
                       const struct heddle_host_entry *entry,
                       const struct named_index *names) {
@@ -78,6 +107,11 @@ static void add_entry(struct registration *registration,
     *table->regions_end++ = entry->address;
   } else if (match) { /* The link step may drop what no region uses. */
     registration->host_variables[match->index] = entry->address;
+    if (is_registered(entry->address)) {
+      if (!dl_iterate_phdr(is_read_only_in, entry->address))
+        registration->conflict = entry->name;
+      return;
+    }
     registration->variable_indices[table->variables_end - table->variables] =
         match->index;
     *table->variables_end++ =
@@ -242,6 +276,11 @@ int load_image(struct device *device, const void *data,
     fail("the program or one of its libraries has device code from GCC's own "
          "nvptx compiler, which Heddle cannot run; rebuild it with Heddle, or "
          "with -foffload=disable");
+  if (registration->conflict)
+    fail("the variable '%s' is one object on the host, but two executables or "
+         "shared libraries each have a device copy; use it in the target "
+         "regions of only one",
+         registration->conflict);
   const struct heddle_image *image = registration->image;
   const struct gomp_host_table *table = &registration->table;
   struct loaded_image *loaded = &registration->loaded[device->number];

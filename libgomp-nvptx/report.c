@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { GRACE_SECONDS = 2, LONGEST_MESSAGE = 4096 };
+enum { GRACE_SECONDS = 2, EXIT_SECONDS = 10, LONGEST_MESSAGE = 4096 };
 
 _Thread_local const struct heddle_region *current_region;
 
@@ -38,11 +38,15 @@ static void quit(int signal_number) {
   _exit(exit_status);
 }
 
-/* Does what exit would for the program's output. A Fortran unit stays locked
-   during a statement that calls a function, hence the alarm. */
-static void flush_output(void) {
+static void quit_after(unsigned seconds) {
   signal(SIGALRM, quit);
-  alarm(GRACE_SECONDS);
+  alarm(seconds);
+}
+
+/* Does what exit would for the program's output. A Fortran unit stays locked
+   during a statement that calls a function, hence the deadline. */
+static void flush_output(void) {
+  quit_after(GRACE_SECONDS);
   fflush(NULL);
   void (*flush_fortran)(int32_t *unit) =
       dlsym(RTLD_DEFAULT, "_gfortran_flush_i4");
@@ -95,8 +99,12 @@ void obey_stop(const struct heddle_stop *stop) {
     abort();
   }
   exit_status = stop->status;
-  if (current_region) /* libgomp holds no lock while a region runs. */
+  if (current_region) {
+    /* This thread holds none of libgomp's locks, but one that waits for our
+     * kernel may. */
+    quit_after(EXIT_SECONDS);
     exit(stop->status);
+  }
   flush_output();
   _exit(stop->status);
 }

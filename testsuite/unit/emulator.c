@@ -206,7 +206,8 @@ START_TEST(prints_packed_arguments) {
   FILE *file = tmpfile();
   fflush(stdout);
   dup2(fileno(file), STDOUT_FILENO);
-  ck_assert_int_eq(heddle_port_print("%c %.2f %*hhd %lld %.4s 9%%", &packed), 6);
+  ck_assert_int_eq(heddle_port_print("%c %.2f %*hhd %lld %.4s 9%%", &packed),
+                   6);
   fflush(stdout);
   char text[80] = "";
   ck_assert_int_gt(pread(fileno(file), text, sizeof text - 1, 0), 0);

@@ -36,7 +36,8 @@ void scale_kernel(const struct parameters *parameters) {
                          counters[HEDDLE_COUNTER_BYTES - 1];
 }
 
-static struct heddle_geometry geometry = {.grid = {1, 1, 1}, .block = {1, 1, 1}};
+static struct heddle_geometry geometry = {.grid = {1, 1, 1},
+                                          .block = {1, 1, 1}};
 
 static void configure(const struct heddle_request *request,
                       struct heddle_geometry *result) {
@@ -57,10 +58,12 @@ static const struct heddle_input inputs[] = {
 static struct heddle_variant variant = {"scale_kernel", "flat", 0, 0};
 static const struct heddle_region region = {
     "scale", "scale.c", 7, SLOTS, 4, 1, 0, uses, inputs, &variant, configure};
-static struct heddle_code codes[] = {
-    {HEDDLE_CODE_CUBIN, 80, "cubin 80", 9}, {HEDDLE_CODE_PTX, 75, "ptx 75", 7},
-    {HEDDLE_CODE_PTX, 89, "ptx 89", 7},     {HEDDLE_CODE_PTX, 100, "ptx 100", 8},
-    {HEDDLE_CODE_CUBIN, 90, "cubin 90", 9}, {HEDDLE_CODE_END, 0, NULL, 0}};
+static struct heddle_code codes[] = {{HEDDLE_CODE_CUBIN, 80, "cubin 80", 9},
+                                     {HEDDLE_CODE_PTX, 75, "ptx 75", 7},
+                                     {HEDDLE_CODE_PTX, 89, "ptx 89", 7},
+                                     {HEDDLE_CODE_PTX, 100, "ptx 100", 8},
+                                     {HEDDLE_CODE_CUBIN, 90, "cubin 90", 9},
+                                     {HEDDLE_CODE_END, 0, NULL, 0}};
 static const struct heddle_image image = {
     HEDDLE_IMAGE_MAGIC, HEDDLE_IMAGE_VERSION, 1, 0, &region, NULL, codes};
 static const struct heddle_host_entry entries[] = {

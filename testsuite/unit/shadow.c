@@ -113,6 +113,7 @@ int main(void) {
   return RUN_TESTS(
       "shadow", inputs_need_no_copy, a_private_copy_never_comes_back,
       a_written_object_comes_back_if_wanted, a_result_goes_to_the_shadow,
-      an_alias_keeps_a_result_on_the_device, a_struct_may_start_before_the_block,
+      an_alias_keeps_a_result_on_the_device,
+      a_struct_may_start_before_the_block,
       a_stored_pointer_may_be_written_through, so_may_one_stored_elsewhere);
 }

@@ -210,6 +210,10 @@ int cuMemHostAlloc(void **address, size_t size, unsigned flags) {
   return OUTCOME;
 }
 
+int cuPointerGetAttribute(void *value, int attribute, const void *address) {
+  return is_pinned(address) ? OUTCOME : CUDA_ERROR_INVALID_VALUE;
+}
+
 int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t size,
                          void *stream) {
   record.uploads++;
