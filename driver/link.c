@@ -58,6 +58,7 @@ static struct link parse_link(const char *const *argv) {
   struct stat status;
   link.discards_output =
       stat(link.output, &status) == 0 && S_ISCHR(status.st_mode);
+  link.options.save_temps &= !link.discards_output;
   return link;
 }
 

@@ -18,7 +18,8 @@ LLVM_BINDIR=$(make_value LLVM_BINDIR)
 export PATH=$LLVM_BINDIR:$PATH
 
 # tidy OPTION...: checks the files that the input names, from the build tree,
-# to which make's flags are relative.
+# to which make's flags are relative. The full notes go to a log.
 tidy() {
-  (cd "$BUILD" && xargs -0r -P "$(nproc)" -I {} clang-tidy --quiet "$TOP/{}" -- "$@")
+  (cd "$BUILD" && xargs -0r -P "$(nproc)" -I {} clang-tidy --quiet "$TOP/{}" -- "$@") 2>&1 |
+    tee "$TMPDIR/clang-tidy.log" | sed -n '/error: /p'
 }
