@@ -48,11 +48,16 @@
 #include <tree-eh.h>
 #include <tree-inline.h>
 #include <tree-pretty-print.h>
+#include <tree-ssa.h>
 #include <varasm.h>
 
 #include <gimple-fold.h>
 #include <gimple-pretty-print.h>
 #include <gimple-walk.h>
 #include <gimplify-me.h>
+
+/* An entry of a ggc_root_tab, for COUNT trees at ADDRESS. */
+#define TREE_ROOTS(ADDRESS, COUNT)                                             \
+  {ADDRESS, COUNT, sizeof(tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node}
 
 #endif

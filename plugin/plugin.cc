@@ -1,4 +1,104 @@
-/* The plugin's entry point. */
-#include "plugin/gcc.h"
+/* The plugin's entry point: its arguments, and where its steps run. */
+#include "plugin/twin.h"
+
+#include <plugin-version.h>
 
 int plugin_is_GPL_compatible;
+
+static std::string device_flags;
+static bool function_has_device_code;
+
+static void before_omplower() {
+  function_has_device_code = !seen_error() && make_twins();
+  announce_device(false);
+}
+
+static void after_omplower() {
+  announce_device(true);
+  if (function_has_device_code && !seen_error())
+    finish_twins();
+}
+
+class function_pass : public gimple_opt_pass {
+public:
+  function_pass(const char *name, void (*action)())
+      : gimple_opt_pass(
+            {GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0,
+             0, 0},
+            g),
+        action(action) {}
+
+  unsigned execute(function *) override {
+    location_t saved = input_location;
+    input_location = DECL_SOURCE_LOCATION(current_function_decl);
+    action();
+    input_location = saved;
+    return 0;
+  }
+
+private:
+  void (*action)();
+};
+
+static void add_pass(const char *plugin, const char *name, void (*action)(),
+                     pass_positioning_ops position) {
+  register_pass_info pass = {new function_pass(name, action), "omplower", 1,
+                             position};
+  register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &pass);
+}
+
+static void add_device_flag(const char *flag) {
+  if (!device_flags.empty())
+    device_flags += ' ';
+  device_flags += flag;
+}
+
+/* Every function is lowered and outlined by now, and none is inlined. */
+static void before_ipa(void *, void *) {
+  if (debug_info_level > DINFO_LEVEL_NONE)
+    add_device_flag("-g");
+  export_device_code(device_flags.c_str());
+}
+
+/* GCC finds new offloadable symbols whenever a pass clones one. */
+static void before_any_pass(void *, void *) { suppress_stock_offloading(); }
+
+static bool read_arguments(const plugin_name_args *plugin) {
+  for (int index = 0; index < plugin->argc; index++) {
+    const plugin_argument &argument = plugin->argv[index];
+    if (strcmp(argument.key, "flag") != 0 || !argument.value) {
+      error("%<-fplugin-arg-%s-%s%> is not understood; the only argument is "
+            "%<-fplugin-arg-%s-flag=FLAG%>",
+            plugin->base_name, argument.key, plugin->base_name);
+      return false;
+    }
+    add_device_flag(argument.value);
+    if (startswith(argument.value, "-march="))
+      set_device_isa(strchr(argument.value, '=') + 1);
+  }
+  return true;
+}
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
+  if (strcmp(version->basever, gcc_version.basever) != 0) {
+    error("Heddle was built for GCC %s, and this is GCC %s; build Heddle "
+          "again with this compiler",
+          gcc_version.basever, version->basever);
+    return 1;
+  }
+  if (!read_arguments(plugin))
+    return 1;
+  if (!flag_openmp || strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
+    return 0;
+
+  const char *name = plugin->base_name;
+  for (const ggc_root_tab *roots : {marker_roots, combiner_roots})
+    register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, NULL,
+                      const_cast<ggc_root_tab *>(roots));
+  announce_device(true);
+  add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE);
+  add_pass(name, "heddle_finish", after_omplower, PASS_POS_INSERT_AFTER);
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_ipa, NULL);
+  register_callback(name, PLUGIN_OVERRIDE_GATE, before_any_pass, NULL);
+  return 0;
+}

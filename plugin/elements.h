@@ -1,0 +1,20 @@
+/* Sees the object of a reduction as a row of elements. NAME is a variable or a
+   placeholder: the object itself, or in Fortran a pointer or descriptor. */
+#ifndef HEDDLE_ELEMENTS_H
+#define HEDDLE_ELEMENTS_H
+
+#include "plugin/build.h"
+
+/* Whether a copy of the bytes is as good as the object. */
+bool is_bytewise_movable(tree type);
+
+/* The scalar type of NAME's elements, or null if there may be gaps. */
+tree flat_element_type(tree name);
+
+/* These append to CODE, and return a value. */
+tree first_element(gimple_seq *code, tree name);
+tree element_count(gimple_seq *code, tree name, tree element_type);
+tree section_length(gimple_seq *code, tree section);
+tree section_offset(gimple_seq *code, tree section); /* in bytes */
+
+#endif

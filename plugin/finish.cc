@@ -1,0 +1,139 @@
+/* Completes the twins once omplower has spelt out their data sharing. */
+#include "plugin/twin.h"
+
+/* The libgomp map kinds of a region's slots, as the IR spells them. */
+static tree map_kinds(gomp_target *region) {
+  std::string text;
+  if (tree arrays = gimple_omp_target_data_arg(region)) {
+    unsigned slot;
+    tree kind;
+    FOR_EACH_CONSTRUCTOR_VALUE(
+        CONSTRUCTOR_ELTS(DECL_INITIAL(TREE_VEC_ELT(arrays, 2))), slot, kind)
+    text += (slot ? " " : "") + std::to_string(tree_to_uhwi(kind));
+  }
+  return build_string(text.size() + 1, text.c_str());
+}
+
+static void insert_on_device(gimple_stmt_iterator *place, gimple_seq code) {
+  gsi_insert_before(place, on_device(close_scope(code)), GSI_SAME_STMT);
+}
+
+/* Gives the device its own way round the loop that omplower has made:
+
+     again: if (GOMP_teams4(least, most, limit, first)) goto body; else goto end
+     body:  ...
+            goto again
+     end: */
+static void mark_teams(gimple_stmt_iterator start) {
+  gimple *teams = gsi_stmt(start);
+  gcond *test = as_a<gcond *>(teams->next);
+  tree body = gimple_cond_true_label(test);
+  tree end = gimple_cond_false_label(test);
+
+  gimple_seq code = NULL;
+  open_scope();
+  call(&code, MARKER_TEAMS_BEGIN,
+       {gimple_call_arg(teams, 0), gimple_call_arg(teams, 1),
+        gimple_call_arg(teams, 2)});
+  jump(&code, body);
+  gsi_prev(&start);
+  insert_on_device(&start, code);
+
+  gimple_stmt_iterator repeat = gsi_last(*start.seq);
+  repeat.seq = start.seq;
+  gsi_prev(&repeat);
+  gcc_assert(is_a<ggoto *>(gsi_stmt(repeat)));
+  code = NULL;
+  open_scope();
+  branch(&code, call(&code, MARKER_TEAMS_NEXT, {}), body, end);
+  insert_on_device(&repeat, code);
+}
+
+/* GCC fuses a parallel region into the libgomp call of a loop or of sections
+   if it is flagged so, or holds nothing else. */
+static void keep_parallel_plain(gimple *parallel) {
+  gimple_omp_parallel_set_combined_p(parallel, false);
+  gimple_stmt_iterator end = gsi_last(*gimple_omp_body_ptr(parallel));
+  tree unused = create_tmp_var(integer_type_node);
+  gsi_insert_before(&end, gimple_build_assign(unused, integer_zero_node),
+                    GSI_SAME_STMT);
+}
+
+/* The loop has one lane, so only its threads remain to be put in order. */
+static void order_threads(gimple_stmt_iterator *place,
+                          built_in_function function) {
+  gimple *bracket = detach(place);
+  if (integer_onep(gimple_call_arg(bracket, 0))) {
+    gcall *replacement = gimple_build_call(builtin_decl_explicit(function), 0);
+    gimple_set_location(replacement, input_location);
+    gsi_set_stmt(place, replacement);
+  }
+}
+
+static void tag_twin_function(tree function) {
+  if (function)
+    tag(function, TAG_TWIN);
+}
+
+static void finish_twin_statement(gimple_stmt_iterator *place) {
+  gimple *statement = gsi_stmt(*place);
+  switch (gimple_code(statement)) {
+  case GIMPLE_BIND:
+    remove_loop_shell(as_a<gbind *>(statement));
+    break;
+  case GIMPLE_OMP_PARALLEL:
+    keep_parallel_plain(statement);
+    tag_twin_function(gimple_omp_taskreg_child_fn(statement));
+    break;
+  case GIMPLE_OMP_TASK:
+    tag_twin_function(gimple_omp_taskreg_child_fn(statement));
+    tag_twin_function(gimple_omp_task_copy_fn(statement));
+    break;
+  case GIMPLE_OMP_TARGET:
+    tag_twin_function(
+        gimple_omp_target_child_fn(as_a<gomp_target *>(statement)));
+    break;
+  default:
+    if (gimple_call_internal_p(statement, IFN_GOMP_SIMD_ORDERED_START))
+      order_threads(place, BUILT_IN_GOMP_ORDERED_START);
+    else if (gimple_call_internal_p(statement, IFN_GOMP_SIMD_ORDERED_END))
+      order_threads(place, BUILT_IN_GOMP_ORDERED_END);
+    break;
+  }
+}
+
+static void finish_shared_statement(gimple_stmt_iterator *place) {
+  gimple *statement = gsi_stmt(*place);
+  if (gimple_call_builtin_p(statement, BUILT_IN_GOMP_TEAMS4))
+    mark_teams(*place);
+  gomp_target *region = dyn_cast<gomp_target *>(statement);
+  if (region && gimple_omp_target_kind(region) == GF_OMP_TARGET_KIND_REGION)
+    tag(gimple_omp_target_child_fn(region), TAG_REGION,
+        build_tree_list(NULL_TREE, map_kinds(region)));
+}
+
+static void finish_code(gimple_seq *code, bool in_twin) {
+  visit(code, [in_twin](gimple_stmt_iterator *place) {
+    gimple *statement = gsi_stmt(*place);
+    if (gimple_has_location(statement))
+      input_location = gimple_location(statement);
+    if (is_tagged_scope(statement, TAG_TWIN)) {
+      finish_code(gimple_bind_body_ptr(as_a<gbind *>(statement)), true);
+      return false;
+    }
+    if (gimple_call_builtin_p(statement, BUILT_IN_GOMP_ATOMIC_START))
+      unlock_merges(place);
+    finish_merge(place);
+    if (in_twin)
+      finish_twin_statement(place);
+    else
+      finish_shared_statement(place);
+    return true;
+  });
+}
+
+void finish_twins() {
+  gimple_seq body = gimple_body(current_function_decl);
+  finish_code(&body, false);
+  gimple_set_body(current_function_decl, body);
+}

@@ -1,0 +1,116 @@
+#include "plugin/iteration.h"
+
+/* An unsigned type that holds any distance between two values of TYPE. */
+static tree distance_type(tree type) {
+  return TYPE_PRECISION(type) > 64 ? unsigned_type_for(type)
+                                   : long_long_unsigned_type_node;
+}
+
+static tree widen(tree value, tree type) {
+  if (POINTER_TYPE_P(TREE_TYPE(value)))
+    value = fold_convert(pointer_sized_int_node, value);
+  return fold_convert(type, value);
+}
+
+/* The loop's test, with != settled by the sign of its constant step. */
+static tree_code comparison(gomp_for *loop, unsigned depth) {
+  tree_code test = gimple_omp_for_cond(loop, depth);
+  if (test != NE_EXPR)
+    return test;
+  tree step = omp_get_for_step_from_incr(input_location,
+                                         gimple_omp_for_incr(loop, depth));
+  return tree_int_cst_sign_bit(step) ? GT_EXPR : LT_EXPR;
+}
+
+/* How far one iteration moves. The increment is only right modulo the range
+   of the variable's type, so the direction comes from the test. */
+static tree stride(gimple_seq *code, tree increment, bool upward) {
+  tree amount = load(code, TREE_OPERAND(increment, 1));
+  tree type = unsigned_type_for(TREE_TYPE(increment));
+  amount = fold_convert(type, amount);
+  if (upward == (TREE_CODE(increment) == MINUS_EXPR))
+    amount = fold_build1(NEGATE_EXPR, type, amount);
+  return amount;
+}
+
+dimension measure_dimension(gimple_seq *code, gomp_for *loop, unsigned depth) {
+  tree variable = gimple_omp_for_index(loop, depth);
+  tree type = TREE_TYPE(variable);
+  tree wide = distance_type(type);
+  tree_code test = comparison(loop, depth);
+  bool upward = test == LT_EXPR || test == LE_EXPR;
+
+  tree first =
+      fold_convert(type, load(code, gimple_omp_for_initial(loop, depth)));
+  tree bound =
+      fold_convert(type, load(code, gimple_omp_for_final(loop, depth)));
+  tree size = evaluate(
+      code, widen(stride(code, gimple_omp_for_incr(loop, depth), upward), wide));
+
+  tree one = build_one_cst(wide);
+  tree span = fold_build2(MINUS_EXPR, wide, widen(upward ? bound : first, wide),
+                          widen(upward ? first : bound, wide));
+  if (test == LT_EXPR || test == GT_EXPR)
+    span = fold_build2(MINUS_EXPR, wide, span, one);
+  tree count = fold_build2(PLUS_EXPR, wide,
+                           fold_build2(TRUNC_DIV_EXPR, wide, span, size), one);
+  count = fold_build3(COND_EXPR, wide,
+                      fold_build2(test, boolean_type_node, first, bound), count,
+                      build_zero_cst(wide));
+
+  tree step = upward ? size : fold_build1(NEGATE_EXPR, wide, size);
+  return {variable, evaluate(code, first), evaluate(code, step),
+          evaluate(code, fold_convert(long_long_unsigned_type_node, count))};
+}
+
+/* FIRST + INDEX * STEP, computed in the integer type WIDE. */
+static tree progression(tree first, tree index, tree step, tree wide) {
+  tree offset = fold_build2(MULT_EXPR, wide, fold_convert(wide, index),
+                            fold_convert(wide, step));
+  if (POINTER_TYPE_P(TREE_TYPE(first)))
+    return fold_build_pointer_plus(first, offset);
+  return fold_build2(PLUS_EXPR, wide, fold_convert(wide, first), offset);
+}
+
+static void set_iteration(gimple_seq *code, const dimension &loop, tree index) {
+  store(code, loop.variable,
+        progression(loop.first, index, loop.step, TREE_TYPE(loop.step)));
+}
+
+void enter_iteration(gimple_seq *code, const dimension &loop, tree index) {
+  tree type = TREE_TYPE(loop.variable);
+  if (TYPE_PRECISION(type) >= 64) {
+    set_iteration(code, loop, index);
+    return;
+  }
+  /* Neither the sum nor the narrowing overflows. Told so, LLVM can widen the
+     variable again for an address, and see that it is affine in the index. */
+  tree wide = evaluate(code, progression(loop.first, index, loop.step,
+                                         long_long_integer_type_node));
+  tree narrow = create_tmp_var(TYPE_MAIN_VARIANT(type));
+  tag(narrow, "heddle exact");
+  gimple_seq_add_stmt(code, gimple_build_assign(narrow, NOP_EXPR, wide));
+  store(code, loop.variable, narrow);
+}
+
+void leave_loop(gimple_seq *code, const dimension &loop) {
+  set_iteration(code, loop, loop.count);
+}
+
+static tree linear_object(gimple_seq *code, tree clause) {
+  tree variable = OMP_CLAUSE_DECL(clause);
+  return omp_privatize_by_reference(variable)
+             ? build_simple_mem_ref(load(code, variable))
+             : variable;
+}
+
+void start_linear(gimple_seq *code, linear_variable *linear) {
+  linear->first = load(code, linear_object(code, linear->clause));
+}
+
+void advance_linear(gimple_seq *code, const linear_variable &linear,
+                    tree index) {
+  tree wide = distance_type(TREE_TYPE(linear.first));
+  store(code, linear_object(code, linear.clause),
+        progression(linear.first, index, linear.step, wide));
+}

@@ -1,0 +1,38 @@
+/* Arithmetic on a loop's logical iteration numbers. */
+#ifndef HEDDLE_ITERATION_H
+#define HEDDLE_ITERATION_H
+
+#include "plugin/build.h"
+
+/* One of the loops that a construct collapses. */
+struct dimension {
+  tree variable;
+  tree first;
+  tree step; /* signed and widened */
+  tree count;
+};
+
+/* Appends the code that evaluates the header of LOOP at DEPTH. */
+dimension measure_dimension(gimple_seq *code, gomp_for *loop, unsigned depth);
+
+/* Appends: the iteration variable takes its value in iteration INDEX. */
+void enter_iteration(gimple_seq *code, const dimension &loop, tree index);
+
+/* Appends: the iteration variable takes the value that ends the loop. */
+void leave_loop(gimple_seq *code, const dimension &loop);
+
+/* A variable of a linear clause. */
+struct linear_variable {
+  tree clause;
+  tree step;
+  tree first; /* its value before the loop */
+};
+
+/* Appends the code that sets FIRST. */
+void start_linear(gimple_seq *code, linear_variable *linear);
+
+/* Appends: the variable takes its value in iteration INDEX. */
+void advance_linear(gimple_seq *code, const linear_variable &linear,
+                    tree index);
+
+#endif

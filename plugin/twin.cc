@@ -1,0 +1,177 @@
+/* Finds the constructs that may run on the device, and twins them. */
+#include "plugin/twin.h"
+
+static bool is_target_region(const gimple *statement) {
+  return gimple_code(statement) == GIMPLE_OMP_TARGET &&
+         gimple_omp_target_kind(statement) == GF_OMP_TARGET_KIND_REGION;
+}
+
+static bool is_openacc(const gimple *statement) {
+  return is_gimple_omp(statement) && is_gimple_omp_oacc(statement);
+}
+
+static bool is_cancellation(const gimple *statement) {
+  return gimple_call_builtin_p(statement, BUILT_IN_GOMP_CANCEL) ||
+         gimple_call_builtin_p(statement, BUILT_IN_GOMP_CANCELLATION_POINT);
+}
+
+/* The only statement of CODE apart from scopes, if there is just one. */
+static gimple *sole_statement(gimple_seq code) {
+  gimple *sole = NULL;
+  unsigned count = 0;
+  visit(&code, [&](gimple_stmt_iterator *place) {
+    gimple *statement = gsi_stmt(*place);
+    if (is_a<gbind *>(statement))
+      return true;
+    if (!is_gimple_debug(statement)) {
+      sole = statement;
+      count++;
+    }
+    return false;
+  });
+  return count == 1 ? sole : NULL;
+}
+
+/* The end of a parallel region is barrier enough for a loop that fills it. */
+static void drop_closing_barrier(gimple *parallel) {
+  gimple *loop = sole_statement(gimple_omp_body(parallel));
+  if (!loop || gimple_code(loop) != GIMPLE_OMP_FOR ||
+      gimple_omp_for_kind(loop) != GF_OMP_FOR_KIND_FOR)
+    return;
+  tree clauses = gimple_omp_for_clauses(loop);
+  if (omp_find_clause(clauses, OMP_CLAUSE_NOWAIT) ||
+      !markers_can_express(as_a<gomp_for *>(loop)))
+    return;
+  tree nowait = build_omp_clause(input_location, OMP_CLAUSE_NOWAIT);
+  OMP_CLAUSE_CHAIN(nowait) = clauses;
+  gimple_omp_for_set_clauses(loop, nowait);
+}
+
+static void rewrite_loop(gimple_stmt_iterator *place, gimple *parallel) {
+  gomp_for *loop = as_a<gomp_for *>(gsi_stmt(*place));
+  if (markers_can_express(loop) && !gimple_omp_for_combined_into_p(loop))
+    mark_composite_loop(place, parallel);
+  else if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_SIMD)
+    keep_to_one_lane(loop);
+  else if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_FOR)
+    mark_reductions(gimple_omp_for_clauses(loop), HEDDLE_THREADS);
+}
+
+static void rewrite_twin(gimple_seq *code, gimple *parallel);
+
+/* Returns whether to go on into the statement. */
+static bool rewrite_statement(gimple_stmt_iterator *place, gimple *parallel) {
+  gimple *statement = gsi_stmt(*place);
+  if (gimple_has_location(statement))
+    input_location = gimple_location(statement);
+  switch (gimple_code(statement)) {
+  case GIMPLE_OMP_PARALLEL:
+    mark_reductions(gimple_omp_parallel_clauses(statement), HEDDLE_THREADS);
+    drop_closing_barrier(statement);
+    rewrite_twin(gimple_omp_body_ptr(statement), statement);
+    return false;
+  case GIMPLE_OMP_SECTIONS:
+    mark_reductions(gimple_omp_sections_clauses(statement), HEDDLE_THREADS);
+    return true;
+  case GIMPLE_OMP_SCOPE:
+    mark_reductions(gimple_omp_scope_clauses(statement), HEDDLE_THREADS);
+    return true;
+  case GIMPLE_OMP_FOR:
+    if (!is_loop_shell(statement))
+      rewrite_loop(place, parallel);
+    return true;
+  case GIMPLE_OMP_ATOMIC_LOAD:
+    use_native_atomic(place);
+    return false;
+  case GIMPLE_CALL:
+    /* Cancellation is never enabled on the device. */
+    if (is_cancellation(statement))
+      detach(place);
+    return false;
+  default:
+    return true;
+  }
+}
+
+/* PARALLEL is the innermost one around CODE, if any. */
+static void rewrite_twin(gimple_seq *code, gimple *parallel) {
+  visit(code, [parallel](gimple_stmt_iterator *place) {
+    return rewrite_statement(place, parallel);
+  });
+}
+
+static void twin_construct(gimple_stmt_iterator *place) {
+  gimple *original = detach(place);
+  gimple_seq twin = copy_code(original);
+  rewrite_twin(&twin, NULL);
+  gbind *scope = gimple_build_bind(NULL_TREE, twin, NULL_TREE);
+  tag_scope(scope, TAG_TWIN);
+  gsi_set_stmt(place, on_device(scope, original));
+}
+
+static bool search_host_code(gimple_seq *code);
+
+/* Other constructs have one form for both sides, and we twin within them. */
+static bool needs_twin(const gimple *statement) {
+  switch (gimple_code(statement)) {
+  case GIMPLE_OMP_PARALLEL:
+  case GIMPLE_OMP_FOR:
+  case GIMPLE_OMP_SECTIONS:
+  case GIMPLE_OMP_SCOPE:
+    return true;
+  default:
+    return false;
+  }
+}
+
+static bool search_device_statement(gimple_stmt_iterator *place) {
+  gimple *statement = gsi_stmt(*place);
+  if (gimple_has_location(statement))
+    input_location = gimple_location(statement);
+
+  if (is_openacc(statement))
+    return false;
+  if (needs_twin(statement)) {
+    twin_construct(place);
+    search_host_code(gimple_omp_body_ptr(statement));
+    return false;
+  }
+  if (is_a<gomp_atomic_load *>(statement)) {
+    use_native_atomic(place);
+    return false;
+  }
+  /* A region may hold only one teams construct, so both sides share it. */
+  if (gomp_teams *teams = dyn_cast<gomp_teams *>(statement))
+    if (!gimple_omp_teams_host(teams))
+      mark_reductions(gimple_omp_teams_clauses(teams), HEDDLE_TEAMS);
+  return true;
+}
+
+/* Returns whether CODE has a target region. */
+static bool search_host_code(gimple_seq *code) {
+  bool found = false;
+  visit(code, [&found](gimple_stmt_iterator *place) {
+    gimple *statement = gsi_stmt(*place);
+    if (is_openacc(statement) && is_gimple_omp_offloaded(statement))
+      warning_at(gimple_location(statement), 0,
+                 "this OpenACC region runs on the host: Heddle offloads only "
+                 "OpenMP");
+    if (!is_target_region(statement))
+      return true;
+    visit(gimple_omp_body_ptr(statement), search_device_statement);
+    found = true;
+    return false;
+  });
+  return found;
+}
+
+bool make_twins() {
+  gimple_seq body = gimple_body(current_function_decl);
+  bool has_device_code = true;
+  if (has_tag(current_function_decl, "omp declare target"))
+    visit(&body, search_device_statement);
+  else
+    has_device_code = search_host_code(&body);
+  gimple_set_body(current_function_decl, body);
+  return has_device_code;
+}

@@ -1,0 +1,69 @@
+/* The OpenMP half of the plugin. Before GCC lowers a function, each construct
+   that may run on the device becomes
+
+     if (heddle_on_device()) TWIN else ORIGINAL
+
+   and the twin is rewritten in terms of include/markers.h. GCC then lowers and
+   outlines both, so data sharing stays its job. The export follows the first
+   arm, and the host's object keeps the second. */
+#ifndef HEDDLE_TWIN_H
+#define HEDDLE_TWIN_H
+
+#include "plugin/build.h"
+
+#include "markers.h"
+
+/* Attributes that carry our findings through GCC's passes. */
+#define TAG_TWIN "heddle twin"     /* in a twin's scope; on its functions */
+#define TAG_REGION "heddle region" /* on a region's function: its map kinds */
+
+/* twin.cc. Before omplower. Returns whether the function has device code. */
+bool make_twins();
+
+/* finish.cc. After omplower, on a function that has device code. */
+void finish_twins();
+
+/* copy.cc. A deep copy for the current function, with variables and labels of
+   its own. */
+struct substitution {
+  tree from;
+  tree to;
+};
+gimple_seq copy_code(gimple_seq code,
+                     std::initializer_list<substitution> substitutions = {});
+
+/* loops.cc */
+bool markers_can_express(gomp_for *outermost);
+/* PARALLEL is the innermost one around it, if any. */
+void mark_composite_loop(gimple_stmt_iterator *outermost, gimple *parallel);
+void keep_to_one_lane(gomp_for *simd);
+bool is_loop_shell(const gimple *statement);
+void remove_loop_shell(gbind *lowered_loop);
+
+/* reductions.cc */
+void mark_reductions(tree clauses, heddle_level level);
+void finish_merge(gimple_stmt_iterator *scope);
+void unlock_merges(gimple_stmt_iterator *lock);
+
+/* combiners.cc */
+extern const ggc_root_tab combiner_roots[];
+tree combine_values(tree_code operation, tree left, tree right);
+tree builtin_combiner(tree_code operation, tree type);
+/* Null if the merge of CLAUSE needs more than its two elements. */
+tree user_combiner(tree clause, tree type, tree out, tree in);
+
+/* atomics.cc */
+void use_native_atomic(gimple_stmt_iterator *load);
+
+/* variants.cc */
+void set_device_isa(const char *isa);
+/* Whether GCC should reckon with an nvptx device. If so it defers variants,
+   which we need, but omplower duplicates simd loops, which we do not. */
+void announce_device(bool announce);
+tree device_variant(tree caller, tree callee);
+
+/* export.cc */
+void export_device_code(const char *flags);
+void suppress_stock_offloading();
+
+#endif
