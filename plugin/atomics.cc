@@ -80,12 +80,13 @@ static gimple_seq host_update(gomp_atomic_load *read, gassign *update,
   open_scope();
   tree result = create_tmp_var(TREE_TYPE(gimple_assign_lhs(update)));
   gimple_seq code = read;
+  gimple_seq_add_stmt(&code, gimple_build_assign(result,
+                                                 gimple_assign_rhs_code(update),
+                                                 gimple_assign_rhs1(update),
+                                                 gimple_assign_rhs2(update)));
   gimple_seq_add_stmt(&code,
-                      gimple_build_assign(result, gimple_assign_rhs_code(update),
-                                          gimple_assign_rhs1(update),
-                                          gimple_assign_rhs2(update)));
-  gimple_seq_add_stmt(&code, gimple_build_omp_atomic_store(
-                                 result, gimple_omp_atomic_memory_order(write)));
+                      gimple_build_omp_atomic_store(
+                          result, gimple_omp_atomic_memory_order(write)));
   return close_scope(code);
 }
 

@@ -1,7 +1,8 @@
 /* Makes the functions that heddle_reduce calls to combine two elements. */
 #include "plugin/twin.h"
 
-/* A list of functions. Each is listed under a list of its operation and type. */
+/* A list of functions. Each is listed under a list of its operation and type.
+ */
 static tree builtin_combiners;
 
 const ggc_root_tab combiner_roots[] = {TREE_ROOTS(&builtin_combiners, 1),
@@ -34,9 +35,9 @@ tree combine_values(tree_code operation, tree left, tree right) {
       return build2(operation, type, left, right);
     /* Partial results may overflow where the whole does not. */
     tree wrapping = unsigned_type_for(type);
-    return fold_convert(type,
-                        build2(operation, wrapping, fold_convert(wrapping, left),
-                               fold_convert(wrapping, right)));
+    return fold_convert(type, build2(operation, wrapping,
+                                     fold_convert(wrapping, left),
+                                     fold_convert(wrapping, right)));
   }
   return fold_convert(type, truth);
 }

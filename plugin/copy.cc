@@ -147,7 +147,7 @@ static void redirect_variable(copier *state, tree variable) {
 }
 
 gimple_seq copy_code(gimple_seq code,
- std::initializer_list<substitution> substitutions) {
+                     std::initializer_list<substitution> substitutions) {
   copier state;
   state.inliner = {};
   state.inliner.src_fn = state.inliner.dst_fn = current_function_decl;

@@ -19,8 +19,8 @@ static void find_regions(vec<emit_region> *regions) {
 
 /* A section that is not loaded can be had only from assembly. */
 static void store_ir(const char *text) {
-  std::string assembly = "\t.pushsection " HEDDLE_IR_SECTION
-                         ",\"R\",@progbits\n\t.ascii \"";
+  std::string assembly =
+      "\t.pushsection " HEDDLE_IR_SECTION ",\"R\",@progbits\n\t.ascii \"";
   for (; *text; text++) {
     unsigned char byte = *text;
     char escape[sizeof "\\000"];

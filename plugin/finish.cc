@@ -1,16 +1,48 @@
 /* Completes the twins once omplower has spelt out their data sharing. */
 #include "plugin/twin.h"
 
-/* The libgomp map kinds of a region's slots, as the IR spells them. */
-static tree map_kinds(gomp_target *region) {
-  std::string text;
-  if (tree arrays = gimple_omp_target_data_arg(region)) {
-    unsigned slot;
-    tree kind;
-    FOR_EACH_CONSTRUCTOR_VALUE(
-        CONSTRUCTOR_ELTS(DECL_INITIAL(TREE_VEC_ELT(arrays, 2))), slot, kind)
-    text += (slot ? " " : "") + std::to_string(tree_to_uhwi(kind));
+/* A section that may be empty chooses its kind at run time, so the array is
+   filled by statements before the region. We take the last choice, which is
+   the one for a section that is not empty. */
+static void read_stored_kinds(gimple_stmt_iterator region, tree array,
+                              vec<unsigned> *kinds) {
+  hash_map<tree, tree> choices;
+  for (gimple_stmt_iterator place = gsi_start(*region.seq);
+       gsi_stmt(place) != gsi_stmt(region); gsi_next(&place)) {
+    gassign *assignment = dyn_cast<gassign *>(gsi_stmt(place));
+    if (!assignment)
+      continue;
+    tree destination = gimple_assign_lhs(assignment);
+    tree value = gimple_op(assignment, gimple_num_ops(assignment) - 1);
+    if (tree *choice = choices.get(value))
+      value = *choice;
+    if (TREE_CODE(destination) == ARRAY_REF &&
+        TREE_OPERAND(destination, 0) == array)
+      (*kinds)[tree_to_uhwi(TREE_OPERAND(destination, 1))] =
+          tree_to_uhwi(value);
+    else
+      choices.put(destination, value);
   }
+}
+
+/* The libgomp map kinds of a region's slots, as the IR spells them. */
+static tree map_kinds(gimple_stmt_iterator region) {
+  auto_vec<unsigned> kinds;
+  if (tree arrays =
+          gimple_omp_target_data_arg(as_a<gomp_target *>(gsi_stmt(region)))) {
+    tree array = TREE_VEC_ELT(arrays, 2);
+    kinds.safe_grow_cleared(tree_to_uhwi(array_type_nelts(TREE_TYPE(array))) +
+                            1);
+    if (TREE_STATIC(array))
+      for (unsigned slot = 0; slot < kinds.length(); slot++)
+        kinds[slot] =
+            tree_to_uhwi(CONSTRUCTOR_ELT(DECL_INITIAL(array), slot)->value);
+    else
+      read_stored_kinds(region, array, &kinds);
+  }
+  std::string text;
+  for (unsigned kind : kinds)
+    text += (text.empty() ? "" : " ") + std::to_string(kind);
   return build_string(text.size() + 1, text.c_str());
 }
 
@@ -40,7 +72,6 @@ static void mark_teams(gimple_stmt_iterator start) {
   insert_on_device(&start, code);
 
   gimple_stmt_iterator repeat = gsi_last(*start.seq);
-  repeat.seq = start.seq;
   gsi_prev(&repeat);
   gcc_assert(is_a<ggoto *>(gsi_stmt(repeat)));
   code = NULL;
@@ -109,7 +140,7 @@ static void finish_shared_statement(gimple_stmt_iterator *place) {
   gomp_target *region = dyn_cast<gomp_target *>(statement);
   if (region && gimple_omp_target_kind(region) == GF_OMP_TARGET_KIND_REGION)
     tag(gimple_omp_target_child_fn(region), TAG_REGION,
-        build_tree_list(NULL_TREE, map_kinds(region)));
+        build_tree_list(NULL_TREE, map_kinds(*place)));
 }
 
 static void finish_code(gimple_seq *code, bool in_twin) {

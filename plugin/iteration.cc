@@ -45,7 +45,8 @@ dimension measure_dimension(gimple_seq *code, gomp_for *loop, unsigned depth) {
   tree bound =
       fold_convert(type, load(code, gimple_omp_for_final(loop, depth)));
   tree size = evaluate(
-      code, widen(stride(code, gimple_omp_for_incr(loop, depth), upward), wide));
+      code,
+      widen(stride(code, gimple_omp_for_incr(loop, depth), upward), wide));
 
   tree one = build_one_cst(wide);
   tree span = fold_build2(MINUS_EXPR, wide, widen(upward ? bound : first, wide),

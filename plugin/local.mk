@@ -6,5 +6,5 @@ lib_heddle_heddle_so_SOURCES = plugin/gcc.h plugin/plugin.cc \
   plugin/finish.cc plugin/iteration.cc plugin/iteration.h plugin/loops.cc \
   plugin/reductions.cc plugin/twin.cc plugin/twin.h plugin/variants.cc
 lib_heddle_heddle_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(GCC_PLUGIN_DIR)/include
-lib_heddle_heddle_so_CXXFLAGS = $(AM_CXXFLAGS) -fPIC -fvisibility-inlines-hidden
+lib_heddle_heddle_so_CXXFLAGS = $(AM_CXXFLAGS) -fPIC -fvisibility=hidden
 lib_heddle_heddle_so_LDFLAGS = -shared

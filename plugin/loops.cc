@@ -159,7 +159,8 @@ static heddle_schedule schedule_kind(gomp_for *loop, tree clause) {
 }
 
 /* Chunks are read BEFORE the construct, which may privatise their variables. */
-static void describe_part(gimple_seq *before, gomp_for *loop, composite *whole) {
+static void describe_part(gimple_seq *before, gomp_for *loop,
+                          composite *whole) {
   whole->levels |= level_of(loop);
   if (tree clause = find_clause(loop, OMP_CLAUSE_SCHEDULE)) {
     whole->schedule = schedule_kind(loop, clause);

@@ -3,7 +3,9 @@
 
 #include <plugin-version.h>
 
-int plugin_is_GPL_compatible;
+#define EXPORTED __attribute__((visibility("default")))
+
+EXPORTED int plugin_is_GPL_compatible;
 
 static std::string device_flags;
 static bool function_has_device_code;
@@ -22,10 +24,9 @@ static void after_omplower() {
 class function_pass : public gimple_opt_pass {
 public:
   function_pass(const char *name, void (*action)())
-      : gimple_opt_pass(
-            {GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0,
-             0, 0},
-            g),
+      : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE,
+                         PROP_gimple_any, 0, 0, 0, 0},
+                        g),
         action(action) {}
 
   unsigned execute(function *) override {
@@ -79,7 +80,8 @@ static bool read_arguments(const plugin_name_args *plugin) {
   return true;
 }
 
-int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
+EXPORTED int plugin_init(plugin_name_args *plugin,
+                         plugin_gcc_version *version) {
   if (strcmp(version->basever, gcc_version.basever) != 0) {
     error("Heddle was built for GCC %s, and this is GCC %s; build Heddle "
           "again with this compiler",

@@ -7,7 +7,9 @@ static bool is_target_region(const gimple *statement) {
 }
 
 static bool is_openacc(const gimple *statement) {
-  return is_gimple_omp(statement) && is_gimple_omp_oacc(statement);
+  return (gimple_code(statement) == GIMPLE_OMP_TARGET ||
+          gimple_code(statement) == GIMPLE_OMP_FOR) &&
+         is_gimple_omp_oacc(statement);
 }
 
 static bool is_cancellation(const gimple *statement) {

@@ -29,8 +29,7 @@ static int device_has(omp_device_kind_arch_isa trait, const char *name) {
 
 /* GCC does not ask the target about kind(host) and kind(nohost), so they are
    renamed to kinds that it does ask about. */
-static void rename_host_kinds(tree callee,
-                              vec<substitution> *former_names) {
+static void rename_host_kinds(tree callee, vec<substitution> *former_names) {
   for (tree attribute = DECL_ATTRIBUTES(callee);
        (attribute = lookup_attribute("omp declare variant base", attribute));
        attribute = TREE_CHAIN(attribute)) {
