@@ -2,17 +2,17 @@
    and float.h's LIMITs. The inverse sines and cosines and the hyperbolic
    tangent are Kahan's formulas, which keep the branch cuts' signed zeros. */
 
-REAL F(creal)(COMPLEX z) { return z[0]; }
-REAL F(cimag)(COMPLEX z) { return z[1]; }
-REAL F(cabs)(COMPLEX z) { return F(hypot)(z[0], z[1]); }
-REAL F(carg)(COMPLEX z) { return F(atan2)(z[1], z[0]); }
-COMPLEX F(conj)(COMPLEX z) { return (COMPLEX){z[0], -z[1]}; }
+CONST REAL F(creal)(COMPLEX z) { return z[0]; }
+CONST REAL F(cimag)(COMPLEX z) { return z[1]; }
+CONST REAL F(cabs)(COMPLEX z) { return F(hypot)(z[0], z[1]); }
+CONST REAL F(carg)(COMPLEX z) { return F(atan2)(z[1], z[0]); }
+CONST COMPLEX F(conj)(COMPLEX z) { return (COMPLEX){z[0], -z[1]}; }
 
 static bool F(is_infinite)(COMPLEX z) { return isinf(z[0]) || isinf(z[1]); }
 static COMPLEX F(times_i)(COMPLEX z) { return (COMPLEX){-z[1], z[0]}; }
 static COMPLEX F(over_i)(COMPLEX z) { return (COMPLEX){z[1], -z[0]}; }
 
-COMPLEX F(cproj)(COMPLEX z) {
+CONST COMPLEX F(cproj)(COMPLEX z) {
   return F(is_infinite)(z) ? (COMPLEX){INFINITY, F(copysign)(0, z[1])} : z;
 }
 
@@ -55,7 +55,7 @@ static COMPLEX F(times_exp)(COMPLEX z, REAL x) {
   return splits ? z * factor * factor : z * factor;
 }
 
-COMPLEX F(cexp)(COMPLEX z) {
+CONST COMPLEX F(cexp)(COMPLEX z) {
   if (isinf(z[0]) && !isfinite(z[1]))
     return z[0] < 0 ? (COMPLEX){0, F(copysign)(0, z[1])}
                     : (COMPLEX){INFINITY, NAN};
@@ -71,7 +71,7 @@ static REAL F(safe_scale)(COMPLEX z) {
   return large < 4 * LIMIT(MIN) ? 1 / (LIMIT(EPSILON) * LIMIT(EPSILON)) : 1;
 }
 
-COMPLEX F(clog)(COMPLEX z) {
+CONST COMPLEX F(clog)(COMPLEX z) {
   REAL scale = F(safe_scale)(z);
   REAL modulus = F(cabs)(z * scale);
   if (!(modulus > (REAL)0.75 && modulus < 2))
@@ -86,15 +86,15 @@ COMPLEX F(clog)(COMPLEX z) {
   return (COMPLEX){F(log1p)(excess) / 2, F(carg)(z)};
 }
 
-COMPLEX F(clog10)(COMPLEX z) {
+CONST COMPLEX F(clog10)(COMPLEX z) {
   return F(clog)(z) * (REAL)0.43429448190325182765;
 }
 
-COMPLEX F(cpow)(COMPLEX z, COMPLEX w) {
+CONST COMPLEX F(cpow)(COMPLEX z, COMPLEX w) {
   return F(cexp)(F(multiply)(w, F(clog)(z)));
 }
 
-COMPLEX F(csqrt)(COMPLEX z) {
+CONST COMPLEX F(csqrt)(COMPLEX z) {
   if (isinf(z[1]))
     return (COMPLEX){INFINITY, z[1]};
   if (z[0] == 0 && z[1] == 0)
@@ -121,14 +121,14 @@ static COMPLEX F(hyperbolic)(REAL x, REAL even, REAL odd) {
   return result;
 }
 
-COMPLEX F(ccosh)(COMPLEX z) {
+CONST COMPLEX F(ccosh)(COMPLEX z) {
   if (isinf(z[0]) && !isfinite(z[1]))
     return (COMPLEX){INFINITY, NAN};
   COMPLEX unit = F(unit_at)(z[1]);
   return F(hyperbolic)(z[0], unit[0], unit[1]);
 }
 
-COMPLEX F(csinh)(COMPLEX z) {
+CONST COMPLEX F(csinh)(COMPLEX z) {
   if (isinf(z[0]) && !isfinite(z[1]))
     return (COMPLEX){INFINITY, NAN};
   COMPLEX unit = F(unit_at)(z[1]);
@@ -136,7 +136,7 @@ COMPLEX F(csinh)(COMPLEX z) {
   return (COMPLEX){parts[1], parts[0]};
 }
 
-COMPLEX F(ctanh)(COMPLEX z) {
+CONST COMPLEX F(ctanh)(COMPLEX z) {
   if (isinf(z[0]) && !isfinite(z[1]))
     return (COMPLEX){F(copysign)(1, z[0]), F(copysign)(0, z[1])};
   if (z[1] == 0)
@@ -153,9 +153,9 @@ COMPLEX F(ctanh)(COMPLEX z) {
          (1 + secant_squared * sine * sine);
 }
 
-COMPLEX F(ccos)(COMPLEX z) { return F(ccosh)(F(times_i)(z)); }
-COMPLEX F(csin)(COMPLEX z) { return F(over_i)(F(csinh)(F(times_i)(z))); }
-COMPLEX F(ctan)(COMPLEX z) { return F(over_i)(F(ctanh)(F(times_i)(z))); }
+CONST COMPLEX F(ccos)(COMPLEX z) { return F(ccosh)(F(times_i)(z)); }
+CONST COMPLEX F(csin)(COMPLEX z) { return F(over_i)(F(csinh)(F(times_i)(z))); }
+CONST COMPLEX F(ctan)(COMPLEX z) { return F(over_i)(F(ctanh)(F(times_i)(z))); }
 
 /* Whether 1 is nothing beside Z squared. */
 static bool F(is_huge)(COMPLEX z) {
@@ -166,7 +166,7 @@ static REAL F(log_of_twice)(COMPLEX z) {
   return F(log)(F(cabs)(z / 2)) + (REAL)1.3862943611198906188;
 }
 
-COMPLEX F(casin)(COMPLEX z) {
+CONST COMPLEX F(casin)(COMPLEX z) {
   if (F(is_huge)(z))
     return (COMPLEX){F(atan2)(z[0], F(fabs)(z[1])),
                      F(copysign)(F(log_of_twice)(z), z[1])};
@@ -177,7 +177,7 @@ COMPLEX F(casin)(COMPLEX z) {
       F(asinh)(F(plain_product)(F(conj)(below), above)[1])};
 }
 
-COMPLEX F(cacos)(COMPLEX z) {
+CONST COMPLEX F(cacos)(COMPLEX z) {
   if (F(is_huge)(z))
     return (COMPLEX){F(atan2)(F(fabs)(z[1]), z[0]),
                      F(copysign)(F(log_of_twice)(z), -z[1])};
@@ -188,14 +188,15 @@ COMPLEX F(cacos)(COMPLEX z) {
                    F(asinh)(F(plain_product)(F(conj)(above), below)[1])};
 }
 
-COMPLEX F(catanh)(COMPLEX z) {
+CONST COMPLEX F(catanh)(COMPLEX z) {
   REAL x = F(fabs)(z[0]), y = z[1];
   if (F(is_huge)(z)) {
     REAL modulus = F(cabs)(z / 2);
     REAL real = F(is_infinite)(z) ? 0 : x / modulus / 4 / modulus;
     return (COMPLEX){F(copysign)(real, z[0]),
-                     isnan(y) ? y
-                              : F(copysign)((REAL)1.5707963267948966192, y)};
+                     isnan(y) || isnan(real)
+                         ? NAN
+                         : F(copysign)((REAL)1.5707963267948966192, y)};
   }
   REAL real = x == 0 ? 0
               : x == 1 && F(fabs)(y) < LIMIT(EPSILON)
@@ -205,13 +206,17 @@ COMPLEX F(catanh)(COMPLEX z) {
                    F(atan2)(2 * y, (1 - x) * (1 + x) - y * y) / 2};
 }
 
-COMPLEX F(cacosh)(COMPLEX z) {
+CONST COMPLEX F(cacosh)(COMPLEX z) {
   COMPLEX angle = F(cacos)(z);
   return (COMPLEX){F(fabs)(angle[1]), F(copysign)(angle[0], z[1])};
 }
 
-COMPLEX F(casinh)(COMPLEX z) { return F(over_i)(F(casin)(F(times_i)(z))); }
-COMPLEX F(catan)(COMPLEX z) { return F(over_i)(F(catanh)(F(times_i)(z))); }
+CONST COMPLEX F(casinh)(COMPLEX z) {
+  return F(over_i)(F(casin)(F(times_i)(z)));
+}
+CONST COMPLEX F(catan)(COMPLEX z) {
+  return F(over_i)(F(catanh)(F(times_i)(z)));
+}
 
 #undef SAFE_EXPONENT
 #undef REAL

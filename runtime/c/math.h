@@ -67,14 +67,18 @@
   X(T, modf##F, (T x, T * whole), (x, whole))                                  \
   X(T, remquo##F, (T x, T y, int *quotient), (x, y, quotient))
 
+/* The link step takes a call of a const function for pure arithmetic. */
+#define CONST __attribute__((const))
+
 #define DECLARE_MATH(result, name, parameters, arguments)                      \
   result name parameters;
+#define DECLARE_CONST_MATH(...) CONST DECLARE_MATH(__VA_ARGS__)
 #define DECLARE_ALL_MATH(T, F)                                                 \
-  MATH_EXACT(DECLARE_MATH, T, F)                                               \
-  MATH_PURE(DECLARE_MATH, T, F)                                                \
+  MATH_EXACT(DECLARE_CONST_MATH, T, F)                                         \
+  MATH_PURE(DECLARE_CONST_MATH, T, F)                                          \
   MATH_WITH_OUTPUT(DECLARE_MATH, T, F)                                         \
-  T jn##F(int order, T x);                                                     \
-  T yn##F(int order, T x);                                                     \
+  CONST T jn##F(int order, T x);                                               \
+  CONST T yn##F(int order, T x);                                               \
   void sincos##F(T x, T *sine, T *cosine);
 
 FOR_EACH_REAL(DECLARE_ALL_MATH)

@@ -26,8 +26,8 @@ struct array {
 /* X(type, libgfortran's suffix for it, ...) */
 #define FOR_EACH_INTEGER(X, ...)                                               \
   X(int8_t, i1, __VA_ARGS__)                                                   \
-  X(int16_t, i2, __VA_ARGS__) X(int32_t, i4, __VA_ARGS__)                      \
-      X(int64_t, i8, __VA_ARGS__)
+  X(int16_t, i2, __VA_ARGS__)                                                  \
+  X(int32_t, i4, __VA_ARGS__) X(int64_t, i8, __VA_ARGS__)
 #define FOR_EACH_FLOAT(X, ...)                                                 \
   X(float, r4, __VA_ARGS__) X(double, r8, __VA_ARGS__)
 #define FOR_EACH_COMPLEX(X, ...)                                               \

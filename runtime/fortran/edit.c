@@ -75,6 +75,7 @@ struct layout {
   int point, decimals;
   int suffix_length; /* what the caller puts afterwards */
   bool needs_zero;   /* before the point, even with a width of 0 */
+  int whole_digits_of_zero;
 };
 
 static OUT_OF_LINE bool put_digits(struct text *text, int width,
@@ -82,7 +83,7 @@ static OUT_OF_LINE bool put_digits(struct text *text, int width,
                                    struct layout layout) {
   int whole = number->limb_count
                   ? heddle_decimal_exponent(number) - layout.point + 1
-                  : 0;
+                  : layout.whole_digits_of_zero;
   int length = 1 + layout.decimals + layout.suffix_length;
   if (whole <= 0)
     whole = !layout.decimals ||
@@ -130,7 +131,7 @@ static void put_exponential(struct text *text, struct edit edit, char sign,
   }
   if (!put_digits(text, edit.width, number,
                   (struct layout){sign, exponent, decimals,
-                                  has_letter + 1 + digits, true}))
+                                  has_letter + 1 + digits, true, leading}))
     return;
   heddle_text_repeat(text, edit.letter == 'd' ? 'D' : 'E', has_letter);
   heddle_edit_integer(
@@ -149,9 +150,9 @@ static bool put_general(struct text *text, struct edit edit, char sign,
   int blanks = !edit.width                ? 0
                : edit.exponent_digits > 0 ? edit.exponent_digits + 2
                                           : 4;
-  if (put_digits(
-          text, edit.width, number,
-          (struct layout){sign, 0, edit.digits - 1 - exponent, blanks, true}))
+  if (put_digits(text, edit.width, number,
+                 (struct layout){sign, 0, edit.digits - 1 - exponent, blanks,
+                                 true, 0}))
     heddle_text_repeat(text, ' ', blanks);
   return true;
 }
@@ -179,7 +180,7 @@ static OUT_OF_LINE void put_real(struct text *text, struct edit edit,
     number.scale += edit.scale;
     heddle_decimal_round(&number, -edit.digits);
     put_digits(text, edit.width, &number,
-               (struct layout){sign, 0, edit.digits, 0, false});
+               (struct layout){sign, 0, edit.digits, 0, false, 0});
     return;
   }
   if (edit.letter == 'g') {

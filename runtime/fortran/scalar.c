@@ -1,6 +1,5 @@
 /* The intrinsics on scalars that gfortran leaves to its library. */
 #include "runtime/fortran/array.h"
-#include "runtime/stop.h"
 
 /* By Smith's method, as gfortran divides. */
 #define DEFINE_COMPLEX_INVERSE(T, suffix, unused)                              \
@@ -10,16 +9,9 @@
     return (T){1, -z[1] / z[0]} / (z[1] * (z[1] / z[0]) + z[0]);               \
   }
 
-#define DEFINE_INTEGER_INVERSE(T, suffix)                                      \
-  static T inverse_##suffix(T n) {                                             \
-    if (n == 0)                                                                \
-      heddle_fail("zero was raised to a negative integer power");              \
-    return n == 1 || n == -1 ? n : 0;                                          \
-  }
-
 FOR_EACH_COMPLEX(DEFINE_COMPLEX_INVERSE, )
-DEFINE_INTEGER_INVERSE(int32_t, i4)
-DEFINE_INTEGER_INVERSE(int64_t, i8)
+static int64_t inverse_i8(int64_t n) { return n == 1 || n == -1 ? n : 0; }
+static int32_t inverse_i4(int32_t n) { return (int32_t)inverse_i8(n); }
 static float inverse_r4(float x) { return 1 / x; }
 static double inverse_r8(double x) { return 1 / x; }
 

@@ -3,7 +3,7 @@
 #include "runtime/c/math.h"
 
 #define FORWARD_PURE(result, name, parameters, arguments)                      \
-  __attribute__((const)) result PROVIDED(name) parameters;                     \
+  CONST result PROVIDED(name) parameters;                                      \
   result name parameters { return PROVIDED(name) arguments; }
 
 #define FORWARD(result, name, parameters, arguments)                           \
@@ -12,7 +12,7 @@
 
 /* libdevice has no negative orders. */
 #define FORWARD_BESSEL(T, name)                                                \
-  __attribute__((const)) T PROVIDED(name)(int order, T x);                     \
+  CONST T PROVIDED(name)(int order, T x);                                      \
   T name(int order, T x) {                                                     \
     T value = PROVIDED(name)(order < 0 ? -order : order, x);                   \
     return order < 0 && (order & 1) ? -value : value;                          \
