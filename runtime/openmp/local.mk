@@ -1,5 +1,6 @@
 # The omp_* routines, and the constructs that GCC expands into libgomp's calls.
 RUNTIME_FILES += \
+  runtime/openmp/affinity.c \
   runtime/openmp/allocator.c \
   runtime/openmp/error.c \
   runtime/openmp/event.c \

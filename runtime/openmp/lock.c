@@ -77,18 +77,12 @@ int32_t omp_test_nest_lock(uint64_t *lock) {
   return count;
 }
 
-#define OTHER_NAMES(kind)                                                      \
+#define FORTRAN_NAMES(kind)                                                    \
   void omp_init_##kind##_(void *lock) { omp_init_##kind(lock); }               \
   void omp_destroy_##kind##_(void *lock) { omp_destroy_##kind(lock); }         \
   void omp_set_##kind##_(void *lock) { omp_set_##kind(lock); }                 \
   void omp_unset_##kind##_(void *lock) { omp_unset_##kind(lock); }             \
-  int32_t omp_test_##kind##_(void *lock) { return omp_test_##kind(lock); }     \
-  void omp_init_##kind##_with_hint(void *lock, UNUSED uint32_t hint) {         \
-    omp_init_##kind(lock);                                                     \
-  }                                                                            \
-  void omp_init_##kind##_with_hint_(void *lock, UNUSED const void *hint) {     \
-    omp_init_##kind(lock);                                                     \
-  }
+  int32_t omp_test_##kind##_(void *lock) { return omp_test_##kind(lock); }
 
-OTHER_NAMES(lock)
-OTHER_NAMES(nest_lock)
+FORTRAN_NAMES(lock)
+FORTRAN_NAMES(nest_lock)

@@ -30,6 +30,8 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads) {
   struct self *self = heddle_self();
   const struct heddle_plan *plan = self->plan;
   uint32_t wanted = num_threads ? num_threads : self->region.icvs.num_threads;
+  if (self->region.icvs.never_active)
+    wanted = 1;
   struct group crew = self->team;
   /* A program that cannot count its threads gets all of them. */
   if (plan->exact_threads)
