@@ -13,10 +13,15 @@ lint: all
 print-%:
 	@printf '%s\n' $($*)
 
-.PHONY: unit-tests lint
+.PHONY: check-libgomp unit-tests lint
+
+# GCC's own offloading tests. LIBGOMP_OPTIONS are for testsuite/libgomp/run.
+check-libgomp: all
+	@$(srcdir)/testsuite/libgomp/run $(LIBGOMP_OPTIONS)
 
 clean-local:
-	rm -rf testsuite/results
+	rm -rf testsuite/results testsuite/gcc testsuite/gcc-tests
 
 EXTRA_DIST += testsuite/run testsuite/check.h testsuite/check.inc \
-  testsuite/harness testsuite/compile testsuite/execute testsuite/lint
+  testsuite/harness testsuite/compile testsuite/execute testsuite/libgomp \
+  testsuite/lint
