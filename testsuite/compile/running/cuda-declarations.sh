@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Our declarations of the CUDA Driver API agree with a toolkit's cuda.h.
+# shellcheck source=testsuite/harness/scenario.sh
+. "$TOP/testsuite/harness/scenario.sh"
+
+include=${CUDA_HOME:-/usr/local/cuda}/include
+[[ -f $include/cuda.h ]] || exit 77
+ours=$TOP/libgomp-nvptx/cuda-calls.h
+{
+  cat <<'END'
+#include <cuda.h>
+#include <string_view>
+#include <type_traits>
+template <class T, class U> constexpr bool alike() {
+  if constexpr (std::is_pointer_v<T> && std::is_pointer_v<U>) {
+    using A = std::remove_pointer_t<T>;
+    using B = std::remove_pointer_t<U>;
+    if constexpr (std::is_scalar_v<A> && std::is_scalar_v<B>)
+      return sizeof(A) == sizeof(B);
+  }
+  return sizeof(T) == sizeof(U);
+}
+template <class... T, class... U>
+constexpr bool agree(CUresult (*)(T...), int (*)(U...)) {
+  return (alike<T, U>() && ...);
+}
+#define TEXT(name) #name
+#define COMPARE(name, suffix, ...) \
+  static_assert(std::string_view(TEXT(name)) == #name #suffix); \
+  static_assert(agree(name, (int (*)(__VA_ARGS__))nullptr));
+END
+  sed -n '/^#define CUDA_CALLS/,/^$/p' "$ours"
+  echo 'CUDA_CALLS(COMPARE)'
+  sed -nE 's/^ *(CU[A-Z_]+) = ([0-9]+),?$/static_assert(\1 == \2);/p' "$ours"
+} >declarations.cc
+prints 'CUDA_ERROR_ILLEGAL_ADDRESS == 700' cat declarations.cc
+heddle-g++ -std=c++17 -fsyntax-only -I"$include" declarations.cc

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Device code that this plugin cannot run is refused, and not run on the host.
+# shellcheck source=testsuite/harness/scenario.sh
+. "$TOP/testsuite/harness/scenario.sh"
+
+cat >foreign.c <<'END'
+#include "image.h"
+#include "libgomp-nvptx/libgomp.h"
+#include <omp.h>
+int main(int count, char **arguments) {
+  static struct gomp_host_table table;
+  static struct heddle_image image = {HEDDLE_IMAGE_MAGIC, HEDDLE_IMAGE_VERSION};
+  image.version += arguments[1][0] == 'n';
+  image.magic += arguments[1][0] == 'd';
+  if (arguments[1][0] == 's')
+    GOMP_offload_register_ver(1 << 16, &table, GOMP_TYPE_NVPTX, &table);
+  else
+    heddle_register(&image, NULL, NULL);
+  omp_target_alloc(1, 0);
+}
+END
+heddle-gcc -fopenmp -foffload=disable -I"$TOP" -I"$TOP/include" foreign.c -o foreign \
+  "$BUILD/lib/heddle/libgomp-plugin-nvptx.so.1" -Wl,-rpath,"$BUILD/lib/heddle"
+export HEDDLE_DEVICE=emulator
+refuses "from GCC's own nvptx compiler" ./foreign stock
+refuses 'run it with the Heddle that linked it' ./foreign newer
+refuses 'not made by Heddle' ./foreign damaged
+
+# Two images each hold a copy of an inline variable.
+cat >shared.cc <<'END'
+#pragma omp declare target
+inline QUALIFIER int table[2] = {3, 4};
+#pragma omp end declare target
+int NAME(int count, char **arguments) {
+  int value;
+#pragma omp target map(from : value)
+  value = table[count];
+  return value - 4 + CALL;
+}
+END
+build_pair() {
+  heddle-g++ -fopenmp -foffload=emulator -DQUALIFIER="$1" -DNAME=other -DCALL=0 \
+    -shared -fPIC shared.cc -o libother.so
+  echo 'int other(int, char **);' >other.h
+  heddle-g++ -fopenmp -foffload=emulator -DQUALIFIER="$1" -DNAME=main \
+    -DCALL='other(1, 0)' -include other.h shared.cc -o pair ./libother.so
+}
+build_pair const
+offloads ./pair
+build_pair ''
+refuses "'table' is one object on the host" ./pair
