@@ -20,6 +20,7 @@ struct emulator_launch {
   uint32_t block[3];
   uint32_t shared_bytes;
   uint32_t cooperative;
+  uint32_t spin_seconds; /* how long all threads may spin; 0: for ever */
   size_t heap_bytes;
 };
 

@@ -9,6 +9,7 @@
 enum wait {
   WAIT_NONE,
   WAIT_PAUSE,
+  WAIT_SPIN, /* it was found in a loop that changes nothing */
   WAIT_BLOCK_BARRIER,
   WAIT_BLOCK_ANY,
   WAIT_WARP_BARRIER,
@@ -45,6 +46,7 @@ struct block {
 struct machine {
   const struct emulator_launch *launch;
   uint32_t block_threads;
+  uint64_t turn;         /* counts the times that a thread was run */
   struct thread *thread; /* the one that is running */
 };
 
@@ -64,5 +66,9 @@ void leave_barriers(struct thread *thread);
 /* signals.c: between these, a signal on this host thread stops the launch. */
 void catch_faults(void);
 void stop_catching_faults(void);
+
+/* spins.c: between these, a thread that never yields is suspended. */
+void watch_for_spins(void);
+void stop_watching_for_spins(void);
 
 #endif

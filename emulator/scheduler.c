@@ -22,6 +22,7 @@ struct machine machine;
 static struct {
   struct thread *first, *last;
   uint64_t blocks_started, block_count;
+  uint64_t stuck_since; /* 0 unless threads have only spun since then */
   struct emulator_fault *fault;
 } schedule;
 
@@ -130,14 +131,31 @@ static void run_thread(const void *parameters) {
   leave_barriers(machine.thread);
 }
 
+static bool is_stuck_for_too_long(const struct thread *thread) {
+  if (thread->wait != WAIT_SPIN) {
+    schedule.stuck_since = 0;
+    return false;
+  }
+  uint64_t now = heddle_port_nanoseconds();
+  uint64_t limit = machine.launch->spin_seconds * UINT64_C(1000000000);
+  if (!schedule.stuck_since)
+    schedule.stuck_since = now;
+  return limit && now - schedule.stuck_since > limit;
+}
+
 static bool step(struct thread *thread) {
+  machine.turn++;
   enum fiber_outcome outcome =
       fiber_run(&thread->fiber, run_thread, machine.launch->parameters);
   if (outcome == FIBER_ABANDONED)
     return false;
   if (outcome == FIBER_OUT_OF_MEMORY)
     return refuse("the host is out of memory for threads' stacks");
-  if (thread->wait == WAIT_PAUSE)
+  if (is_stuck_for_too_long(thread))
+    return refuse(
+        "deadlock: every running thread waits in a loop; teams and threads "
+        "need not all run at once. HEDDLE_SPIN_SECONDS sets the limit");
+  if (thread->wait == WAIT_PAUSE || thread->wait == WAIT_SPIN)
     wake_thread(thread, 0);
   if (outcome == FIBER_RETURNED && thread->block->alive == 0 &&
       schedule.blocks_started < schedule.block_count)
@@ -210,7 +228,9 @@ bool emulator_run(const struct emulator_launch *launch,
   memset(&schedule, 0, sizeof schedule);
   schedule.fault = fault;
   catch_faults();
+  watch_for_spins();
   bool ended = run_grid(launch);
+  stop_watching_for_spins();
   stop_catching_faults();
   pthread_mutex_unlock(&turn);
   return ended;

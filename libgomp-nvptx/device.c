@@ -64,6 +64,8 @@ struct device *device_numbered(int number) { return &devices[number]; }
 
 void open_device(struct device *device) {
   const struct backend *backend = device->backend;
+  int seconds = settings()->spin_seconds;
+  device->spin_seconds = seconds < 0 ? backend->spin_seconds : seconds;
   backend->open(device);
   device->stop = memset(backend->allocate_pinned(device, sizeof *device->stop),
                         0, sizeof *device->stop);

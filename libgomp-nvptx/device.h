@@ -9,6 +9,7 @@ struct device {
   const struct backend *backend;
   int number;
   int count; /* of all devices */
+  uint32_t spin_seconds;
   /* The back end's open fills in these three. */
   void *state;
   uint32_t multiprocessors;

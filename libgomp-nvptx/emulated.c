@@ -89,6 +89,7 @@ static void launch(struct device *device, void *stream,
                                    .parameters = call->parameters,
                                    .shared_bytes = geometry->shared_bytes,
                                    .cooperative = geometry->cooperative,
+                                   .spin_seconds = device->spin_seconds,
                                    .heap_bytes = settings()->heap_bytes};
   memcpy(launch.grid, geometry->grid, sizeof launch.grid);
   memcpy(launch.block, geometry->block, sizeof launch.block);

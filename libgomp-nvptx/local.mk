@@ -5,7 +5,7 @@ libgomp_nvptx_libdevices_a_CFLAGS = $(AM_CFLAGS) -fPIC -pthread \
 libgomp_nvptx_libdevices_a_SOURCES = \
   emulator/barriers.c emulator/emulator.h emulator/fiber.c emulator/fiber.h \
   emulator/machine.h emulator/memory.c emulator/module.c emulator/port.c \
-  emulator/print.c emulator/scheduler.c emulator/signals.c \
+  emulator/print.c emulator/scheduler.c emulator/signals.c emulator/spins.c \
   libgomp-nvptx/cuda-calls.c libgomp-nvptx/cuda-calls.h \
   libgomp-nvptx/device.c libgomp-nvptx/device.h libgomp-nvptx/emulated.c \
   libgomp-nvptx/gpu.c libgomp-nvptx/launch.c libgomp-nvptx/launch.h \

@@ -231,13 +231,12 @@ static void introduce_device(struct device *device, void *module) {
   size_t size;
   void *address = device->backend->find_variable(device, module,
                                                  HEDDLE_DEVICE_SYMBOL, &size);
-  int seconds = settings()->spin_seconds;
-  struct heddle_device identity = {
-      .number = device->number,
-      .count = device->count,
-      .stop = device->stop,
-      .spin_seconds = seconds < 0 ? device->backend->spin_seconds : seconds,
-      .trace = settings()->trace};
+
+  struct heddle_device identity = {.number = device->number,
+                                   .count = device->count,
+                                   .stop = device->stop,
+                                   .spin_seconds = device->spin_seconds,
+                                   .trace = settings()->trace};
   if (address)
     copy_now(device, TO_DEVICE, address, &identity, sizeof identity);
 }

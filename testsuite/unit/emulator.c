@@ -23,6 +23,7 @@ static bool run(void (*kernel)(const void *), uint32_t blocks,
                                    .grid = {blocks, 1, 1},
                                    .block = {threads, 1, 1},
                                    .shared_bytes = SHARED_BYTES,
+                                   .spin_seconds = 1,
                                    .heap_bytes = HEAP_BYTES};
   return emulator_run(&launch, &fault);
 }
@@ -108,6 +109,29 @@ START_TEST(resident_blocks_run_together) {
   ck_assert(!emulator_run(&launch, &fault));
   ck_assert(!run(count_visits, 1, HEDDLE_MOST_THREADS + 1));
   ck_assert(!run(count_visits, 0, 1));
+}
+END_TEST
+
+KERNEL(count_down_without_pausing) {
+  while (counter != 3 - thread()) {
+  }
+  results[counter++] = thread();
+}
+
+KERNEL(count_while_waiting) {
+  while (thread() == 0 && !counter)
+    results[0]++;
+  counter = 1;
+}
+
+START_TEST(a_spin_that_never_pauses_is_interrupted) {
+  ck_assert(run(count_while_waiting, 1, 2));
+  counter = 0;
+  ck_assert(run(count_down_without_pausing, 1, 4));
+  for (int i = 0; i < 4; i++)
+    ck_assert_uint_eq(results[i], 3 - i);
+  ck_assert(!run(count_down_without_pausing, 1, 2));
+  ck_assert_msg(strstr(fault.text, "deadlock"), "%s", fault.text);
 }
 END_TEST
 
@@ -220,6 +244,7 @@ int main(void) {
   return RUN_TESTS("emulator", every_thread_runs_once,
                    barriers_order_shared_memory, warps_shuffle_and_vote,
                    resident_blocks_run_together,
+                   a_spin_that_never_pauses_is_interrupted,
                    a_thread_cannot_reach_another_stack, faults_are_reported,
                    the_heap_is_bounded_and_dirty, prints_packed_arguments);
 }

@@ -1,6 +1,5 @@
-#!/usr/bin/env bash
 # Which device runs a program, and what is said when none can.
-# shellcheck source=testsuite/harness/scenario.sh
+# shellcheck shell=bash source=testsuite/harness/scenario.sh
 . "$TOP/testsuite/harness/scenario.sh"
 
 write_program where.c

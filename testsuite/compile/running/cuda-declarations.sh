@@ -1,6 +1,5 @@
-#!/usr/bin/env bash
 # Our declarations of the CUDA Driver API agree with a toolkit's cuda.h.
-# shellcheck source=testsuite/harness/scenario.sh
+# shellcheck shell=bash source=testsuite/harness/scenario.sh
 . "$TOP/testsuite/harness/scenario.sh"
 
 include=${CUDA_HOME:-/usr/local/cuda}/include

@@ -1,7 +1,6 @@
-#!/usr/bin/env bash
 # A CUDA error ends the program with its cause and cure, also where libgomp
 # holds its lock, and keeps the output so far.
-# shellcheck source=testsuite/harness/scenario.sh
+# shellcheck shell=bash source=testsuite/harness/scenario.sh
 . "$TOP/testsuite/harness/scenario.sh"
 
 cat >errors.c <<'END'

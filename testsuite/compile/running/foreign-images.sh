@@ -1,6 +1,5 @@
-#!/usr/bin/env bash
 # Device code that this plugin cannot run is refused, and not run on the host.
-# shellcheck source=testsuite/harness/scenario.sh
+# shellcheck shell=bash source=testsuite/harness/scenario.sh
 . "$TOP/testsuite/harness/scenario.sh"
 
 cat >foreign.c <<'END'
