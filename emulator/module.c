@@ -3,12 +3,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 struct emulator_module {
   void *library;
@@ -33,10 +33,10 @@ static const char *open_library(struct emulator_module *module,
       fflush(module->file) != 0)
     return strerror(errno);
   /* A debugger can open this name too, which is not so for /proc/self. */
-  char path[64], process[24] = "";
-  if (readlink("/proc/self", process, sizeof process - 1) < 0)
+  char process[PATH_MAX], path[PATH_MAX + 16];
+  if (!realpath("/proc/self", process))
     return "/proc is not mounted";
-  snprintf(path, sizeof path, "/proc/%s/fd/%d", process, fileno(module->file));
+  snprintf(path, sizeof path, "%s/fd/%d", process, fileno(module->file));
   publish_port();
   module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   return module->library ? NULL : dlerror();

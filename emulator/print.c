@@ -38,7 +38,7 @@ static char *copy_options(char *out, const char *options, size_t length,
       continue;
     }
     int32_t value = take(arguments, sizeof value).narrow;
-    if (value < 0 && out[-1] == '.')
+    if (value < 0 && i > 0 && options[i - 1] == '.')
       out--; /* A negative precision counts as none. */
     else
       out += sprintf(out, "%d", value);

@@ -11,8 +11,8 @@ struct device {
   int count; /* of all devices */
   uint32_t spin_seconds;
   /* The back end's open fills in these three. */
-  void *state;
   uint32_t multiprocessors;
+  void *state;
   size_t memory_bytes;
   struct heddle_stop *stop;
   struct pool pool;

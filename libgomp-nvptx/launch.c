@@ -116,11 +116,12 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
                        const void *device_slots) {
   struct device *device = queue->device;
   const struct heddle_region *region = launch->loaded->region;
-  uint64_t words[FIXED_WORDS + region->input_count];
+  size_t input_count = region->input_count;
+  uint64_t words[FIXED_WORDS + input_count];
   uint64_t slots[region->slot_count + 1];
   struct kernel_call call = {kernel_of(launch, geometry->variant),
                              &region->variants[geometry->variant], geometry,
-                             words, FIXED_WORDS + region->input_count};
+                             words, FIXED_WORDS + input_count};
   if (settings()->trace)
     trace(device, &call);
 
@@ -132,7 +133,7 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
   read_object_inputs(queue, region, device_slots, words + FIXED_WORDS);
 
   begin_kernel(queue, region, device_slots, slots);
-  for (uint32_t i = 0; i < region->input_count; i++)
+  for (size_t i = 0; i < input_count; i++)
     if (!region->inputs[i].size)
       words[FIXED_WORDS + i] = slots[region->inputs[i].slot];
   device->backend->launch(device, queue->stream, &call);

@@ -13,7 +13,7 @@ enum { DEFAULT_HEAP_BYTES = 256 << 20 };
 static struct settings values;
 
 static const char *skip_spaces(const char *text) {
-  while (isspace((unsigned char)*text))
+  while (*text == ' ' || (*text >= '\t' && *text <= '\r'))
     text++;
   return text;
 }

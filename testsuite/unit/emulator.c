@@ -3,6 +3,7 @@
 #include "testsuite/unit/parts/suite.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -179,7 +180,7 @@ KERNEL(overrun_shared_memory) {
 }
 
 KERNEL(recurse) {
-  volatile char frame[512] = {0};
+  volatile unsigned char frame[512] = {0};
   if (counter == 0)
     recurse(NULL);
   counter = frame[0];
@@ -228,6 +229,8 @@ START_TEST(prints_packed_arguments) {
     const char *text;
   } packed = {'x', 2.5, 4, 257, -5000000000, "words"};
   FILE *file = tmpfile();
+  if (!file)
+    abort();
   fflush(stdout);
   dup2(fileno(file), STDOUT_FILENO);
   ck_assert_int_eq(heddle_port_print("%c %.2f %*hhd %lld %.4s 9%%", &packed),

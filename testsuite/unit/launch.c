@@ -5,12 +5,14 @@
 #include "testsuite/unit/parts/stand-in-cuda.h"
 #include "testsuite/unit/parts/suite.h"
 
-#include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+void *omp_target_alloc(size_t size, int device);
+int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset,
+                      size_t from_offset, int to_device, int from_device);
 void GOMP_target_enter_exit_data(int device, size_t count, void **addresses,
                                  size_t *sizes, unsigned short *kinds,
                                  unsigned flags, void **depend);
@@ -171,6 +173,8 @@ START_TEST(a_block_may_outlive_its_launch) {
 }
 END_TEST
 
+static void yield(void) { sched_yield(); }
+
 static void *launch_often(void *result) {
   for (int i = 0; i < 3000; i++)
     launch(0, result, 64);
@@ -183,7 +187,7 @@ START_TEST(threads_share_each_others_blocks) {
   start();
   pthread_t threads[THREADS];
   long results[THREADS] = {0};
-  during_kernel = (void (*)(void))(void *)sched_yield;
+  during_kernel = yield;
   for (int i = 0; i < THREADS; i++)
     pthread_create(&threads[i], NULL, launch_often, &results[i]);
   for (int i = 0; i < THREADS; i++) {
@@ -231,7 +235,7 @@ START_TEST(large_copies_arrive_whole) {
   unsigned char *sent = malloc(BYTES), *received = calloc(BYTES + 1, 1);
   for (unsigned i = 0; i < BYTES; i++)
     sent[i] = i % 251;
-  int host = omp_get_initial_device();
+  int host = omp_get_num_devices();
   void *memory = omp_target_alloc(BYTES, 1);
   omp_target_memcpy(memory, sent, BYTES, 0, 0, 1, host);
   ck_assert(memcmp(memory, sent, BYTES) == 0);

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
 
 #define DECLARE(name, suffix, ...) int name##suffix(__VA_ARGS__);
 CUDA_CALLS(DECLARE)
@@ -272,3 +273,4 @@ int cuLaunchCooperativeKernel(void *kernel, unsigned grid_x, unsigned grid_y,
   return cuLaunchKernel(kernel, grid_x, grid_y, grid_z, block_x, block_y,
                         block_z, shared_bytes, stream, parameters, NULL);
 }
+// NOLINTEND(misc-unused-parameters)
