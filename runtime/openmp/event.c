@@ -36,7 +36,8 @@ struct event *heddle_event_create(bool has_dependences) {
   return enlist(model);
 }
 
-OUT_OF_LINE void omp_fulfill_event(struct event *event) {
+OUT_OF_LINE void omp_fulfill_event(uintptr_t handle) {
+  struct event *event = (struct event *)handle;
   heddle_lock(&list_lock);
   struct event **link = &unfulfilled;
   while (*link && *link != event)
@@ -49,7 +50,7 @@ OUT_OF_LINE void omp_fulfill_event(struct event *event) {
   free(event);
 }
 
-void omp_fulfill_event_(struct event *event) { omp_fulfill_event(event); }
+void omp_fulfill_event_(uintptr_t handle) { omp_fulfill_event(handle); }
 
 static bool is_awaited(const struct event *event, const struct event *waiter,
                        enum awaited awaited) {

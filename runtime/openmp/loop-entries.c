@@ -14,7 +14,7 @@ INLINE bool begin(uint64_t lower, uint64_t step, uint64_t count,
 #define EXTRAS struct reductions *reductions, void **memory
 #define SIGNED_SPACE() int64_t lower, int64_t upper, int64_t step
 #define UNSIGNED_SPACE()                                                       \
-  bool is_up, uint64_t lower, uint64_t upper, uint64_t step
+  gcc_bool is_up, uint64_t lower, uint64_t upper, uint64_t step
 #define NEST_SPACE() uint32_t dimensions, const uint64_t *counts
 #define SIGNED_TRIPS() lower, step, signed_trips(lower, upper, step)
 #define UNSIGNED_TRIPS() lower, step, unsigned_trips(is_up, lower, upper, step)
@@ -23,13 +23,13 @@ INLINE bool begin(uint64_t lower, uint64_t step, uint64_t count,
 /* The starts of one family: SPACE is their first parameters, TRIPS what those
    come to, and the rest their needs. */
 #define CHUNKED_START(name, schedule, SPACE, TRIPS, ...)                       \
-  bool name##_start(SPACE(), uint64_t chunk, BOUNDS) {                         \
+  gcc_bool name##_start(SPACE(), uint64_t chunk, BOUNDS) {                     \
     return begin(TRIPS(), schedule, chunk, start, end,                         \
                  (struct needs){__VA_ARGS__});                                 \
   }
 
 #define RUNTIME_START(name, SPACE, TRIPS, ...)                                 \
-  bool name##_start(SPACE(), BOUNDS) {                                         \
+  gcc_bool name##_start(SPACE(), BOUNDS) {                                     \
     return begin(TRIPS(), SCHEDULE_RUNTIME, 0, start, end,                     \
                  (struct needs){__VA_ARGS__});                                 \
   }
@@ -39,8 +39,8 @@ INLINE bool begin(uint64_t lower, uint64_t step, uint64_t count,
   CHUNKED_START(family##_dynamic, SCHEDULE_DYNAMIC, SPACE, TRIPS, __VA_ARGS__) \
   CHUNKED_START(family##_guided, SCHEDULE_GUIDED, SPACE, TRIPS, __VA_ARGS__)   \
   RUNTIME_START(family##_runtime, SPACE, TRIPS, __VA_ARGS__)                   \
-  bool family##_start(SPACE(), uint64_t schedule, uint64_t chunk, BOUNDS,      \
-                      EXTRAS) {                                                \
+  gcc_bool family##_start(SPACE(), uint64_t schedule, uint64_t chunk, BOUNDS,  \
+                          EXTRAS) {                                            \
     return begin(TRIPS(), schedule, chunk, start, end,                         \
                  (struct needs){.reductions = reductions,                      \
                                 .memory = memory,                              \
@@ -48,7 +48,7 @@ INLINE bool begin(uint64_t lower, uint64_t step, uint64_t count,
   }
 
 #define NEXT(name, is_ordered)                                                 \
-  bool name##_next(BOUNDS) {                                                   \
+  gcc_bool name##_next(BOUNDS) {                                               \
     if (is_ordered)                                                            \
       heddle_pass_turn();                                                      \
     return heddle_deal_next(start, end);                                       \

@@ -8,6 +8,9 @@
 /* For a parameter that libgomp's interface has and the device does not need. */
 #define UNUSED __attribute__((unused))
 
+/* _Bool in the device's calling convention. */
+typedef uint8_t gcc_bool;
+
 /* omp_sched_t, and what GCC passes for schedule(runtime). */
 enum {
   SCHEDULE_RUNTIME,

@@ -4,7 +4,7 @@
 
 INLINE void **posted(void) { return &team_state(heddle_self())->work.posted; }
 
-bool GOMP_single_start(void) { return own_number() == 0; }
+gcc_bool GOMP_single_start(void) { return own_number() == 0; }
 
 /* GCC's barrier after the copying keeps the pointer and its target alive. */
 void *GOMP_single_copy_start(void) {

@@ -52,7 +52,7 @@ void GOMP_scope_start(struct reductions *reductions) {
   own_work()->reductions = reductions;
 }
 
-void GOMP_workshare_task_reduction_unregister(UNUSED bool is_cancelled) {
+void GOMP_workshare_task_reduction_unregister(UNUSED gcc_bool is_cancelled) {
   struct reductions *reductions = own_work()->reductions;
   own_work()->reductions = reductions->outer;
   GOMP_barrier(); /* publishes thread 0's merge */

@@ -44,8 +44,8 @@ INLINE void run(const struct recipe *recipe, void *data) {
 }
 
 void GOMP_task(task_body *body, void *data, task_copier *copier, uint64_t size,
-               uint64_t alignment, UNUSED bool is_deferrable, uint32_t flags,
-               UNUSED void **depend, UNUSED int32_t priority,
+               uint64_t alignment, UNUSED gcc_bool is_deferrable,
+               uint32_t flags, UNUSED void **depend, UNUSED int32_t priority,
                struct event **handle) {
   struct recipe recipe = {body, data, copier, size, alignment, flags};
   if (flags & DEPEND)
