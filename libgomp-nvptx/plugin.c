@@ -72,9 +72,13 @@ void heddle_target(int device, void (*region)(void *), size_t slot_count,
   }
   struct scope launch = {.maps = {slot_count, host_addresses, sizes, kinds}};
   void *copies = depend ? await_dependences(&launch.maps, depend) : NULL;
+  /* Newer libgomps overwrite some of these with device addresses. */
+  void *addresses[slot_count + 1];
+  for (size_t i = 0; i < slot_count; i++)
+    addresses[i] = host_addresses[i];
   scope = &launch;
-  GOMP_target_ext(device, region, slot_count, host_addresses, sizes, kinds,
-                  flags, NULL, arguments);
+  GOMP_target_ext(device, region, slot_count, addresses, sizes, kinds, flags,
+                  NULL, arguments);
   scope = NULL;
   if (launch.queue)
     return_queue(launch.queue);

@@ -18,6 +18,7 @@ void GOMP_target_enter_exit_data(int device, size_t count, void **addresses,
                                  unsigned flags, void **depend);
 
 enum { TO = 1, FROM = 2, TOFROM = 3, EXIT_DATA = 2, SLOTS = 3 };
+enum { TEAMS = 5, THREAD_LIMIT = 96 };
 
 struct parameters {
   struct heddle_parameters fixed;
@@ -45,7 +46,8 @@ static void configure(const struct heddle_request *request,
                       struct heddle_geometry *result) {
   *result = geometry;
   result->grid[0] = request->resident_blocks(request, 0, 256, 0);
-  if (result->grid[0] != request->multiprocessors * 8)
+  if (result->grid[0] != request->multiprocessors * 8 ||
+      request->num_teams != TEAMS || request->thread_limit != THREAD_LIMIT)
     abort();
 }
 
@@ -84,7 +86,11 @@ static void launch(int device, long *result, size_t table_bytes) {
   size_t sizes[] = {sizeof *result, table_bytes, sizeof scale};
   unsigned short kinds[] = {0x300 | TOFROM, 0x300 | TOFROM,
                             0x300 | MAP_FIRSTPRIVATE};
-  target(device, on_host, SLOTS, addresses, sizes, kinds, 0, NULL, NULL);
+  intptr_t arguments[] = {TEAMS << ARGUMENT_VALUE_SHIFT | ARGUMENT_NUM_TEAMS,
+                          ARGUMENT_VALUE_FOLLOWS | ARGUMENT_THREAD_LIMIT,
+                          THREAD_LIMIT, 0};
+  target(device, on_host, SLOTS, addresses, sizes, kinds, 0, NULL,
+         (void **)arguments);
 }
 
 static void move(unsigned short kind, void *address, size_t size) {
