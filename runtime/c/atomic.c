@@ -3,8 +3,6 @@
 #include "port.h"
 #include "runtime/c/libc.h"
 
-#pragma clang diagnostic ignored "-Wunused-parameter"
-
 enum { LOCK_COUNT = 1021 }; /* a prime, so that any stride spreads out */
 
 static uint32_t locks[LOCK_COUNT];
@@ -35,13 +33,13 @@ uint8_t compare_exchange(size_t size, void *object, void *expected,
 uint8_t is_lock_free(size_t size,
                      const void *object) __asm__("__atomic_is_lock_free");
 
-void load(size_t size, const void *object, void *result, int order) {
+void load(size_t size, const void *object, void *result, int order UNUSED) {
   uint32_t *held = lock(object);
   memcpy(result, object, size);
   unlock(held);
 }
 
-void store(size_t size, void *object, const void *value, int order) {
+void store(size_t size, void *object, const void *value, int order UNUSED) {
   uint32_t *held = lock(object);
   memcpy(object, value, size);
   unlock(held);
@@ -49,7 +47,7 @@ void store(size_t size, void *object, const void *value, int order) {
 
 /* VALUE and RESULT may be the same object. */
 void exchange(size_t size, void *object, const void *value, void *result,
-              int order) {
+              int order UNUSED) {
   uint32_t *held = lock(object);
   for (size_t i = 0; i < size; i++) {
     char old = ((char *)object)[i];
@@ -60,7 +58,8 @@ void exchange(size_t size, void *object, const void *value, void *result,
 }
 
 uint8_t compare_exchange(size_t size, void *object, void *expected,
-                         const void *value, int success, int failure) {
+                         const void *value, int success UNUSED,
+                         int failure UNUSED) {
   uint32_t *held = lock(object);
   bool is_equal = memcmp(object, expected, size) == 0;
   memcpy(is_equal ? object : expected, is_equal ? value : object, size);
@@ -76,7 +75,7 @@ uint8_t is_lock_free(size_t size, const void *object) {
 /* Fortran and C ask only 8-byte alignment of a complex number. */
 typedef uint128 pair __attribute__((aligned(8)));
 
-uint128 __atomic_load_16(const pair *object, int order) {
+uint128 __atomic_load_16(const pair *object, int order UNUSED) {
   uint32_t *held = lock(object);
   uint128 value = *object;
   unlock(held);
@@ -84,7 +83,7 @@ uint128 __atomic_load_16(const pair *object, int order) {
 }
 
 #define DEFINE_UPDATE(name, update, result)                                    \
-  uint128 name(pair *object, uint128 value, int order) {                       \
+  uint128 name(pair *object, uint128 value, int order UNUSED) {                \
     uint32_t *held = lock(object);                                             \
     uint128 old = *object;                                                     \
     *object = (update);                                                        \
@@ -108,8 +107,10 @@ void __atomic_store_16(pair *object, uint128 value, int order) {
   __atomic_exchange_16(object, value, order);
 }
 
+/* Compiled code passes the builtin's arguments, not libatomic's. */
 uint8_t __atomic_compare_exchange_16(pair *object, pair *expected,
-                                     uint128 value, int success, int failure) {
+                                     uint128 value, uint8_t is_weak UNUSED,
+                                     int success UNUSED, int failure UNUSED) {
   uint32_t *held = lock(object);
   uint128 old = *object;
   bool is_equal = old == *expected;
@@ -122,4 +123,4 @@ uint8_t __atomic_compare_exchange_16(pair *object, pair *expected,
 }
 
 /* A device has no floating-point exception flags. */
-void __atomic_feraiseexcept(int exceptions) {}
+void __atomic_feraiseexcept(int exceptions UNUSED) {}

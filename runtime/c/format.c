@@ -49,7 +49,7 @@ static const char *parse(const char *format, const char **arguments,
     format = parse_number(format + 1, arguments, &c->precision);
   for (; *format == 'h' && c->size > 1; format++)
     c->size /= 2;
-  for (; memchr("lLqjzZt", *format, 7); format++) {
+  for (; *format && strchr("lLqjzZt", *format); format++) {
     c->size = sizeof(int64_t);
     c->is_long_double = *format == 'L';
   }
@@ -103,7 +103,7 @@ static OUT_OF_LINE void put_digits(struct text *text,
   heddle_text_repeat(text, '0', least - count);
   for (int i = 1; i < count; i++)
     unit *= base;
-  for (; count--; unit /= base)
+  for (; count && unit; unit /= base)
     text_put(text, in_case(c, "0123456789abcdef"[value / unit % base]));
 }
 

@@ -8,6 +8,8 @@
 
 /* For code that is too large or too rare to copy into each caller. */
 #define OUT_OF_LINE __attribute__((noinline))
+/* For a parameter that only the ABI needs. */
+#define UNUSED __attribute__((unused))
 
 typedef __int128 int128;
 typedef unsigned __int128 uint128;
@@ -20,6 +22,7 @@ int memcmp(const void *left, const void *right, size_t size);
 void *memchr(const void *memory, int byte, size_t size);
 
 int strcmp(const char *left, const char *right);
+char *strchr(const char *string, int character);
 char *strdup(const char *string);
 size_t strlen(const char *string);
 size_t strnlen(const char *string, size_t limit);

@@ -56,25 +56,24 @@ int vsnprintf(char *to, size_t size, const char *format, argument_list list) {
 }
 
 /* What remains ignores its stream, and _FORTIFY_SOURCE's level. */
-#pragma clang diagnostic ignored "-Wunused-parameter"
 
-int fprintf(FILE *stream, const char *format, const char *arguments) {
+int fprintf(FILE *stream UNUSED, const char *format, const char *arguments) {
   return printf(format, arguments);
 }
-int vfprintf(FILE *stream, const char *format, argument_list list) {
+int vfprintf(FILE *stream UNUSED, const char *format, argument_list list) {
   return printf(format, *list);
 }
-int fputc(int character, FILE *stream) { return putchar(character); }
-int putc(int character, FILE *stream) { return putchar(character); }
-int fflush(FILE *stream) { return 0; }
+int fputc(int character, FILE *stream UNUSED) { return putchar(character); }
+int putc(int character, FILE *stream UNUSED) { return putchar(character); }
+int fflush(FILE *stream UNUSED) { return 0; }
 
-int fputs(const char *string, FILE *stream) {
+int fputs(const char *string, FILE *stream UNUSED) {
   heddle_port_print("%s", (const void *)&string);
   return 1;
 }
 
 OUT_OF_LINE size_t fwrite(const void *bytes, size_t size, size_t count,
-                          FILE *stream) {
+                          FILE *stream UNUSED) {
   char line[LINE_BYTES + 1];
   struct text text = {
       .bytes = line, .capacity = LINE_BYTES, .is_printed = true};
@@ -83,28 +82,28 @@ OUT_OF_LINE size_t fwrite(const void *bytes, size_t size, size_t count,
   return size ? count : 0;
 }
 
-int __printf_chk(int level, const char *format, const char *arguments) {
+int __printf_chk(int level UNUSED, const char *format, const char *arguments) {
   return printf(format, arguments);
 }
-int __vprintf_chk(int level, const char *format, argument_list list) {
+int __vprintf_chk(int level UNUSED, const char *format, argument_list list) {
   return printf(format, *list);
 }
-int __fprintf_chk(FILE *stream, int level, const char *format,
+int __fprintf_chk(FILE *stream UNUSED, int level UNUSED, const char *format,
                   const char *arguments) {
   return printf(format, arguments);
 }
-int __vfprintf_chk(FILE *stream, int level, const char *format,
+int __vfprintf_chk(FILE *stream UNUSED, int level UNUSED, const char *format,
                    argument_list list) {
   return printf(format, *list);
 }
 
-int __snprintf_chk(char *to, size_t size, int level, size_t room,
+int __snprintf_chk(char *to, size_t size, int level UNUSED, size_t room,
                    const char *format, const char *arguments) {
   check_room(size, room);
   return snprintf(to, size, format, arguments);
 }
 
-int __sprintf_chk(char *to, int level, size_t room, const char *format,
+int __sprintf_chk(char *to, int level UNUSED, size_t room, const char *format,
                   const char *arguments) {
   int length = snprintf(to, room, format, arguments);
   check_room((size_t)length + 1, room);

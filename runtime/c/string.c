@@ -90,8 +90,10 @@ char *strchrnul(const char *string, int character) {
 }
 
 char *strchr(const char *string, int character) {
-  char *found = strchrnul(string, character);
-  return *found == (char)character ? found : NULL;
+  for (; *string != (char)character; string++)
+    if (!*string)
+      return NULL;
+  return (char *)string;
 }
 
 char *strrchr(const char *string, int character) {
@@ -121,7 +123,8 @@ char *strstr(const char *string, const char *part) {
 
 static size_t span(const char *string, const char *set, bool is_inside) {
   size_t length = 0;
-  while (string[length] && (strchr(set, string[length]) != NULL) == is_inside)
+  while (string[length] &&
+         (*strchrnul(set, string[length]) != '\0') == is_inside)
     length++;
   return length;
 }
@@ -140,6 +143,8 @@ char *strpbrk(const char *string, const char *set) {
 
 char *strtok_r(char *string, const char *separators, char **rest) {
   char *token = string ? string : *rest;
+  if (!token)
+    return NULL;
   token += strspn(token, separators);
   *rest = token + strcspn(token, separators);
   if (!*token)

@@ -2,8 +2,6 @@
 #include "runtime/cxx/type-info.h"
 #include "runtime/stop.h"
 
-#pragma clang diagnostic ignored "-Wunused-parameter"
-
 /* std::logic_error, std::runtime_error and what derives from them. */
 struct error {
   const void *const *vtable;
@@ -13,9 +11,9 @@ struct error {
 const struct type_info _ZTISt9exception = {ROOT_CLASS + VTABLE_PREFIX,
                                            "St9exception"};
 
-void _ZNSt9exceptionD1Ev(void *self) {}
-void _ZNSt9exceptionD2Ev(void *self) {}
-const char *_ZNKSt9exception4whatEv(const void *self) {
+void _ZNSt9exceptionD1Ev(void *self UNUSED) {}
+void _ZNSt9exceptionD2Ev(void *self UNUSED) {}
+const char *_ZNKSt9exception4whatEv(const void *self UNUSED) {
   return "std::exception";
 }
 const void *const _ZTVSt9exception[] = {NULL, &_ZTISt9exception,
@@ -123,13 +121,13 @@ void __cxa_free_exception(void *exception) { free(exception); }
 
 OUT_OF_LINE _Noreturn void __cxa_throw(void *exception,
                                        const struct type_info *type,
-                                       void (*destroy)(void *)) {
+                                       void (*destroy)(void *) UNUSED) {
+  begin_throw();
+  write_type_name(type->name);
   const struct type_info *base = type;
   while (base && base != &_ZTISt11logic_error.type &&
          base != &_ZTISt13runtime_error.type)
     base = single_base(base);
-  begin_throw();
-  write_type_name(type->name);
   end_throw(base ? ((struct error *)exception)->message : NULL);
 }
 

@@ -30,7 +30,7 @@ void __cxa_guard_release(struct guard *guard) {
 void *__dso_handle;
 
 /* No device code runs at exit, so nothing is destroyed. */
-int __cxa_atexit(void (*destroy)(void *), void *object, void *library) {
-  (void)destroy, (void)object, (void)library;
+int __cxa_atexit(void (*destroy)(void *) UNUSED, void *object UNUSED,
+                 void *library UNUSED) {
   return 0;
 }

@@ -37,7 +37,7 @@ struct general_type_info {
 /* The distinct subobjects that a search has found. */
 struct finds {
   char *object;
-  bool is_ambiguous;
+  int count; /* exact only up to 1 */
 };
 
 struct search {
@@ -50,25 +50,25 @@ struct search {
 };
 
 static void add_find(struct finds *finds, char *object) {
-  finds->is_ambiguous |= finds->object && finds->object != object;
+  finds->count += finds->object != object;
   finds->object = object;
 }
 
 /* HOLDER is the target, if any, of which OBJECT is a public base. */
 static void visit(struct search *search, const struct type_info *type,
                   char *object, bool is_public, char *holder) {
-  for (const struct type_info *next = type; next; next = single_base(type)) {
-    type = next;
-    if (type == search->target_type) {
-      holder = object;
-      add_find(&search->targets, object);
-      search->is_target_public |= is_public;
-    } else if (type == search->source_type && object == search->source) {
-      search->is_source_public |= is_public;
-      if (holder)
-        add_find(&search->holders, holder);
-    }
+  if (type == search->target_type) {
+    holder = object;
+    add_find(&search->targets, object);
+    search->is_target_public |= is_public;
+  } else if (type == search->source_type && object == search->source) {
+    search->is_source_public |= is_public;
+    if (holder)
+      add_find(&search->holders, holder);
   }
+  if (type->vtable == SINGLE_BASE_CLASS + VTABLE_PREFIX)
+    visit(search, ((const struct derived_type_info *)type)->base, object,
+          is_public, holder);
   if (type->vtable != GENERAL_CLASS + VTABLE_PREFIX)
     return;
   const struct general_type_info *general = (const void *)type;
@@ -84,15 +84,15 @@ static void visit(struct search *search, const struct type_info *type,
 }
 
 void *__dynamic_cast(void *source, const struct type_info *source_type,
-                     const struct type_info *target_type, ptrdiff_t hint) {
-  (void)hint;
+                     const struct type_info *target_type,
+                     ptrdiff_t hint UNUSED) {
   const void *const *prefix = *(const void *const **)source - VTABLE_PREFIX;
   struct search search = {
       .source = source, .source_type = source_type, .target_type = target_type};
   visit(&search, prefix[1], (char *)source + (ptrdiff_t)prefix[0], true, NULL);
-  if (search.holders.object && !search.holders.is_ambiguous)
+  if (search.holders.count == 1)
     return search.holders.object;
   bool casts_across = search.is_source_public && search.is_target_public &&
-                      !search.targets.is_ambiguous;
+                      search.targets.count == 1;
   return casts_across ? search.targets.object : NULL;
 }

@@ -69,11 +69,10 @@ static OUT_OF_LINE void locate_in_whole(struct array *result, size_t size,
                 n * extent(array, 0));
   heddle_make_array(result, size, 1, &(int64_t){array->rank});
   for (int d = 0; d < array->rank; d++) {
-    bool is_found = search.position != NOWHERE;
-    set_integer_at(result, d,
-                   is_found ? search.position % extent(array, d) + 1 : 0);
-    if (is_found)
-      search.position /= extent(array, d);
+    int64_t length = search.position == NOWHERE ? 0 : extent(array, d);
+    set_integer_at(result, d, length ? search.position % length + 1 : 0);
+    if (length)
+      search.position /= length;
   }
 }
 

@@ -3,8 +3,6 @@
 #include "runtime/fortran/array.h"
 #include "runtime/stop.h"
 
-#pragma clang diagnostic ignored "-Wunused-parameter"
-
 static OUT_OF_LINE void copy_element(const struct array *array,
                                      int64_t position, const void *value) {
   memcpy(element(array, position), value, array->element_size);
@@ -16,8 +14,10 @@ static char *permuted_element(const struct array *result,
   char *address = result->data;
   for (int i = 0; i < result->rank; i++) {
     int d = heddle_dimension(integer_at(order, i), result->rank);
-    address += n % extent(result, d) * step(result, d);
-    n /= extent(result, d);
+    int64_t length = extent(result, d);
+    int64_t rest = length ? n / length : 0;
+    address += (n - rest * length) * step(result, d);
+    n = rest;
   }
   return address;
 }
@@ -34,19 +34,20 @@ OUT_OF_LINE void _gfortran_reshape(struct array *result,
   heddle_make_array(result, source->element_size, rank, extents);
   int64_t count = element_count(result), given = element_count(source);
   int64_t padding = pad ? element_count(pad) : 0;
-  if (count > given && !padding)
-    heddle_fail("the SOURCE of RESHAPE has too few elements");
-  for (int64_t n = 0; n < count; n++)
+  for (int64_t n = 0; n < count; n++) {
+    if (n >= given && !padding)
+      heddle_fail("the SOURCE of RESHAPE has too few elements");
     memcpy(order ? permuted_element(result, order, n) : element(result, n),
            n < given ? element(source, n) : element(pad, (n - given) % padding),
            source->element_size);
+  }
 }
 
-void _gfortran_reshape_char(struct array *result, size_t result_length,
+void _gfortran_reshape_char(struct array *result, size_t result_length UNUSED,
                             const struct array *source,
                             const struct array *shape, const struct array *pad,
-                            const struct array *order, size_t length,
-                            size_t pad_length) {
+                            const struct array *order, size_t length UNUSED,
+                            size_t pad_length UNUSED) {
   _gfortran_reshape(result, source, shape, pad, order);
 }
 
@@ -88,15 +89,16 @@ void _gfortran_spread_scalar(struct array *result, char *value,
   _gfortran_spread(result, &scalar, dim, copies);
 }
 
-void _gfortran_spread_char(struct array *result, size_t result_length,
+void _gfortran_spread_char(struct array *result, size_t result_length UNUSED,
                            const struct array *source, const int64_t *dim,
-                           const int64_t *copies, size_t length) {
+                           const int64_t *copies, size_t length UNUSED) {
   _gfortran_spread(result, source, dim, copies);
 }
 
-void _gfortran_spread_char_scalar(struct array *result, size_t result_length,
-                                  char *value, const int64_t *dim,
-                                  const int64_t *copies, size_t length) {
+void _gfortran_spread_char_scalar(struct array *result,
+                                  size_t result_length UNUSED, char *value,
+                                  const int64_t *dim, const int64_t *copies,
+                                  size_t length) {
   _gfortran_spread(result,
                    &(struct array){.data = value, .element_size = length}, dim,
                    copies);
@@ -129,10 +131,10 @@ void _gfortran_pack_s(struct array *result, const struct array *array,
   _gfortran_pack(result, array, SCALAR(mask), vector);
 }
 
-void _gfortran_pack_char(struct array *result, size_t result_length,
+void _gfortran_pack_char(struct array *result, size_t result_length UNUSED,
                          const struct array *array, const struct array *mask,
-                         const struct array *vector, size_t length,
-                         size_t vector_length) {
+                         const struct array *vector, size_t length UNUSED,
+                         size_t vector_length UNUSED) {
   _gfortran_pack(result, array, mask, vector);
 }
 
@@ -175,11 +177,10 @@ static OUT_OF_LINE void shift_lines(struct array *result,
       uint64_t j = (uint64_t)i + shift;
       if (is_circular && j >= (uint64_t)length)
         j -= length;
-      const char *value = j < (uint64_t)length
-                              ? from + (int64_t)j * step(array, dimension)
-                              : filler;
-      if (value)
-        memcpy(to, value, size);
+      if (j < (uint64_t)length)
+        memcpy(to, from + (int64_t)j * step(array, dimension), size);
+      else if (filler)
+        memcpy(to, filler, size);
       else
         memset(to, array->type == CHARACTER ? ' ' : 0, size);
     }
@@ -194,8 +195,9 @@ static OUT_OF_LINE void shift_lines(struct array *result,
     shift_lines(result, array, shifts, dim ? *dim : 1, true, NULL);            \
   }                                                                            \
   void _gfortran_cshift##form##_##kind##_char(                                 \
-      struct array *result, size_t result_length, const struct array *array,   \
-      const Shift *shift, const T *dim, size_t length) {                       \
+      struct array *result, size_t result_length UNUSED,                       \
+      const struct array *array, const Shift *shift, const T *dim,             \
+      size_t length UNUSED) {                                                  \
     _gfortran_cshift##form##_##kind(result, array, shift, dim);                \
   }
 
@@ -206,9 +208,9 @@ static OUT_OF_LINE void shift_lines(struct array *result,
     shift_lines(result, array, shifts, dim ? *dim : 1, false, boundaries);     \
   }                                                                            \
   void _gfortran_eoshift##form##_##kind##_char(                                \
-      struct array *result, size_t result_length, const struct array *array,   \
-      const Shift *shift, const Boundary *boundary, const T *dim,              \
-      size_t length, size_t boundary_length) {                                 \
+      struct array *result, size_t result_length UNUSED,                       \
+      const struct array *array, const Shift *shift, const Boundary *boundary, \
+      const T *dim, size_t length UNUSED, size_t boundary_length UNUSED) {     \
     _gfortran_eoshift##form##_##kind(result, array, shift, boundary, dim);     \
   }
 

@@ -149,8 +149,8 @@ static struct matrix make_product(struct array *result, size_t size,
 #define DEFINE_MATMUL(T, suffix, unused)                                       \
   void _gfortran_matmul_##suffix(                                              \
       struct array *result, const struct array *left,                          \
-      const struct array *right, int try_blas, int blas_limit, void *gemm) {   \
-    (void)try_blas, (void)blas_limit, (void)gemm;                              \
+      const struct array *right, int try_blas UNUSED, int blas_limit UNUSED,   \
+      void *gemm UNUSED) {                                                     \
     MULTIPLY_MATRICES(                                                         \
         T,                                                                     \
         add_##suffix(total, multiply_##suffix(*(const T *)x, *(const T *)y)))  \

@@ -90,5 +90,5 @@ int32_t _gfortran_is_extension_of(const struct vtable *type,
 
 /* Procedures that use the IEEE modules save and restore the exception flags and
    modes around their bodies. A device has none. */
-void _gfortran_ieee_procedure_entry(void *state) { (void)state; }
-void _gfortran_ieee_procedure_exit(void *state) { (void)state; }
+void _gfortran_ieee_procedure_entry(void *state UNUSED) {}
+void _gfortran_ieee_procedure_exit(void *state UNUSED) {}

@@ -149,7 +149,7 @@ static OUT_OF_LINE struct edit next_edit(struct statement *statement,
                                          const char *letters, size_t size) {
   heddle_format_advance(&statement->format, &statement->record, true);
   struct edit edit = statement->format.edit;
-  if (!memchr(letters, edit.letter, strlen(letters)))
+  if (!strchr(letters, edit.letter))
     refuse(statement, "an item's type does not suit its edit descriptor");
   heddle_record_reserve(&statement->record, edit.width > 0
                                                 ? (size_t)edit.width
@@ -262,5 +262,5 @@ OUT_OF_LINE void _gfortran_transfer_array_write(struct statement *statement,
 }
 
 /* The device's output appears when its region ends, and no sooner. */
-void _gfortran_st_flush(const void *statement) { (void)statement; }
-void _gfortran_flush_i4(const int32_t *unit) { (void)unit; }
+void _gfortran_st_flush(const void *statement UNUSED) {}
+void _gfortran_flush_i4(const int32_t *unit UNUSED) {}
