@@ -7,7 +7,7 @@
 
 #define DEFINE_TAKE(T, name)                                                   \
   static inline T name(const char **cursor) {                                  \
-    *cursor = __builtin_align_up(*cursor, sizeof(T)) + sizeof(T);              \
+    *cursor += -(uintptr_t)*cursor % sizeof(T) + sizeof(T);                    \
     return ((T const *)*cursor)[-1];                                           \
   }
 
