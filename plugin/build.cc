@@ -144,6 +144,8 @@ gbind *on_device(gimple_seq device, gimple_seq host) {
 gimple *detach(gimple_stmt_iterator *place) {
   gimple *statement = gsi_stmt(*place);
   gsi_set_stmt(place, gimple_build_nop());
+  statement->next = NULL;
+  statement->prev = statement;
   return statement;
 }
 

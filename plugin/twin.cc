@@ -12,6 +12,7 @@ static bool is_openacc(const gimple *statement) {
          is_gimple_omp_oacc(statement);
 }
 
+/* Cancellation is never enabled on the device. */
 static bool is_cancellation(const gimple *statement) {
   return gimple_call_builtin_p(statement, BUILT_IN_GOMP_CANCEL) ||
          gimple_call_builtin_p(statement, BUILT_IN_GOMP_CANCELLATION_POINT);
@@ -86,7 +87,6 @@ static bool rewrite_statement(gimple_stmt_iterator *place, gimple *parallel) {
     use_native_atomic(place);
     return false;
   case GIMPLE_CALL:
-    /* Cancellation is never enabled on the device. */
     if (is_cancellation(statement))
       detach(place);
     return false;
@@ -140,6 +140,10 @@ static bool search_device_statement(gimple_stmt_iterator *place) {
   }
   if (is_a<gomp_atomic_load *>(statement)) {
     use_native_atomic(place);
+    return false;
+  }
+  if (is_cancellation(statement)) {
+    gsi_set_stmt(place, on_device(NULL, detach(place)));
     return false;
   }
   /* A region may hold only one teams construct, so both sides share it. */
