@@ -35,6 +35,8 @@ place temporary_bytes(HOST_WIDE_INT size, unsigned align) {
 }
 
 static place local_place(tree node) {
+  if (TREE_CODE(node) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(node))
+    node = SSA_NAME_VAR(node);
   auto known = locals.find(node);
   if (known != locals.end())
     return known->second;
@@ -52,6 +54,9 @@ static place global_place(tree variable) {
   if (DECL_HARD_REGISTER(variable))
     return nowhere(join("register variable '", user_name(variable), "'"));
   string symbol = variable_symbol(variable);
+  if (lacks_initializer(symbol))
+    return nowhere(join("the initialiser of '", user_name(variable),
+                        "', which holds a circular or host-only address"));
   if (is_link_variable(variable))
     return {load({symbol, align_of(ptr_type_node)}, ptr_type_node).text,
             align_of(TREE_TYPE(variable))};
@@ -63,8 +68,8 @@ static unsigned align_after(unsigned align, HOST_WIDE_INT step) {
 }
 
 /* An address made from a number, as in offsetof, points into no object. */
-static const char *step_from(const place &base) {
-  return base.pointer == "null" || has_prefix(base.pointer, "inttoptr")
+const char *step_from(const string &pointer) {
+  return pointer == "null" || has_prefix(pointer, "inttoptr")
              ? "getelementptr "
              : "getelementptr inbounds ";
 }
@@ -72,16 +77,16 @@ static const char *step_from(const place &base) {
 place displaced(const place &base, HOST_WIDE_INT bytes) {
   place result = base;
   if (bytes != 0)
-    result.pointer =
-        compute(step_from(base), "i8, ptr ", base.pointer, ", i64 ", bytes);
+    result.pointer = compute(step_from(base.pointer), "i8, ptr ", base.pointer,
+                             ", i64 ", bytes);
   result.align = align_after(base.align, bytes);
   return result;
 }
 
 static place indexed(const place &base, const value &number,
                      HOST_WIDE_INT size) {
-  return {compute(step_from(base), "[", size, " x i8], ptr ", base.pointer,
-                  ", ", number),
+  return {compute(step_from(base.pointer), "[", size, " x i8], ptr ",
+                  base.pointer, ", ", number),
           align_after(base.align, size)};
 }
 

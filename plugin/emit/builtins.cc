@@ -127,12 +127,13 @@ template <tree_code code> static void checked_arithmetic(gcall *call) {
   assign(target, make_complex(TREE_TYPE(target), result, overflows));
 }
 
-/* As aligned as GCC can prove: the pointer's type promises nothing here. */
+/* In C, memcpy is the way to reach misaligned data, whatever the pointer's
+type. Fortran's calls are the compiler's own, on whole arrays. */
 static place bytes_at(const gcall *call, unsigned number) {
   tree pointer = gimple_call_arg(call, number);
-  if (TREE_CODE(pointer) == ADDR_EXPR)
-    return place_of(TREE_OPERAND(pointer, 0));
-  return {evaluate_as(ptr_type_node, pointer).text, 1};
+  bool is_typed = lang_GNU_Fortran() && POINTER_TYPE_P(TREE_TYPE(pointer));
+  return {evaluate_as(ptr_type_node, pointer).text,
+          is_typed ? align_of(TREE_TYPE(TREE_TYPE(pointer))) : 1};
 }
 
 static void copy_memory(gcall *call) {

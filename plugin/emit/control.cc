@@ -15,7 +15,29 @@ static string label_of(basic_block block) {
   return join("%block", block->index);
 }
 
-static void jump(basic_block block) { perform("br label ", label_of(block)); }
+static std::map<const class loop *, string> loop_nodes;
+
+static string unroll_hint(unsigned short count) {
+  if (count == 1)
+    return "!{!\"llvm.loop.unroll.disable\"}";
+  return join("!{!\"llvm.loop.unroll.count\", i32 ", count, "}");
+}
+
+/* What #pragma GCC unroll adds to a branch, if WAY closes its loop. */
+static string loop_attachment(edge way) {
+  const class loop *closed = way->dest->loop_father;
+  if (!closed || closed->header != way->dest || closed->unroll == 0 ||
+      !flow_bb_inside_loop_p(closed, way->src))
+    return "";
+  string &node = loop_nodes[closed];
+  if (node.empty())
+    node = loop_metadata(unroll_hint(closed->unroll));
+  return ", !llvm.loop " + node;
+}
+
+static void jump(edge way) {
+  perform("br label ", label_of(way->dest), loop_attachment(way));
+}
 
 static void find_twin_flags(function *body) {
   twin_flags.clear();
@@ -44,14 +66,15 @@ static void translate_branch(const gcond *branch) {
   edge yes, no;
   extract_true_false_edges_from_block(gimple_bb(branch), &yes, &no);
   if (tree known = known_condition(branch)) {
-    jump(integer_zerop(known) ? no->dest : yes->dest);
+    jump(integer_zerop(known) ? no : yes);
     return;
   }
   value left = evaluate(gimple_cond_lhs(branch));
   value holds = compare(gimple_cond_code(branch), left,
                         evaluate(gimple_cond_rhs(branch)));
+  string hint = loop_attachment(yes);
   perform("br ", holds, ", label ", label_of(yes->dest), ", label ",
-          label_of(no->dest));
+          label_of(no->dest), hint.empty() ? loop_attachment(no) : hint);
 }
 
 static void branch_on_range(const value &selector, tree low, tree high,
@@ -123,28 +146,58 @@ static bool translate_terminator(gimple *statement) {
   }
 }
 
+/* The thunks that GCC writes out are in SSA form already. Each predecessor
+ * leaves a phi's value in a slot of its own. */
+static const place &phi_slot(gphi *phi) {
+  static std::map<gphi *, place> slots;
+  if (!slots.count(phi))
+    slots[phi] = temporary(TREE_TYPE(gimple_phi_result(phi)));
+  return slots[phi];
+}
+
+static void enter_phis(basic_block block) {
+  for (gphi_iterator at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at);
+       gsi_next_nonvirtual_phi(&at)) {
+    tree result = gimple_phi_result(at.phi());
+    assign(result, load(phi_slot(at.phi()), TREE_TYPE(result)));
+  }
+}
+
+static void feed_phis(basic_block block) {
+  for (edge way : block->succs)
+    for (gphi_iterator at = gsi_start_nonvirtual_phis(way->dest);
+         !gsi_end_p(at); gsi_next_nonvirtual_phi(&at)) {
+      value incoming = evaluate(PHI_ARG_DEF_FROM_EDGE(at.phi(), way));
+      store(phi_slot(at.phi()), incoming);
+    }
+}
+
 static void translate_block(basic_block block) {
   begin_block(label_of(block));
+  enter_phis(block);
   for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
        gsi_next_nondebug(&at)) {
     set_line(gimple_location(gsi_stmt(at)));
-    if (translate_terminator(gsi_stmt(at)))
-      return;
-    translate_statement(gsi_stmt(at));
+    if (!is_ctrl_stmt(gsi_stmt(at)) && !is_a<geh_dispatch *>(gsi_stmt(at)))
+      translate_statement(gsi_stmt(at));
   }
+  feed_phis(block);
+  gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+  if (last && translate_terminator(last))
+    return;
   edge next = find_fallthru_edge(block->succs);
   if (!next)
     perform("unreachable");
   else if (next->dest == EXIT_BLOCK_PTR_FOR_FN(cfun))
     translate_return(nullptr);
   else
-    jump(next->dest);
+    jump(next);
 }
 
 void translate_blocks(function *body) {
   find_twin_flags(body);
   reached.clear();
-  jump(single_succ(ENTRY_BLOCK_PTR_FOR_FN(body)));
+  jump(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)));
   while (!waiting.empty()) {
     int next = *waiting.begin();
     waiting.erase(waiting.begin());

@@ -31,7 +31,7 @@ static bool resolve_variable(tree variable, relocation *result) {
   if (has_prefix(symbol_name(variable), "_ZTVN10__cxxabiv1"))
     return true;
   result->symbol = variable_symbol(variable);
-  return true;
+  return !lacks_initializer(result->symbol);
 }
 
 static bool resolve_address(tree object, relocation *result) {

@@ -226,9 +226,9 @@ static value pointer_binary(tree_code code, tree type, const value &left,
   if (code != POINTER_PLUS_EXPR)
     return convert(type, binary(code, sizetype, left, right));
   value base = convert(type, left);
-  bool in_object = !TYPE_OVERFLOW_WRAPS(type) && base.text[0] == '%';
-  return {type, compute("getelementptr ", in_object ? "inbounds " : "", "i8, ",
-                        base, ", ", convert(ssizetype, right))};
+  const char *step =
+      TYPE_OVERFLOW_WRAPS(type) ? "getelementptr " : step_from(base.text);
+  return {type, compute(step, "i8, ", base, ", ", convert(ssizetype, right))};
 }
 
 static value comparison_result(tree_code code, tree type, const value &left,

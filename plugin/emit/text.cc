@@ -53,6 +53,12 @@ string distinct_metadata(const string &node) {
   return add_metadata("distinct " + node);
 }
 
+/* A loop's node starts with itself. */
+string loop_metadata(const string &hint) {
+  string property = metadata(hint);
+  return distinct_metadata(join("!{!", metadata_count, ", ", property, "}"));
+}
+
 string all_metadata() { return metadata_text; }
 
 void begin_body() {

@@ -35,6 +35,16 @@ static void require_exports() {
   }
 }
 
+/* Fortran makes a type's virtual table and default value in its module's unit
+   alone, and no directive can name them. */
+static void require_type_descriptions() {
+  varpool_node *variable;
+  FOR_EACH_DEFINED_VARIABLE(variable) {
+    if (TREE_PUBLIC(variable->decl) && DECL_ARTIFICIAL(variable->decl))
+      variable_symbol(variable->decl);
+  }
+}
+
 /* FNV-1a, over TEXT and its end. */
 static void add_to_hash(uint64_t *hash, const char *text) {
   do
@@ -71,14 +81,22 @@ static const char *with_suffix(const string &text, const string &suffix) {
   return xstrdup(result.c_str());
 }
 
+static string define_required_functions() {
+  string text;
+  while (tree function = next_required_function())
+    text += define_function(function);
+  return text;
+}
+
 static string translate_functions(const emit_request &request) {
   string text;
   for (unsigned i = 0; i < request.region_count; i++)
     text += define_region(request.regions[i], request.flags);
   require_exports();
-  while (tree function = next_required_function())
-    text += define_function(function);
-  return text;
+  text += define_required_functions();
+  if (!text.empty() && lang_GNU_Fortran())
+    require_type_descriptions();
+  return text + define_required_functions();
 }
 
 } // namespace emit

@@ -47,6 +47,15 @@ void translate_va_copy(gcall *call) {
   store(cursor_of(call, 0), cursor);
 }
 
+/* Not llvm.ptrmask, on which LLVM 22's address space inference crashes. */
+static place aligned_up(const value &pointer, unsigned align) {
+  value distance = unary(NEGATE_EXPR, sizetype, convert(sizetype, pointer));
+  value padding =
+      binary(BIT_AND_EXPR, sizetype, distance, integer(sizetype, align - 1));
+  return {binary(POINTER_PLUS_EXPR, ptr_type_node, pointer, padding).text,
+          align};
+}
+
 void translate_va_arg(gcall *call) {
   /* The second operand is a null pointer to the argument's type. */
   tree type = TYPE_MAIN_VARIANT(TREE_TYPE(TREE_TYPE(gimple_call_arg(call, 1))));
@@ -55,12 +64,7 @@ void translate_va_arg(gcall *call) {
     return;
   }
   place cursor = cursor_of(call, 0);
-  long align = align_of(type);
-  string ahead = compute("getelementptr i8, ", load(cursor, ptr_type_node),
-                         ", i64 ", align - 1);
-  place slot = {
-      compute("call ptr @llvm.ptrmask(ptr ", ahead, ", i64 ", -align, ")"),
-      align_of(type)};
+  place slot = aligned_up(load(cursor, ptr_type_node), align_of(type));
   store(cursor, {ptr_type_node, displaced(slot, size_of(type)).pointer});
   tree target = gimple_call_lhs(call);
   if (target && is_aggregate(type))

@@ -7,6 +7,7 @@ namespace emit {
 
 static string definitions;
 static std::vector<emit_variable> table;
+static std::set<string> in_progress, refused; /* initialisers, by variable */
 
 const string &variable_definitions() { return definitions; }
 
@@ -64,8 +65,13 @@ static tree defining_variable(tree variable) {
 static bool define(tree variable, const string &name, const string &linkage,
                    tree initial, const string &attributes) {
   string contents;
-  if (initial == error_mark_node ||
-      !initializer_text(initial, size_of_variable(variable), &contents))
+  if (initial == error_mark_node)
+    return false;
+  in_progress.insert(name);
+  if (!initializer_text(initial, size_of_variable(variable), &contents))
+    refused.insert(name);
+  in_progress.erase(name);
+  if (refused.count(name))
     return false;
   bool is_constant = TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable) &&
                      linkage != "common ";
@@ -83,8 +89,29 @@ static string shared_linkage(tree variable) {
   return public_linkage(variable);
 }
 
+static bool is_dynamically_initialized(tree variable) {
+  varpool_node *node = varpool_node::get(variable);
+  ipa_ref *use;
+  for (unsigned i = 0; node && node->iterate_referring(i, use); i++) {
+    tree user = DECL_NAME(use->referring->decl);
+    if (user &&
+        has_prefix(IDENTIFIER_POINTER(user),
+                   "__static_initialization_and_destruction") &&
+        (use->use == IPA_REF_STORE ||
+         (use->use == IPA_REF_ADDR && !DECL_INITIAL(variable) &&
+          TYPE_NEEDS_CONSTRUCTING(TREE_TYPE(variable)))))
+      return true;
+  }
+  return false;
+}
+
 static bool define_table_variable(tree variable, const string &name) {
   bool is_link = is_link_variable(variable);
+  if (!is_link && is_dynamically_initialized(variable))
+    warning_at(DECL_SOURCE_LOCATION(variable), 0,
+               "the initializer of %qs runs on the host alone; make it "
+               "%<constexpr%>, or copy the value with %<target update%>",
+               user_name(variable).c_str());
   string attribute = join(" \"" HEDDLE_VARIABLE_ATTRIBUTE "\"=",
                           quoted(is_link ? "link" : "to"));
   if (is_link)
@@ -150,6 +177,12 @@ string variable_symbol(tree variable) {
                    DECL_ALIGN_UNIT(variable)),
         " \"" HEDDLE_NAME_ATTRIBUTE "\"=", quoted(user_name(variable)), "\n");
   return "@" + name;
+}
+
+/* PTX has no way to write initialisers that lead back to themselves. */
+bool lacks_initializer(const string &symbol) {
+  string name = symbol.substr(1);
+  return refused.count(name) || in_progress.count(name);
 }
 
 } // namespace emit

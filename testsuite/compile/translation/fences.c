@@ -1,0 +1,16 @@
+// A relaxed atomic is one instruction; an ordered one lies between fences.
+// PTX-NOT: fence
+// PTX: {{atom|red}}{{.*}}.add.u32
+// PTX: fence.sc.gpu
+// PTX: {{atom|red}}{{.*}}.add.u64
+// PTX: fence.acq_rel.gpu
+int main(void) {
+  int relaxed = 0;
+  long ordered = 0;
+#pragma omp target teams distribute parallel for map(tofrom : relaxed, ordered)
+  for (int i = 0; i < 1; i++) {
+    __atomic_fetch_add(&relaxed, 2, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&ordered, 3, __ATOMIC_SEQ_CST);
+  }
+  return relaxed + (int)ordered;
+}

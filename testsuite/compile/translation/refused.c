@@ -1,0 +1,35 @@
+// Each construct with no device form is named at its line.
+#include <setjmp.h>
+
+#pragma omp declare target
+struct ring {
+  struct ring *next;
+} ring = {&ring};
+
+_Thread_local int mine;
+#pragma omp end declare target
+
+static int use_thread_local(void) {
+  return mine; // ERROR: thread-local variable 'mine'
+}
+
+static int use_setjmp(void) {
+  jmp_buf where;
+  if (setjmp(where)) // ERROR: setjmp
+    return 1;
+  return 0;
+}
+
+int main(int count, char **arguments) {
+  (void)arguments;
+  long double wide = count;
+#pragma omp target map(tofrom : count, wide)
+  {
+    __asm__("nop");                // ERROR: inline assembly
+    wide *= 3;                     // ERROR: long double arithmetic
+    __builtin_ia32_pause();        // ERROR: __builtin_ia32_pause
+    count += ring.next->next != 0; // ERROR: initialiser of 'ring'
+    count += use_thread_local() + use_setjmp();
+  }
+  return count;
+}
