@@ -27,9 +27,7 @@ static bool resolve_variable(tree variable, relocation *result) {
   if (!is_global_var(variable) || DECL_THREAD_LOCAL_P(variable) ||
       is_link_variable(variable))
     return false;
-  /* Only dynamic_cast and exceptions read a type_info's own virtual table. */
-  if (has_prefix(symbol_name(variable), "_ZTVN10__cxxabiv1"))
-    return true;
+
   result->symbol = variable_symbol(variable);
   return !lacks_initializer(result->symbol);
 }

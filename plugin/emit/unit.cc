@@ -35,12 +35,22 @@ static void require_exports() {
   }
 }
 
-/* Fortran makes a type's virtual table and default value in its module's unit
-   alone, and no directive can name them. */
-static void require_type_descriptions() {
+/* Constants that no directive can name, and whose values other units do not
+   see: a Fortran module's parameter arrays, virtual tables and default values,
+   and the type_info of a C++ class whose key function is here. */
+static bool is_exported_constant(varpool_node *node) {
+  tree variable = node->decl;
+  if (!TREE_PUBLIC(variable) || DECL_EXTERNAL(variable))
+    return false;
+  if (lang_GNU_Fortran())
+    return DECL_ARTIFICIAL(variable) || TREE_READONLY(variable);
+  return has_prefix(node->asm_name(), "_ZTI");
+}
+
+static void require_constants() {
   varpool_node *variable;
   FOR_EACH_DEFINED_VARIABLE(variable) {
-    if (TREE_PUBLIC(variable->decl) && DECL_ARTIFICIAL(variable->decl))
+    if (is_exported_constant(variable))
       variable_symbol(variable->decl);
   }
 }
@@ -94,8 +104,8 @@ static string translate_functions(const emit_request &request) {
     text += define_region(request.regions[i], request.flags);
   require_exports();
   text += define_required_functions();
-  if (!text.empty() && lang_GNU_Fortran())
-    require_type_descriptions();
+  if (!text.empty() || !table_variables().empty())
+    require_constants();
   return text + define_required_functions();
 }
 

@@ -132,14 +132,6 @@ static bool has_own_device_copy(tree variable) {
          (DECL_ARTIFICIAL(variable) || (owner && is_translated(owner)));
 }
 
-/* A type_info that another unit or the C++ library defines: its name, which is
-   what typeid compares, follows from its symbol. */
-static void define_type_info(const string &name, const string &type_name) {
-  string text = string_symbol(type_name, 1);
-  definitions += join("@", name, " = internal constant [2 x ptr] ",
-                      "[ptr null, ptr ", text, "], align 8\n");
-}
-
 static bool define_variable(tree variable, const string &name) {
   if (is_device_variable(variable) && !DECL_EXTERNAL(variable))
     return define_table_variable(variable, name);
@@ -150,15 +142,13 @@ static bool define_variable(tree variable, const string &name) {
                   TREE_PUBLIC(variable) ? shared_linkage(variable)
                                         : "internal ",
                   DECL_INITIAL(variable), "");
-  if (has_prefix(name, "_ZTI")) {
-    define_type_info(name, name.substr(strlen("_ZTI")));
-    return true;
-  }
+  /* The C++ library's virtual tables are the device library's. */
+  if (has_prefix(name, "_ZTVSt"))
+    return false;
   if (is_device_variable(variable) || !TREE_READONLY(variable))
     return false;
   return define(variable, name,
-                DECL_COMDAT(variable) && TREE_PUBLIC(variable) ? "weak_odr "
-                                                               : "internal ",
+                TREE_PUBLIC(variable) ? "weak_odr " : "internal ",
                 ctor_for_folding(variable), "");
 }
 

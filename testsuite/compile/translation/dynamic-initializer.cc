@@ -3,6 +3,6 @@
 int measured();
 
 #pragma omp declare target
-int late =
-    measured(); // WARNING: initializer of .*late.* runs on the host alone
+// WARNING+1: initializer of .*late.* runs on the host alone
+int late = measured();
 #pragma omp end declare target

@@ -9,6 +9,7 @@
 // IR: fmul contract double
 void scale(double *restrict to, const double *restrict from, int i) {
   double x = *from;
-  to[i + 1] = 3 * x;
+  int next = i + 1;
+  to[next] = 3 * x;
 }
 #pragma omp end declare target

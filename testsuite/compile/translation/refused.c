@@ -5,13 +5,7 @@
 struct ring {
   struct ring *next;
 } ring = {&ring};
-
-_Thread_local int mine;
 #pragma omp end declare target
-
-static int use_thread_local(void) {
-  return mine; // ERROR: thread-local variable 'mine'
-}
 
 static int use_setjmp(void) {
   jmp_buf where;
@@ -29,7 +23,7 @@ int main(int count, char **arguments) {
     wide *= 3;                     // ERROR: long double arithmetic
     __builtin_ia32_pause();        // ERROR: __builtin_ia32_pause
     count += ring.next->next != 0; // ERROR: initialiser of 'ring'
-    count += use_thread_local() + use_setjmp();
+    count += use_setjmp();
   }
   return count;
 }

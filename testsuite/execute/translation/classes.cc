@@ -90,6 +90,10 @@ static void other_unit(records *out, int one) {
   Counter *volatile pointer = &counter;
   RECORD(pointer->next());
   RECORD(pointer->next());
+  Skipper skipper;
+  pointer = &skipper;
+  RECORD(pointer->next());
+  RECORD(dynamic_cast<Skipper *>(pointer) == &skipper);
   RECORD(doubled(21L * one));
   RECORD(ticket());
   RECORD(ticket_elsewhere());

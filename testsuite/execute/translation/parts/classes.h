@@ -8,6 +8,12 @@ struct Counter {
   int count;
 };
 
+/* Its constructor is inline, and its virtual table is the other unit's. */
+struct Skipper : Counter {
+  Skipper() : Counter(40) {}
+  int next() override;
+};
+
 template <typename T> T doubled(T x) { return x + x; }
 extern template long doubled(long);
 
