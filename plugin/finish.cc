@@ -1,6 +1,8 @@
 /* Completes the twins once omplower has spelt out their data sharing. */
 #include "plugin/twin.h"
 
+#include "plugin/iteration.h"
+
 /* A section that may be empty chooses its kind at run time, so the array is
    filled by statements before the region. We take the last choice, which is
    the one for a section that is not empty. */
@@ -101,6 +103,13 @@ static void order_threads(gimple_stmt_iterator *place,
   }
 }
 
+/* libgomp deals out the iterations of the other loops. */
+static bool uses_thread_numbers(const gimple *loop) {
+  return (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_FOR ||
+          gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_DISTRIBUTE) &&
+         !omp_find_clause(gimple_omp_for_clauses(loop), OMP_CLAUSE_ORDERED);
+}
+
 static void tag_twin_function(tree function) {
   if (function)
     tag(function, TAG_TWIN);
@@ -111,6 +120,10 @@ static void finish_twin_statement(gimple_stmt_iterator *place) {
   switch (gimple_code(statement)) {
   case GIMPLE_BIND:
     remove_loop_shell(as_a<gbind *>(statement));
+    break;
+  case GIMPLE_OMP_FOR:
+    if (uses_thread_numbers(statement))
+      widen_variable(place);
     break;
   case GIMPLE_OMP_PARALLEL:
     keep_parallel_plain(statement);

@@ -98,6 +98,47 @@ void leave_loop(gimple_seq *code, const dimension &loop) {
   set_iteration(code, loop, loop.count);
 }
 
+static gimple *convert_into(tree destination, tree source) {
+  return gimple_build_assign(destination, NOP_EXPR, source);
+}
+
+static tree widened_operand(gimple_seq *code, tree value) {
+  return evaluate(code, fold_convert(integer_type_node, value));
+}
+
+void widen_variable(gimple_stmt_iterator *place) {
+  gomp_for *loop = as_a<gomp_for *>(gsi_stmt(*place));
+  tree narrow = gimple_omp_for_index(loop, 0);
+  if (gimple_omp_for_collapse(loop) > 1 ||
+      TYPE_PRECISION(TREE_TYPE(narrow)) >= TYPE_PRECISION(integer_type_node))
+    return;
+
+  tree_code test = comparison(loop, 0);
+  bool upward = test == LT_EXPR || test == LE_EXPR;
+  tree wide = create_tmp_var(integer_type_node);
+  gimple_seq code = convert_into(wide, narrow);
+  open_scope();
+  tree size = stride(&code, gimple_omp_for_incr(loop, 0), upward);
+  gimple_omp_for_set_incr(loop, 0,
+                          build2(upward ? PLUS_EXPR : MINUS_EXPR,
+                                 integer_type_node, wide,
+                                 widened_operand(&code, size)));
+  for (tree *bound :
+       {gimple_omp_for_initial_ptr(loop, 0), gimple_omp_for_final_ptr(loop, 0)})
+    *bound = widened_operand(&code, *bound);
+  gimple_omp_for_set_index(loop, 0, wide);
+  gimple_omp_for_set_cond(loop, 0, test);
+  gsi_insert_before(place, close_scope(code), GSI_SAME_STMT);
+  gsi_insert_after(place, convert_into(narrow, wide), GSI_SAME_STMT);
+
+  /* Inner constructs are in scopes of their own. */
+  gimple_stmt_iterator end = *place;
+  while (!is_a<gomp_continue *>(gsi_stmt(end)))
+    gsi_next(&end);
+  gsi_set_stmt(&end, gimple_build_omp_continue(wide, wide));
+  gsi_insert_after(&end, convert_into(narrow, wide), GSI_SAME_STMT);
+}
+
 static tree linear_object(gimple_seq *code, tree clause) {
   tree variable = OMP_CLAUSE_DECL(clause);
   return omp_privatize_by_reference(variable)

@@ -21,6 +21,10 @@ void enter_iteration(gimple_seq *code, const dimension &loop, tree index);
 /* Appends: the iteration variable takes the value that ends the loop. */
 void leave_loop(gimple_seq *code, const dimension &loop);
 
+/* For a lowered loop that GCC will expand: it computes thread numbers in the
+   type of the iteration variable, so that must be no narrower than int. */
+void widen_variable(gimple_stmt_iterator *loop);
+
 /* A variable of a linear clause. */
 struct linear_variable {
   tree clause;

@@ -1,10 +1,32 @@
-# The GCC plugin. GCC's headers are C++.
-tools_PROGRAMS += lib/heddle/heddle.so
-lib_heddle_heddle_so_SOURCES = plugin/gcc.h plugin/plugin.cc \
-  plugin/atomics.cc plugin/build.cc plugin/build.h plugin/combiners.cc \
-  plugin/copy.cc plugin/elements.cc plugin/elements.h plugin/export.cc \
-  plugin/finish.cc plugin/iteration.cc plugin/iteration.h plugin/loops.cc \
-  plugin/reductions.cc plugin/twin.cc plugin/twin.h plugin/variants.cc
-lib_heddle_heddle_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(GCC_PLUGIN_DIR)/include
-lib_heddle_heddle_so_CXXFLAGS = $(AM_CXXFLAGS) -fPIC -fvisibility=hidden
-lib_heddle_heddle_so_LDFLAGS = -shared
+# The GCC plugin: a loader, and the passes that it loads. GCC's headers are C++.
+tools_PROGRAMS += lib/heddle/heddle.so lib/heddle/heddle-passes.so
+PLUGIN_INCLUDES = $(AM_CPPFLAGS) -isystem $(GCC_PLUGIN_DIR)/include
+
+lib_heddle_heddle_so_SOURCES = plugin/loader.cc
+lib_heddle_heddle_so_CPPFLAGS = $(PLUGIN_INCLUDES)
+lib_heddle_heddle_so_CXXFLAGS = $(AM_CXXFLAGS) -fPIC
+lib_heddle_heddle_so_LDFLAGS = -shared -Wl,-z,defs
+lib_heddle_heddle_so_LDADD = -ldl
+
+lib_heddle_heddle_passes_so_SOURCES = \
+  plugin/atomics.cc \
+  plugin/build.cc \
+  plugin/build.h \
+  plugin/combiners.cc \
+  plugin/copy.cc \
+  plugin/elements.cc \
+  plugin/elements.h \
+  plugin/export.cc \
+  plugin/finish.cc \
+  plugin/gcc.h \
+  plugin/iteration.cc \
+  plugin/iteration.h \
+  plugin/loops.cc \
+  plugin/plugin.cc \
+  plugin/reductions.cc \
+  plugin/twin.cc \
+  plugin/twin.h \
+  plugin/variants.cc
+lib_heddle_heddle_passes_so_CPPFLAGS = $(PLUGIN_INCLUDES)
+lib_heddle_heddle_passes_so_CXXFLAGS = $(AM_CXXFLAGS) -fPIC -fvisibility=hidden
+lib_heddle_heddle_passes_so_LDFLAGS = -shared

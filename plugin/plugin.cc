@@ -1,11 +1,5 @@
-/* The plugin's entry point: its arguments, and where its steps run. */
+/* The plugin's arguments, and where its steps run. */
 #include "plugin/twin.h"
-
-#include <plugin-version.h>
-
-#define EXPORTED __attribute__((visibility("default")))
-
-EXPORTED int plugin_is_GPL_compatible;
 
 static std::string device_flags;
 static bool function_has_device_code;
@@ -80,18 +74,13 @@ static bool read_arguments(const plugin_name_args *plugin) {
   return true;
 }
 
-EXPORTED int plugin_init(plugin_name_args *plugin,
-                         plugin_gcc_version *version) {
-  if (strcmp(version->basever, gcc_version.basever) != 0) {
-    error("Heddle was built for GCC %s, and this is GCC %s; build Heddle "
-          "again with this compiler",
-          gcc_version.basever, version->basever);
-    return 1;
-  }
+/* loader.cc calls this. Returns whether all is well. */
+extern "C" __attribute__((visibility("default"))) bool
+heddle_start(const plugin_name_args *plugin) {
   if (!read_arguments(plugin))
-    return 1;
+    return false;
   if (!flag_openmp || strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
-    return 0;
+    return true;
 
   const char *name = plugin->base_name;
   for (const ggc_root_tab *roots : {marker_roots, combiner_roots})
@@ -102,5 +91,5 @@ EXPORTED int plugin_init(plugin_name_args *plugin,
   add_pass(name, "heddle_finish", after_omplower, PASS_POS_INSERT_AFTER);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_ipa, NULL);
   register_callback(name, PLUGIN_OVERRIDE_GATE, before_any_pass, NULL);
-  return 0;
+  return true;
 }

@@ -1,5 +1,5 @@
 # The translation of GIMPLE to LLVM IR.
-lib_heddle_heddle_so_SOURCES += \
+lib_heddle_heddle_passes_so_SOURCES += \
   plugin/emit/addresses.cc \
   plugin/emit/aliasing.cc \
   plugin/emit/atomics.cc \
