@@ -5,6 +5,24 @@
 
 namespace emit {
 
+/* GCC lets a record alias anything if it is a Fortran descriptor or has an
+   array of bytes, but its named fields still have their own types. */
+static bool aliases_anything(tree type) {
+  if (lookup_attribute("may_alias", TYPE_ATTRIBUTES(type)))
+    return true;
+  return get_alias_set(type) == 0 &&
+         !(is_aggregate(type) && TYPE_TYPELESS_STORAGE(type));
+}
+
+/* A MEM_REF's offset has the type of the pointer that the source used. */
+static bool follows_own_pointer(tree reference) {
+  tree pointer = TREE_TYPE(TREE_OPERAND(reference, 1));
+  return !TYPE_REF_CAN_ALIAS_ALL(pointer) &&
+         !aliases_anything(TREE_TYPE(pointer)) &&
+         get_alias_set(TREE_TYPE(pointer)) ==
+             get_alias_set(TREE_TYPE(reference));
+}
+
 /* Whether REFERENCE reads its object as the type that it was declared with. */
 static bool is_plainly_typed(tree reference) {
   for (; handled_component_p(reference);
@@ -12,14 +30,13 @@ static bool is_plainly_typed(tree reference) {
     tree_code code = TREE_CODE(reference);
     tree outer = TREE_TYPE(TREE_OPERAND(reference, 0));
     if (code == VIEW_CONVERT_EXPR || code == BIT_FIELD_REF ||
-        TREE_CODE(outer) == UNION_TYPE || get_alias_set(outer) == 0 ||
+        TREE_CODE(outer) == UNION_TYPE || aliases_anything(outer) ||
         (code == COMPONENT_REF &&
          DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1))))
       return false;
   }
   if (TREE_CODE(reference) == MEM_REF)
-    return get_deref_alias_set(TREE_OPERAND(reference, 1)) ==
-           get_alias_set(TREE_TYPE(reference));
+    return follows_own_pointer(reference);
   /* Procedures may see a Fortran common block as different types. */
   return VAR_P(reference) && is_global_var(reference) &&
          !DECL_COMMON(reference);
@@ -32,7 +49,7 @@ string alias_tag(tree reference) {
   if (!flag_strict_aliasing ||
       !(is_pointer(type) || is_integer(type) || is_device_real(type)) ||
       size_of(type) == 1 || !is_plainly_typed(reference) ||
-      get_alias_set(reference) == 0)
+      aliases_anything(TREE_TYPE(reference)))
     return "";
   string root = metadata("!{!\"heddle types\"}");
   string kind =
