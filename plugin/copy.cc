@@ -154,7 +154,9 @@ gimple_seq copy_code(gimple_seq code,
   state.inliner.src_cfun = cfun;
   state.inliner.decl_map = &state.copies;
   state.inliner.copy_decl = copy_decl_no_change;
+  /* Together these two leave outer variables in types as they are. */
   state.inliner.prevent_decl_creation_for_types = true;
+  state.inliner.remapping_type_depth = 1;
   state.inliner.dont_remap_vla_if_no_change = true;
   for (const substitution &pair : substitutions)
     state.copies.put(pair.from, pair.to);

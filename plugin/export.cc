@@ -89,6 +89,13 @@ static bool is_launch(const gimple *statement) {
   return gimple_call_builtin_p(statement, BUILT_IN_GOMP_TARGET);
 }
 
+/* GCC 12 may lose a base function before it settles a call itself. The clones
+   of a declare simd function each have a context of their own, though. */
+static bool has_variants_to_settle(cgraph_node *node) {
+  return node->calls_declare_variant_alt && node->offloadable &&
+         !has_tag(node->decl, "omp declare simd");
+}
+
 static bool has_twins_or_launches(cgraph_node *node) {
   for (cgraph_edge *edge = node->callees; edge; edge = edge->next_callee)
     if (edge->call_stmt && (calls_marker(edge->call_stmt, MARKER_ON_DEVICE) ||
@@ -107,6 +114,9 @@ static void keep_host_side(cgraph_node *node, tree launcher) {
       gimple_cond_make_false(as_a<gcond *>(statement->next));
       gimple_stmt_iterator place = gsi_for_stmt(statement);
       gsi_remove(&place, true);
+    } else if (has_variants_to_settle(node)) {
+      gimple_call_set_fndecl(statement,
+                             host_variant(gimple_call_fndecl(statement)));
     }
   }
   node->remove_callees();
@@ -123,7 +133,7 @@ static void remove_twins() {
   FOR_EACH_DEFINED_FUNCTION(node) {
     if (has_tag(node->decl, TAG_TWIN))
       twins.safe_push(node);
-    else if (has_twins_or_launches(node))
+    else if (has_twins_or_launches(node) || has_variants_to_settle(node))
       hosts.safe_push(node);
   }
   tree launcher = declare_function(

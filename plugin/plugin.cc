@@ -6,6 +6,8 @@ static bool function_has_device_code;
 
 static void before_omplower() {
   function_has_device_code = !seen_error() && make_twins();
+  if (function_has_device_code)
+    keep_variants();
   announce_device(false);
 }
 

@@ -102,13 +102,18 @@ static void rewrite_twin(gimple_seq *code, gimple *parallel) {
   });
 }
 
+/* Outlining takes along all that is in the block around a construct. */
+static gbind *in_own_block(gimple_seq code) {
+  return gimple_build_bind(NULL_TREE, code, make_node(BLOCK));
+}
+
 static void twin_construct(gimple_stmt_iterator *place) {
   gimple *original = detach(place);
   gimple_seq twin = copy_code(original);
   rewrite_twin(&twin, NULL);
-  gbind *scope = gimple_build_bind(NULL_TREE, twin, NULL_TREE);
+  gbind *scope = in_own_block(twin);
   tag_scope(scope, TAG_TWIN);
-  gsi_set_stmt(place, on_device(scope, original));
+  gsi_set_stmt(place, on_device(scope, in_own_block(original)));
 }
 
 static bool search_host_code(gimple_seq *code);

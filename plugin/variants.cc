@@ -14,6 +14,27 @@ void announce_device(bool announce) {
     unsetenv("OFFLOAD_TARGET_NAMES");
 }
 
+static bool is_stand_in(tree function) {
+  cgraph_node *node = function ? cgraph_node::get(function) : NULL;
+  return node && node->declare_variant_alt;
+}
+
+/* GCC does not look through a stand-in when it drops unused functions. */
+void keep_variants() {
+  cgraph_node *caller = cgraph_node::get(current_function_decl);
+  gimple_seq body = gimple_body(current_function_decl);
+  visit(&body, [caller](gimple_stmt_iterator *place) {
+    gcall *statement = dyn_cast<gcall *>(gsi_stmt(*place));
+    if (statement && is_stand_in(gimple_call_fndecl(statement))) {
+      cgraph_node *stand_in = cgraph_node::get(gimple_call_fndecl(statement));
+      ipa_ref *choice;
+      for (unsigned i = 0; stand_in->iterate_reference(i, choice); i++)
+        caller->create_reference(choice->referred, IPA_REF_ADDR);
+    }
+    return true;
+  });
+}
+
 static int device_has(omp_device_kind_arch_isa trait, const char *name) {
   switch (trait) {
   case omp_device_kind:
@@ -49,9 +70,17 @@ static void rename_host_kinds(tree callee, vec<substitution> *former_names) {
   }
 }
 
+tree host_variant(tree callee) {
+  if (!is_stand_in(callee))
+    return callee;
+  cfun->after_inlining = true;
+  tree variant = omp_resolve_declare_variant(callee);
+  cfun->after_inlining = false;
+  return variant;
+}
+
 tree device_variant(tree caller, tree callee) {
-  cgraph_node *node = cgraph_node::get(callee);
-  if (!node || !node->declare_variant_alt)
+  if (!is_stand_in(callee))
     return callee;
 
   auto_vec<substitution> former_names;
@@ -59,11 +88,7 @@ tree device_variant(tree caller, tree callee) {
   auto *host_has = targetm.omp.device_kind_arch_isa;
   targetm.omp.device_kind_arch_isa = device_has;
   push_cfun(DECL_STRUCT_FUNCTION(caller));
-  cfun->after_inlining = true;
-
-  tree variant = omp_resolve_declare_variant(callee);
-
-  cfun->after_inlining = false;
+  tree variant = host_variant(callee);
   pop_cfun();
   targetm.omp.device_kind_arch_isa = host_has;
   for (const substitution &name : former_names)
