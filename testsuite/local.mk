@@ -20,7 +20,7 @@ check-libgomp: all
 	@$(srcdir)/testsuite/libgomp/run $(LIBGOMP_OPTIONS)
 
 clean-local:
-	rm -rf testsuite/results testsuite/gcc testsuite/gcc-tests
+	rm -rf testsuite/results testsuite/gcc
 
 EXTRA_DIST += testsuite/run testsuite/check.h testsuite/check.inc \
   testsuite/harness testsuite/compile testsuite/execute testsuite/libgomp \

@@ -11,7 +11,7 @@ make_value() {
 sources() {
   find .ci bench driver emulator examples include libgomp-nvptx plugin policy \
     quickstart runtime testsuite -path testsuite/results -prune -o \
-    -path 'testsuite/gcc*' -prune -o \
+    -path testsuite/gcc -prune -o \
     -type f \( "$@" \) ! -name configured.h -print0
 }
 
