@@ -46,7 +46,7 @@ static value coerce(tree type, const value &operand) {
 }
 
 static string copy_of_argument(tree object) {
-  tree type = TREE_TYPE(object);
+  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(object));
   place original = place_of(object);
   if (TREE_ADDRESSABLE(type))
     return original.pointer;
@@ -93,25 +93,24 @@ static void pass_arguments(const gcall *call, const signature &interface,
 }
 
 /* The callee may still read the target, unless GCC has shown otherwise. */
-static bool returns_in_place(const gcall *call) {
-  tree target = gimple_call_lhs(call);
-  return target && (gimple_call_return_slot_opt_p(call) ||
-                    TREE_ADDRESSABLE(TREE_TYPE(target)) ||
-                    size_of(TREE_TYPE(target)) < 0);
+static bool returns_in_place(const gcall *call, const place &target,
+                             tree type) {
+  return TREE_ADDRESSABLE(type) || size_of(type) < 0 ||
+         (gimple_call_return_slot_opt_p(call) &&
+          target.align >= align_of(type));
 }
 
 static void call_for_aggregate(const gcall *call, const string &callee,
                                const signature &interface) {
-  tree target = gimple_call_lhs(call);
-  bool in_place = returns_in_place(call);
-  place result = in_place ? place_of(target) : temporary(interface.result);
+  tree target = gimple_call_lhs(call), type = interface.result;
+  place to = target ? place_of(target) : temporary(type);
+  bool in_place = !target || returns_in_place(call, to, type);
+  place result = in_place ? to : temporary(type);
   std::vector<string> arguments = {result.pointer};
   pass_arguments(call, interface, &arguments);
   call_with(callee, interface, arguments);
-  if (target && !in_place) {
-    place to = place_of(target);
+  if (!in_place)
     copy_bytes(to, result, size_of_object(target));
-  }
 }
 
 static void call_function(const gcall *call, const string &callee,

@@ -124,12 +124,25 @@ static bool define_table_variable(tree variable, const string &name) {
   return true;
 }
 
-/* The compiler's own variables, such as a critical section's lock, and the
-   static locals of device functions have no part in mapping. */
+/* Whether the compiler made VARIABLE for itself: a table, a temporary that an
+   initialiser points to, a critical section's lock, a static local's guard or
+   a Fortran type's description. Other artificial variables hold users' data,
+   such as an equivalence or a string's length. */
+static bool is_compilers_own(tree variable) {
+  if (!DECL_ARTIFICIAL(variable))
+    return false;
+  string name =
+      DECL_NAME(variable) ? IDENTIFIER_POINTER(DECL_NAME(variable)) : "";
+  return TREE_READONLY(variable) || !in_progress.empty() ||
+         has_prefix(name, ".gomp_critical_user_") || has_prefix(name, "_ZGV") ||
+         has_prefix(name, "__vtab_") || has_prefix(name, "__def_init_");
+}
+
+/* These have no part in mapping, nor do a device function's static locals. */
 static bool has_own_device_copy(tree variable) {
   tree owner = decl_function_context(variable);
   return !DECL_EXTERNAL(variable) &&
-         (DECL_ARTIFICIAL(variable) || (owner && is_translated(owner)));
+         (is_compilers_own(variable) || (owner && is_translated(owner)));
 }
 
 static bool define_variable(tree variable, const string &name) {
