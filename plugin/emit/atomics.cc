@@ -10,10 +10,11 @@ namespace emit {
 
 static constexpr unsigned bit(memmodel order) { return 1U << order; }
 
-static const unsigned RELEASING = bit(MEMMODEL_RELEASE) | bit(MEMMODEL_ACQ_REL);
-static const unsigned ACQUIRING =
+static constexpr unsigned RELEASING =
+    bit(MEMMODEL_RELEASE) | bit(MEMMODEL_ACQ_REL);
+static constexpr unsigned ACQUIRING =
     bit(MEMMODEL_CONSUME) | bit(MEMMODEL_ACQUIRE) | bit(MEMMODEL_ACQ_REL);
-static const unsigned SEQUENTIAL = bit(MEMMODEL_SEQ_CST);
+static constexpr unsigned SEQUENTIAL = bit(MEMMODEL_SEQ_CST);
 
 static tree order_constant(memmodel order) {
   return build_int_cst(integer_type_node, order);

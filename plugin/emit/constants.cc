@@ -45,9 +45,8 @@ static value real_constant(tree node) {
 }
 
 static value lanes_constant(tree type, const std::vector<tree> &lanes) {
-  std::vector<string> items;
-  for (tree element : lanes)
-    items.push_back(to_text(constant(element)));
+  std::vector<value> items(lanes.size());
+  std::transform(lanes.begin(), lanes.end(), items.begin(), constant);
   return {type, join("<", comma_list(items), ">")};
 }
 

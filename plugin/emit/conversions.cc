@@ -74,9 +74,9 @@ static value convert_lanes(tree type, const value &operand) {
   if (TREE_CODE(type) != TREE_CODE(operand.type) ||
       lane_count(type) != lane_count(operand.type))
     return reinterpret(type, operand);
-  std::vector<value> lanes;
-  for (unsigned i = 0; i < lane_count(type); i++)
-    lanes.push_back(lane(operand, i));
+  std::vector<value> lanes(lane_count(type));
+  for (unsigned i = 0; i < lanes.size(); i++)
+    lanes[i] = lane(operand, i);
   return from_lanes(type, lanes);
 }
 

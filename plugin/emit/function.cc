@@ -114,8 +114,9 @@ static string adjusted_unless_null(const string &pointer,
 static std::vector<string> forward(cgraph_node *node,
                                    const signature &interface) {
   const thunk_info *thunk = node->thunk ? thunk_info::get(node) : nullptr;
-  tree target = defining_function(thunk ? node->callees->callee->decl
-                                        : node->get_alias_target()->decl);
+  tree target = defining_function(
+      node->thunk ? node->callees->callee->decl
+                  : node->symtab_node::get_alias_target()->decl);
   std::vector<string> types = parameter_types(interface), arguments;
   size_t self = is_aggregate(interface.result) ? 1 : 0;
   for (size_t i = 0; i < types.size(); i++)

@@ -47,7 +47,13 @@ template <typename... Parts> string join(const Parts &...parts) {
   return text;
 }
 
-string comma_list(const std::vector<string> &items);
+template <typename Item> string comma_list(const std::vector<Item> &items) {
+  string text;
+  for (const Item &item : items)
+    text += join(text.empty() ? "" : ", ", item);
+  return text;
+}
+
 string quoted(const string &bytes);
 bool has_prefix(const string &text, const char *prefix);
 string metadata(const string &node);

@@ -9,9 +9,9 @@ static value real_argument(const gcall *call, unsigned number) {
 }
 
 static value exactly(const gcall *call, const char *name) {
-  std::vector<value> arguments;
-  for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-    arguments.push_back(real_argument(call, i));
+  std::vector<value> arguments(gimple_call_num_args(call));
+  for (unsigned i = 0; i < arguments.size(); i++)
+    arguments[i] = real_argument(call, i);
   return intrinsic(arguments[0].type, name, arguments);
 }
 

@@ -26,12 +26,10 @@ static bool cannot_overflow(tree type) {
 /* LLVM's parser declares an intrinsic, and finds its overload. */
 value intrinsic(tree type, const string &name,
                 const std::vector<value> &arguments) {
-  std::vector<string> items;
-  for (const value &item : arguments)
-    items.push_back(to_text(item));
+
   return {type, compute("call ", is_real(type) ? math_flags() : "",
                         register_type(type), " @llvm.", name, "(",
-                        comma_list(items), ")")};
+                        comma_list(arguments), ")")};
 }
 
 static value apply(const string &opcode, const value &left,

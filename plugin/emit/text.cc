@@ -13,13 +13,6 @@ string to_text(const value &operand) {
   return join(register_type(operand.type), " ", operand.text);
 }
 
-string comma_list(const std::vector<string> &items) {
-  string text;
-  for (const string &item : items)
-    text += text.empty() ? item : ", " + item;
-  return text;
-}
-
 string quoted(const string &bytes) {
   static const char digits[] = "0123456789ABCDEF";
   string text = "\"";

@@ -58,7 +58,8 @@ static HOST_WIDE_INT size_of_variable(tree variable) {
 
 static tree defining_variable(tree variable) {
   varpool_node *node = varpool_node::get(variable);
-  return node ? node->ultimate_alias_target()->decl : variable;
+  symtab_node *target = node ? node->ultimate_alias_target() : nullptr;
+  return target ? target->decl : variable;
 }
 
 /* Returns false if INITIAL has no device form. */
