@@ -90,20 +90,32 @@ static void claim_scope(copier *state, gbind *scope) {
   }
 }
 
+/* The parts that gimple_copy shares with the original. */
+static void unshare_parts(gimple *statement) {
+  if (auto *scan = dyn_cast<gomp_scan *>(statement)) {
+    gimple_omp_set_body(scan, gimple_seq_copy(gimple_omp_body(scan)));
+    gimple_omp_scan_set_clauses(scan,
+                                unshare_expr(gimple_omp_scan_clauses(scan)));
+  }
+  if (auto *read = dyn_cast<gomp_atomic_load *>(statement))
+    gimple_omp_atomic_load_set_rhs(
+        read, unshare_expr(gimple_omp_atomic_load_rhs(read)));
+  if (auto *write = dyn_cast<gomp_atomic_store *>(statement))
+    gimple_omp_atomic_store_set_val(
+        write, unshare_expr(gimple_omp_atomic_store_val(write)));
+}
+
 /* Makes a copy of all that STATEMENT defines. */
 static void claim_statement(copier *state, gimple *statement) {
   state->statements.safe_push(statement);
+  unshare_parts(statement);
   if (gbind *scope = dyn_cast<gbind *>(statement))
     claim_scope(state, scope);
-  else if (glabel *label = dyn_cast<glabel *>(statement))
-    state->copies.put(gimple_label_label(label), new_label());
-  else if (auto *read = dyn_cast<gomp_atomic_load *>(statement))
-    gimple_omp_atomic_load_set_rhs(
-        read, unshare_expr(gimple_omp_atomic_load_rhs(read)));
-  else if (auto *write = dyn_cast<gomp_atomic_store *>(statement))
-    gimple_omp_atomic_store_set_val(
-        write, unshare_expr(gimple_omp_atomic_store_val(write)));
-
+  if (glabel *label = dyn_cast<glabel *>(statement)) {
+    tree copy = new_label();
+    FORCED_LABEL(copy) = FORCED_LABEL(gimple_label_label(label));
+    state->copies.put(gimple_label_label(label), copy);
+  }
   tree result = gimple_get_lhs(statement);
   if (result && TREE_CODE(result) == SSA_NAME)
     state->copies.put(result, make_ssa_name(TREE_TYPE(result), statement));
@@ -117,12 +129,29 @@ static void claim_code(copier *state, gimple_seq *code) {
   });
 }
 
-static tree redirect_operand(tree *node, int *look_inside, void *walk) {
+static tree redirected(copier *state, tree expression);
+static void redirect_variable(copier *state, tree variable);
+
+static tree redirect_name(copier *state, tree name) {
+  if (tree *copy = state->copies.get(name))
+    return *copy;
+  /* The array of a depend clause's iterators is declared in no scope. */
+  if (VAR_P(name) && DECL_HAS_VALUE_EXPR_P(name) && !DECL_CONTEXT(name)) {
+    name = copy_node(name);
+    redirect_variable(state, name);
+  }
+  return name;
+}
+
+static tree redirect_operand(tree *node, int *, void *walk) {
   copier *state = state_of(walk);
   if (DECL_P(*node) || TREE_CODE(*node) == SSA_NAME) {
-    if (tree *copy = state->copies.get(*node))
-      *node = *copy;
-    *look_inside = false;
+    *node = redirect_name(state, *node);
+  } else if (TREE_CODE(*node) == TREE_LIST) {
+    TREE_PURPOSE(*node) = redirected(state, TREE_PURPOSE(*node));
+  } else if (TREE_CODE(*node) == INTEGER_CST) {
+    *node = wide_int_to_tree(remap_type(TREE_TYPE(*node), &state->inliner),
+                             wi::to_wide(*node));
   } else if (EXPR_P(*node) || TREE_CODE(*node) == CONSTRUCTOR) {
     TREE_TYPE(*node) = remap_type(TREE_TYPE(*node), &state->inliner);
   }
