@@ -7,6 +7,16 @@ mkdir "$TMPDIR/include"
 cp "$(heddle-gcc -print-file-name=include/omp.h)" "$TMPDIR/include"
 flags=(-isystem "$TMPDIR/include" '-D__malloc__(release)=' -I"$TOP/testsuite" -w)
 
+# Some tests use extensions that only GCC has.
+readable_by_clang() {
+  local file
+  while IFS= read -r -d '' file; do
+    if clang -fsyntax-only "${flags[@]}" "$file" 2>/dev/null; then
+      printf '%s\0' "$file"
+    fi
+  done
+}
+
 sources \( -name '*.c' -o -name '*.cc' \) \
   \( -path 'testsuite/execute/*' -o -path 'examples/*' -o -path 'bench/*' \) |
-  tidy "${flags[@]}"
+  readable_by_clang | tidy "${flags[@]}"
