@@ -26,7 +26,11 @@
   X(xdigit, 12, c)                                                             \
   X(space, 13, c)                                                              \
   X(print, 14, c)                                                              \
-  X(graph, 15, c) X(blank, 0, c) X(cntrl, 1, c) X(punct, 2, c) X(alnum, 3, c)
+  X(graph, 15, c)                                                              \
+  X(blank, 0, c)                                                               \
+  X(cntrl, 1, c)                                                               \
+  X(punct, 2, c)                                                               \
+  X(alnum, 3, c)
 
 #define DEFINE_TEST(name, bit, c)                                              \
   int is##name(int c) { return IS_##name(c); }
