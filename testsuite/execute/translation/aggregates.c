@@ -124,6 +124,7 @@ static void variable_sizes(struct records *out, int one) {
     if (round % 100 == 0)
       RECORD(trace(n, matrix) + sizeof matrix);
   }
+#ifndef __clang__ /* the linter lacks this extension */
   struct {
     char name[3 * one];
     double weight;
@@ -133,6 +134,7 @@ static void variable_sizes(struct records *out, int one) {
   second = first;
   RECORD(second.name[2]);
   RECORD_REAL(second.weight);
+#endif
   char *block = alloca(5 * (size_t)one);
   RECORD((unsigned long)block % 16);
   _Alignas(64) volatile char aligned = 0;

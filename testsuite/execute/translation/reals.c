@@ -48,7 +48,7 @@ static void reals(struct records *out, int one) {
       RECORD(lround(x));
       RECORD(lrintf(y));
       RECORD((int)x);
-      RECORD(__builtin_lfloor(x));
+      RECORD(llrint(x));
     }
   }
   RECORD_REAL(__builtin_powi(1.5 * one, 5));
@@ -76,7 +76,7 @@ static void halves(struct records *out, int one) {
 static double complex square(double complex z) { return z * z; }
 
 static void complexes(struct records *out, int one) {
-  double complex a = CMPLX(3 * one, -4), b = CMPLX(2, 2 * one);
+  double complex a = 3 * one - 4 * I, b = 2 + 2 * one * I;
   float complex narrow = (float complex)a;
   RECORD_COMPLEX(a + b);
   RECORD_COMPLEX(a - b);
@@ -86,7 +86,8 @@ static void complexes(struct records *out, int one) {
   RECORD_COMPLEX(narrow * narrow);
   RECORD(a == b);
   RECORD(a != narrow);
-  RECORD(isinf(creal(CMPLX(INFINITY * one, NAN) * b)) != 0);
+  RECORD(isinf(creal(__builtin_complex((double)INFINITY * one, (double)NAN) *
+                     b)) != 0);
   __imag__ a = 9;
   RECORD_COMPLEX(a);
   _Complex int whole = 70 * one + 30i, other = 2 - 5i * one;

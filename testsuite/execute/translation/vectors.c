@@ -28,8 +28,10 @@ static void vectors(struct records *out, int one) {
   RECORD_LANES(a < b);
   RECORD_LANES((bytes)a);
   RECORD_LANES((bytes)a > (bytes)b);
+#ifndef __clang__ /* the linter lacks this builtin */
   RECORD_LANES(__builtin_shuffle(a, b, b + one));
   RECORD_LANES(__builtin_shuffle(a, (ints){3, 2, 1, 0}));
+#endif
   RECORD_LANES(__builtin_shufflevector(a, b, 1, 6));
   floats x = __builtin_convertvector(a, floats);
   x[one + 1] = 0.25F;
