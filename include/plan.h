@@ -29,7 +29,7 @@ struct heddle_plan {
   uint32_t scheme;
   uint32_t span;    /* of a team */
   uint32_t width;   /* hardware threads in a team; 0: chosen at launch */
-  uint32_t lanes;   /* hardware threads for each OpenMP thread; likewise */
+  uint32_t lanes;   /* simd loops run on lanes */
   uint32_t coarsen; /* iterations that a thread takes from the outer loop */
   uint32_t tiled;   /* a collapsed flat loop lies on a 3-D grid */
   uint32_t most_threads;  /* in a block */
@@ -50,19 +50,23 @@ struct heddle_plan {
 
 /* The words of heddle_parameters.settings. */
 enum heddle_setting {
-  HEDDLE_SETTING_SHAPE,      /* a team's width, and above bit 16 the lanes */
-  HEDDLE_SETTING_QUEUE_ABOVE /* split: the longest loop that stays in a warp */
+  HEDDLE_SETTING_SHAPE,       /* a team's width, and above bit 16 the lanes */
+  HEDDLE_SETTING_QUEUE_ABOVE, /* split: the longest loop that stays in a warp */
+  HEDDLE_SETTING_HELPERS      /* split: how many blocks may stay on to help */
 };
 
 /* The link step allocates the runtime's private structures as bytes. */
 enum {
   HEDDLE_SELF_BYTES = 384,
   HEDDLE_FORK_BYTES = 256,
-  HEDDLE_WALK_BYTES = 272,
+  HEDDLE_WALK_BYTES = 288,
   HEDDLE_TEAM_STATE_BYTES = 128,
   HEDDLE_KEPT_HEADER_BYTES = 16,
   HEDDLE_LARGEST_ELEMENT = 128
 };
+
+/* Of a collapsed loop. As an index, AXES gives the position in all of them. */
+enum heddle_axis { OUTER, MIDDLE, INNER, AXES };
 
 /* How a loop's iterations are dealt out. */
 enum heddle_order {
@@ -71,17 +75,11 @@ enum heddle_order {
   HEDDLE_SCHEDULED /* as the schedule clauses say */
 };
 
-/* Who else can reach the variable that a reduction merges into. */
-enum heddle_reach {
-  HEDDLE_REACH_NOBODY, /* each hardware thread has a copy */
-  HEDDLE_REACH_TEAM,
-  HEDDLE_REACH_DEVICE
-};
-
 enum {
   HEDDLE_JOB_SLOTS = 256,
   HEDDLE_JOB_CHUNKS = 4096,
-  HEDDLE_JOB_HEADER_BYTES = 128
+  HEDDLE_ERRAND_BYTES = 32,
+  HEDDLE_JOB_HEADER_BYTES = 64
 };
 
 static inline uint64_t heddle_round_up(uint64_t value, uint64_t unit) {
@@ -99,8 +97,9 @@ static inline uint32_t heddle_exchange_bytes(const struct heddle_plan *plan) {
 
 /* Where a warp keeps a region that it runs for one of its teams. */
 static inline uint32_t heddle_bench_bytes(const struct heddle_plan *plan) {
-  return heddle_has_queue(plan) ? plan->frame_bytes + 33 * plan->record_bytes
-                                : 0;
+  return heddle_has_queue(plan)
+             ? HEDDLE_ERRAND_BYTES + plan->frame_bytes + 33 * plan->record_bytes
+             : 0;
 }
 
 /* Offsets in a block's shared memory. */

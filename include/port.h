@@ -35,6 +35,13 @@ uint32_t heddle_port_ballot(uint32_t lanes, uint32_t predicate);
 /* Lets other threads run; every spin calls it. */
 void heddle_port_pause(void);
 
+/* Starts KERNEL, which need not run before the caller ends, but will before the
+   host's launch does. Returns false if there is no room for it. */
+struct heddle_parameters;
+uint32_t heddle_port_launch(void *kernel, uint32_t blocks, uint32_t threads,
+                            uint32_t shared_bytes,
+                            const struct heddle_parameters *parameters);
+
 /* Ends the launch, after the caller has filled in its heddle_stop. */
 _Noreturn void heddle_port_trap(void);
 

@@ -61,3 +61,12 @@ void heddle_arena_release(void) {
   self->arena = NULL;
   self->arena_top = NULL;
 }
+
+/* For a function that may or may not be a master's: workers keep to ON_STACK.
+ */
+void *heddle_arena_share(uint64_t size, uint64_t alignment, void *on_stack) {
+  const struct self *self = heddle_self();
+  bool can_fork =
+      self->plan->scheme == HEDDLE_BUSY_WAIT && self->region.level == 0;
+  return can_fork ? heddle_arena_push(size, alignment) : on_stack;
+}

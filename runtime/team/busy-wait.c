@@ -28,7 +28,7 @@ uint32_t heddle_serve(const struct heddle_plan *plan, char *scratch,
   self.region.icvs = order.icvs;
 
   struct region outer;
-  if (heddle_fork(&outer, order.num_threads))
+  if (heddle_fork(&outer, order.num_threads, false))
     dispatch(order.body, order.frame);
   heddle_join(&outer);
   heddle_group_sync(&self.team); /* publishes the region's work */

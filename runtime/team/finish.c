@@ -136,6 +136,18 @@ void heddle_gather(uint32_t offset, char *shared, char *own, uint64_t size,
   }
 }
 
+/* The same for the threads of a region that spans the grid. */
+void heddle_gather_threads(uint32_t offset, char *shared, char *own,
+                           uint64_t size, uint64_t count,
+                           heddle_combiner *combine) {
+  const struct group *crew = &heddle_self()->region.crew;
+  for (uint64_t i = 0; i < count; i++)
+    heddle_group_combine(
+        crew, 1, &(struct operand){own + i * size, size, combine, NULL});
+  if (crew->rank == 0)
+    heddle_gather(offset, shared, own, size, count, combine);
+}
+
 void heddle_gather_block(uint32_t offset, uint32_t number) {
   const struct self *self = heddle_self();
   if (self->team.rank == 0)

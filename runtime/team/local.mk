@@ -4,6 +4,9 @@ RUNTIME_TEAM = \
   runtime/team/busy-wait.c \
   runtime/team/finish.c \
   runtime/team/group.c \
+  runtime/team/hand-over.c \
+  runtime/team/helpers.c \
+  runtime/team/job.c \
   runtime/team/parallel.c \
   runtime/team/reduce.c \
   runtime/team/schedule.c \
@@ -16,8 +19,10 @@ RUNTIME_FILES += $(RUNTIME_TEAM)
 
 # Sizes and combiners become constants only once this code is inlined in a
 # kernel, so its loops must stay as they are written until then.
-$(RUNTIME_TEAM:.c=.bc): RUNTIME_EXTRA_FLAGS = -Xclang -disable-llvm-passes
+RUNTIME_TEAM_PASSES = always-inline,globaldce,function(sroa,early-cse,simplifycfg)
 
-EXTRA_DIST += runtime/team/group.h runtime/team/parallel.h \
-  runtime/team/reduce.h runtime/team/self.h runtime/team/spin.h \
-  runtime/team/walk.h
+runtime/team/%.bc: runtime/team/%.c $(srcdir)/runtime/team/local.mk
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(LLVM_BINDIR)/clang $(RUNTIME_FLAGS) -Xclang -disable-llvm-passes \
+	  -MMD -MP -emit-llvm -c -o $@ $< && \
+	  $(LLVM_BINDIR)/opt -passes='$(RUNTIME_TEAM_PASSES)' -o $@ $@

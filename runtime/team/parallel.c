@@ -26,7 +26,8 @@ INLINE struct group part_of(struct group team, uint32_t size) {
   return team;
 }
 
-int32_t heddle_fork(struct region *outer, uint32_t num_threads) {
+int32_t heddle_fork(struct region *outer, uint32_t num_threads,
+                    uint32_t uses_lanes) {
   struct self *self = heddle_self();
   const struct heddle_plan *plan = self->plan;
   uint32_t wanted = num_threads ? num_threads : self->region.icvs.num_threads;
@@ -39,8 +40,8 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads) {
         part_of(crew, at_most(at_most(crew.size, self->thread_limit), wanted));
   enter(self, outer, crew);
   self->region.in_order = wanted == 1 || self->thread_limit == 1;
-  if (plan->lanes != 1) {
-    uint32_t lanes = plan->lanes ? plan->lanes : self->shape >> 16;
+  if (uses_lanes) {
+    uint32_t lanes = self->shape >> 16;
     self->region.copies = group_lanes(thread_in_block(plan), lanes);
     self->region.thread_number >>= __builtin_ctz(lanes);
     self->region.thread_count >>= __builtin_ctz(lanes);

@@ -6,7 +6,8 @@
 
 /* if (heddle_fork(&outer, n)) body(); heddle_join(&outer);
    The whole team makes both calls. NUM_THREADS is 0 without a clause. */
-int32_t heddle_fork(struct region *outer, uint32_t num_threads);
+int32_t heddle_fork(struct region *outer, uint32_t num_threads,
+                    uint32_t uses_lanes);
 void heddle_join(const struct region *outer);
 
 /* The same for a region that gets no more threads: a nested one. */

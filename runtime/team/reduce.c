@@ -59,10 +59,11 @@ void heddle_merge_end(uint32_t level) {
 }
 
 /* The result is rank 0's. Where each hardware thread has a copy of SHARED, the
-   link step broadcasts it after the region. */
+   link step broadcasts it after the region. If CONTENDED, other teams can reach
+   it. */
 void heddle_reduce_threads(char *shared, char *own, uint64_t size,
                            uint64_t count, heddle_combiner *combine,
-                           uint32_t reach) {
+                           uint32_t contended) {
   const struct region *region = &heddle_self()->region;
   for (uint64_t i = 0; i < count; i++) {
     char *element = own + i * size;
@@ -70,7 +71,7 @@ void heddle_reduce_threads(char *shared, char *own, uint64_t size,
     heddle_group_combine(&region->crew, region->copies.size, &operand);
     if (region->crew.rank != 0)
       continue;
-    if (reach == HEDDLE_REACH_DEVICE)
+    if (contended)
       merge_atomically(shared + i * size, element, size, combine);
     else
       combine(shared + i * size, element);

@@ -71,10 +71,10 @@ void heddle_walk_lanes(struct walk *walk, uint32_t safelen) {
   walk->on_lanes = true;
 }
 
-/* Waits for the lanes that have an iteration in the current step. */
-void heddle_walk_sync(const struct walk *walk) {
+/* Waits for the lanes that have an iteration in the same step as POSITION. */
+void heddle_walk_sync(const struct walk *walk, uint64_t position) {
   const struct group *lanes = &heddle_self()->region.copies;
-  uint64_t left = walk->total - (walk->position - walk->stride - lanes->rank);
+  uint64_t left = walk->total - (position - lanes->rank);
   uint32_t busy = left < walk->stride ? left : walk->stride;
   heddle_port_warp_barrier(first_lanes(busy) << __builtin_ctz(lanes->lanes));
 }
@@ -90,7 +90,7 @@ INLINE bool advance_digit(struct axis *axis, bool carry) {
 INLINE int32_t cyclic_next(struct walk *walk, uint32_t phase) {
   if (phase > 0 && walk->in_order)
     return false;
-  uint64_t position = walk->position;
+  uint64_t position = walk->current = walk->position;
   walk->position += phase == walk->coarsen - 1 ? walk->jump : walk->stride;
   if (walk->depth == 1) {
     walk->axes[INNER].index = position;
@@ -118,7 +118,7 @@ int32_t heddle_walk_next(struct walk *walk, uint32_t phase) {
 }
 
 uint64_t heddle_walk_index(const struct walk *walk, uint32_t axis) {
-  return walk->axes[axis].index;
+  return axis == AXES ? walk->current : walk->axes[axis].index;
 }
 
 int32_t heddle_walk_end(const struct walk *walk) {

@@ -5,8 +5,6 @@
 
 #include "runtime/team/self.h"
 
-enum { OUTER, MIDDLE, INNER, AXES };
-
 struct axis {
   uint64_t count;
   uint64_t index; /* of the current iteration */
@@ -29,7 +27,8 @@ struct walk {
   bool ran_last;
   struct axis axes[AXES];
   uint64_t total;
-  uint64_t position; /* of the next iteration, in the collapsed space */
+  uint64_t current;  /* in the collapsed space */
+  uint64_t position; /* of the next iteration */
   uint64_t end;
   uint64_t stride; /* within a batch */
   uint64_t jump;   /* from the end of one batch to the next */

@@ -1,0 +1,71 @@
+/* What LLVM's C interface lacks. */
+#ifndef HEDDLE_POLICY_BRIDGE_H
+#define HEDDLE_POLICY_BRIDGE_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Takes from LIBRARY, which it destroys, what MODULE needs. */
+bool link_needed(LLVMModuleRef module, LLVMModuleRef library);
+void materialise(LLVMValueRef function);
+
+/* A string attribute of a function or a variable, or null. */
+const char *tag_of(LLVMValueRef global, const char *key);
+
+LLVMValueRef clone_function(LLVMValueRef function);
+
+/* Moves FUNCTION's name and body to a new function with COUNT more parameters.
+   FUNCTION stays as a declaration, with its callers. */
+LLVMValueRef add_parameters(LLVMValueRef function, LLVMTypeRef *types,
+                            unsigned count);
+
+/* Gives a function that we made a debug scope at the place of MODEL's, if that
+   has one, and returns a location in it. */
+LLVMMetadataRef borrow_debug_scope(LLVMValueRef function, LLVMValueRef model);
+
+/* Puts one new block on the edges from COUNT blocks to another. */
+LLVMBasicBlockRef split_edges(const LLVMBasicBlockRef *from, size_t count,
+                              LLVMBasicBlockRef to);
+
+/* Adds an empty block before INSTRUCTION that runs if CONDITION holds, and
+   returns its terminator. */
+LLVMValueRef insert_if(LLVMValueRef condition, LLVMValueRef instruction);
+
+void move_before(LLVMValueRef instruction, LLVMValueRef position);
+void set_incoming_block(LLVMValueRef phi, unsigned index,
+                        LLVMBasicBlockRef block);
+void unroll_fully(LLVMValueRef back_edge);
+bool dominates(LLVMValueRef first, LLVMValueRef second);
+
+LLVMValueRef underlying_object(LLVMValueRef pointer);
+bool constant_offset(LLVMValueRef element_pointer, int64_t *offset);
+
+/* The bytes that one step of operand INDEX adds to ELEMENT_POINTER. */
+int64_t index_scale(LLVMValueRef element_pointer, unsigned index);
+
+bool is_static_alloca(LLVMValueRef alloca);
+bool may_read(LLVMValueRef instruction);
+bool may_write(LLVMValueRef instruction);
+bool only_reads_argument(LLVMValueRef call, unsigned index);
+bool captures_argument(LLVMValueRef call, unsigned index);
+
+/* Says that FUNCTION touches only the runtime's state, and only reads it unless
+   WRITES; and, if ARGUMENTS, what its pointers point to, without keeping them.
+ */
+void set_marker_effects(LLVMValueRef function, bool writes, bool arguments);
+
+/* Gives a declaration the effects that were inferred for its DEFINITION. */
+void copy_effects(LLVMValueRef declaration, LLVMValueRef definition);
+
+/* Drops all that was inferred or promised about FUNCTION's memory accesses. */
+void forget_effects(LLVMValueRef function);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

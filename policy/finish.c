@@ -1,0 +1,276 @@
+/* From the kernels to optimised IR for one kind of device. */
+#include "policy/calls.h"
+#include "policy/passes.h"
+#include "policy/program.h"
+#include "policy/variant.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+/* A library's name for a function that the device itself provides. */
+#define FOREIGN_PREFIX "heddle_host_"
+
+enum { UNBOUNDED_STACK_BYTES = 8192 };
+
+void write_module(const char *path) {
+  char *message;
+  if (LLVMPrintModuleToFile(ir.module, path, &message))
+    fail("cannot write %s: %s", path, message);
+}
+
+static void add_library(const char *path) {
+  LLVMModuleRef library = load_library(path);
+  LLVMSetTarget(library, LLVMGetTarget(ir.module));
+  LLVMSetDataLayout(library, LLVMGetDataLayoutStr(ir.module));
+  if (!link_needed(ir.module, library))
+    fail("cannot link %s", path);
+}
+
+static bool is_root(LLVMValueRef global) {
+  return tag_of(global, KERNEL_TAG) ||
+         tag_of(global, HEDDLE_VARIABLE_ATTRIBUTE) ||
+         strcmp(name_of(global), HEDDLE_DEVICE_SYMBOL) == 0;
+}
+
+/* Our own memcpy or sin must not catch the calls that LLVM makes by those
+   names, nor hide the device's. */
+static void hide_definitions(void) {
+  struct list globals = globals_of(ir.module);
+  FOR_EACH (LLVMValueRef, global, globals) {
+    if (LLVMIsDeclaration(global) || is_root(global) ||
+        starts_with(name_of(global), "llvm."))
+      continue;
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    if (!starts_with(name_of(global), "heddle_"))
+      rename_value(global, text("device_%s", name_of(global)));
+  }
+  FOR_EACH (LLVMValueRef, global, globals)
+    if (starts_with(name_of(global), FOREIGN_PREFIX))
+      rename_value(global,
+                   text("%s", name_of(global) + strlen(FOREIGN_PREFIX)));
+}
+
+/* The state can only be a local variable where all its users are inlined. */
+static void inline_state_users(const struct map *programs_own) {
+  struct list users = {0};
+  struct map seen = {0};
+  static const char *const sources[] = {"heddle_self", "heddle_adopt"};
+  for (size_t i = 0; i < LENGTH(sources); i++)
+    if (LLVMGetNamedFunction(ir.module, sources[i]))
+      list_add(&users, LLVMGetNamedFunction(ir.module, sources[i]));
+  FOR_EACH (LLVMValueRef, function, users) {
+    struct list calls = users_of(function);
+    FOR_EACH (LLVMValueRef, call, calls) {
+      LLVMValueRef caller =
+          callee_of(call) == function ? function_of(call) : NULL;
+      if (caller && !map_get(programs_own, caller) && map_add(&seen, caller)) {
+        always_inline(caller);
+        list_add(&users, caller);
+      }
+    }
+  }
+}
+
+static void bind_state(void) {
+  struct map states = {0};
+  struct list adoptions = calls_to("heddle_adopt", NULL);
+  FOR_EACH (LLVMValueRef, adoption, adoptions) {
+    map_put(&states, function_of(adoption), LLVMGetOperand(adoption, 0));
+    replace_instruction(adoption, NULL);
+  }
+  struct list calls = calls_to("heddle_self", NULL);
+  FOR_EACH (LLVMValueRef, call, calls) {
+    LLVMValueRef state = map_get(&states, function_of(call));
+    build_before(call);
+    replace_instruction(call, state ? state : CALL("heddle_self_from_table"));
+  }
+}
+
+static void add_runtime(const char *path) {
+  struct map programs_own = {0};
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (!LLVMIsDeclaration(function))
+      map_add(&programs_own, function);
+  /* The linker takes only what is used. */
+  LLVMValueRef anchor =
+      private_constant(library_function("heddle_self_from_table"));
+  LLVMSetLinkage(anchor, LLVMExternalLinkage);
+  add_library(path);
+  fit_calls();
+  inline_state_users(&programs_own);
+  /* The team runtime is written to be specialised for each call. */
+  functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (starts_with(name_of(function), "heddle_") &&
+        !LLVMIsDeclaration(function) && !has_flag(function, "noinline"))
+      always_inline(function);
+  /* The first round makes the calls of dispatchers direct. */
+  run_passes("always-inline,always-inline", NULL);
+  LLVMDeleteGlobal(anchor);
+  bind_state();
+}
+
+/* C11 has no scopes. Only a sequentially consistent fence of the runtime's is
+   meant for the host too. */
+static void narrow_atomics(void) {
+  unsigned device = LLVMGetSyncScopeID(ir.context, "device", strlen("device"));
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    struct list instructions = instructions_of(function);
+    FOR_EACH (LLVMValueRef, instruction, instructions)
+      if (LLVMIsAtomic(instruction) && !LLVMIsAtomicSingleThread(instruction) &&
+          !(LLVMIsAFenceInst(instruction) &&
+            LLVMGetOrdering(instruction) ==
+                LLVMAtomicOrderingSequentiallyConsistent))
+        LLVMSetAtomicSyncScopeID(instruction, device);
+  }
+}
+
+static void optimise(LLVMTargetMachineRef machine, const char *pipeline) {
+  hide_definitions();
+  narrow_atomics();
+  verify("applying the plans");
+  run_passes(pipeline, machine);
+}
+
+static uint64_t frame_size(LLVMValueRef function) {
+  uint64_t bytes = 0;
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, local, instructions)
+    if (LLVMIsAAllocaInst(local) && is_static_alloca(local))
+      bytes += alloca_bytes(local);
+  return bytes;
+}
+
+static void measure(struct heddle_variant *variant) {
+  LLVMValueRef kernel = LLVMGetNamedFunction(ir.module, variant->symbol);
+  unsigned facts = facts_of_function(kernel);
+  variant->uses_heap |= (facts & USES_HEAP) != 0;
+  if (!(facts & (RECURSES | GROWS_STACK)))
+    return;
+  uint64_t bytes = UNBOUNDED_STACK_BYTES;
+  struct list functions = reachable_functions(kernel);
+  FOR_EACH (LLVMValueRef, function, functions)
+    bytes += frame_size(function);
+  if (bytes > variant->stack_bytes)
+    variant->stack_bytes = bytes < UINT32_MAX ? bytes : UINT32_MAX;
+}
+
+static void conclude(struct program *program, const char *path) {
+  survey_calls();
+  FOR_EACH (struct region *, region, program->regions)
+    for (uint32_t i = 0; i < region->menu.count; i++)
+      measure(&region->variants[i]);
+  /* libgomp may copy to a variable that device code cannot change. */
+  FOR_EACH (struct heddle_variable *, variable, program->variables)
+    LLVMSetGlobalConstant(LLVMGetNamedGlobal(ir.module, variable->symbol),
+                          false);
+  write_module(path);
+}
+
+static struct list kernels_of_module(void) {
+  struct list kernels = {0};
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (tag_of(function, KERNEL_TAG))
+      list_add(&kernels, function);
+  return kernels;
+}
+
+static void add_libdevice(const char *path) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    if (!starts_with(name_of(function), "__nv_") || !LLVMGetFirstUse(function))
+      continue;
+    if (!path)
+      fail("device code calls '%s', which needs CUDA's libdevice; install a "
+           "CUDA toolkit and set CUDA_HOME, or run Heddle's quickstart",
+           name_of(function) + strlen("__nv_"));
+    add_library(path);
+    LLVMAddModuleFlag(
+        ir.module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-prec-sqrt",
+        strlen("nvvm-reflect-prec-sqrt"), LLVMValueAsMetadata(int32(1)));
+    return;
+  }
+}
+
+void write_nvptx(struct program *program, const char *runtime,
+                 const char *libdevice, const char *architecture,
+                 const char *path) {
+  LLVMModuleRef neutral = ir.module;
+  ir.module = LLVMCloneModule(neutral);
+  struct list kernels = kernels_of_module();
+  FOR_EACH (LLVMValueRef, kernel, kernels) {
+    LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
+    set_tag(kernel, "nvvm.maxntid", tag_of(kernel, KERNEL_TAG));
+  }
+  add_runtime(runtime);
+  add_libdevice(libdevice);
+  optimise(target_machine(LLVMGetTarget(ir.module), architecture),
+           "globaldce,default<O3>");
+  conclude(program, path);
+  LLVMDisposeModule(ir.module);
+  ir.module = neutral;
+}
+
+/* The emulator's threads are fibers, so one that polls must give way. */
+static void yield_at_polls(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, access, instructions)
+    if (address_of(access) && !is_plain_access(access) &&
+        LLVMGetFirstUse(access) && !is_local(address_of(access))) {
+      build_after(access);
+      LLVMValueRef pause = LLVMGetNamedFunction(ir.module, "heddle_port_pause");
+      build_call(
+          pause ? pause
+                : LLVMAddFunction(ir.module, "heddle_port_pause",
+                                  LLVMFunctionType(ir.none, NULL, 0, false)),
+          NULL, 0);
+    }
+}
+
+/* An emulator kernel takes a pointer to its parameters. */
+static void add_entry(LLVMValueRef kernel) {
+  const char *name = text("%s", name_of(kernel));
+  rename_value(kernel, text("%s.inner", name));
+  LLVMValueRef entry = new_function(name, ir.none, &ir.pointer, 1, kernel);
+  LLVMSetLinkage(entry, LLVMExternalLinkage);
+  set_tag(entry, KERNEL_TAG, "");
+  LLVMRemoveStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex,
+                                   KERNEL_TAG, strlen(KERNEL_TAG));
+  LLVMReplaceAllUsesWith(kernel, entry);
+  unsigned count = LLVMCountParams(kernel);
+  LLVMValueRef *arguments = (LLVMValueRef *)allocate(count, sizeof kernel);
+  for (unsigned i = 0; i < count; i++)
+    arguments[i] = LLVMBuildLoad2(
+        ir.builder, LLVMTypeOf(LLVMGetParam(kernel, i)),
+        build_offset(LLVMGetParam(entry, 0), i * sizeof(uint64_t)), "");
+  build_call(kernel, arguments, count);
+  LLVMBuildRetVoid(ir.builder);
+}
+
+void write_emulator(struct program *program, const char *runtime,
+                    const char *path) {
+  LLVMModuleRef neutral = ir.module;
+  ir.module = LLVMCloneModule(neutral);
+  LLVMSetTarget(ir.module, LLVMGetTarget(program->host));
+  LLVMSetDataLayout(ir.module, LLVMGetDataLayoutStr(program->host));
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    yield_at_polls(function);
+  struct list kernels = kernels_of_module();
+  FOR_EACH (LLVMValueRef, kernel, kernels)
+    add_entry(kernel);
+  add_runtime(runtime);
+  /* A large frame must not step over a fiber's guard page. */
+  functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (!LLVMIsDeclaration(function))
+      set_tag(function, "probe-stack", "inline-asm");
+  optimise(target_machine(LLVMGetTarget(ir.module), ""),
+           "globaldce,default<O1>");
+  conclude(program, path);
+  LLVMDisposeModule(ir.module);
+  ir.module = neutral;
+}

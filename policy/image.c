@@ -1,0 +1,120 @@
+/* The host module: the struct heddle_image of include/image.h, and the
+   constructor that registers it. LLVM lays each structure out as C does. */
+#include "policy/program.h"
+
+#include <string.h>
+
+#define STRUCTURE(...)                                                         \
+  LLVMConstStructInContext(ir.context, (LLVMValueRef[]){__VA_ARGS__},          \
+                           LENGTH(((LLVMValueRef[]){__VA_ARGS__})), false)
+
+/* Before any constructor of the program's, which may run a region. */
+enum { REGISTRATION_PRIORITY = 100 };
+
+void start_image(struct program *program, const char *library) {
+  program->host_library = load_library(library);
+  program->host = LLVMModuleCreateWithNameInContext("image", ir.context);
+  LLVMSetTarget(program->host, LLVMGetTarget(program->host_library));
+  LLVMSetDataLayout(program->host, LLVMGetDataLayoutStr(program->host_library));
+}
+
+void swap_modules(struct program *program) {
+  struct ir before = ir;
+  ir.module = program->host;
+  ir.library = program->host_library;
+  program->host = before.module;
+  program->host_library = before.library;
+}
+
+static LLVMValueRef string(const char *words) {
+  return private_constant(
+      LLVMConstStringInContext2(ir.context, words, strlen(words), false));
+}
+
+static LLVMValueRef array_of(const struct list *items) {
+  if (!items->count)
+    return null_pointer();
+  return private_constant(LLVMConstArray2(
+      LLVMTypeOf(items->items[0]), (LLVMValueRef *)items->items, items->count));
+}
+
+static LLVMValueRef describe_region(const struct region *region) {
+  const struct inputs *inputs = &region->inputs;
+  struct list variants = {0};
+  for (uint32_t i = 0; i < region->menu.count; i++) {
+    const struct heddle_variant *variant = &region->variants[i];
+    list_add(&variants,
+             STRUCTURE(string(variant->symbol), string(variant->scheme),
+                       int32(variant->stack_bytes), int32(variant->uses_heap)));
+  }
+  LLVMSetInitializer(region->menu_global,
+                     word_array(&region->menu, sizeof region->menu));
+  return STRUCTURE(
+      string(region->name), string(region->file), int32(region->line),
+      int32(inputs->slot_count), int32(inputs->count),
+      int32(region->menu.count), int32(inputs->reads_slots),
+      private_constant(LLVMConstDataArray(ir.i8, (char *)inputs->slot_uses,
+                                          inputs->slot_count)),
+      private_constant(
+          word_array(inputs->inputs, inputs->count * sizeof *inputs->inputs)),
+      array_of(&variants), region->configure);
+}
+
+/* Defined elsewhere in the same executable or library. */
+static LLVMValueRef hidden_symbol(const char *name, LLVMLinkage linkage) {
+  LLVMValueRef symbol = LLVMAddGlobal(ir.module, ir.i8, name);
+  LLVMSetLinkage(symbol, linkage);
+  LLVMSetVisibility(symbol, LLVMHiddenVisibility);
+  return symbol;
+}
+
+static LLVMValueRef describe_image(const struct program *program) {
+  struct list regions = {0};
+  FOR_EACH (struct region *, region, program->regions)
+    list_add(&regions, describe_region(region));
+  struct list variables = {0};
+  FOR_EACH (struct heddle_variable *, variable, program->variables)
+    list_add(&variables,
+             STRUCTURE(string(variable->name), string(variable->symbol)));
+  return private_constant(
+      STRUCTURE(int32(HEDDLE_IMAGE_MAGIC), int32(HEDDLE_IMAGE_VERSION),
+                int32(regions.count), int32(variables.count),
+                array_of(&regions), array_of(&variables),
+                hidden_symbol("heddle_image_codes", LLVMExternalLinkage)));
+}
+
+/* Adds to LIST a function that calls CALLEE with COUNT pointers. */
+static void call_from(const char *list, const char *callee,
+                      LLVMValueRef *arguments, unsigned count) {
+  LLVMTypeRef types[] = {ir.pointer, ir.pointer, ir.pointer};
+  LLVMValueRef caller =
+      new_function(text("%s.call", callee), ir.none, NULL, 0, NULL);
+  build_call(LLVMAddFunction(ir.module, callee,
+                             LLVMFunctionType(ir.none, types, count, false)),
+             arguments, count);
+  LLVMBuildRetVoid(ir.builder);
+  LLVMValueRef entry =
+      STRUCTURE(int32(REGISTRATION_PRIORITY), caller, null_pointer());
+  LLVMValueRef entries = LLVMConstArray2(LLVMTypeOf(entry), &entry, 1);
+  LLVMValueRef global = LLVMAddGlobal(ir.module, LLVMTypeOf(entries), list);
+  LLVMSetLinkage(global, LLVMAppendingLinkage);
+  LLVMSetInitializer(global, entries);
+}
+
+void write_image(struct program *program, const char *path) {
+  swap_modules(program);
+  LLVMValueRef arguments[] = {
+      describe_image(program),
+      hidden_symbol("__start_" HEDDLE_TABLE_SECTION, LLVMExternalWeakLinkage),
+      hidden_symbol("__stop_" HEDDLE_TABLE_SECTION, LLVMExternalWeakLinkage)};
+  call_from("llvm.global_ctors", "heddle_register", arguments, 3);
+  call_from("llvm.global_dtors", "heddle_unregister", arguments, 1);
+  if (!link_needed(ir.module, ir.library))
+    fail("cannot link the launch code; reinstall Heddle");
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (!LLVMIsDeclaration(function))
+      LLVMSetLinkage(function, LLVMInternalLinkage);
+  verify("making the image");
+  write_module(path);
+}

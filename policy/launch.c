@@ -1,0 +1,369 @@
+/* The policy's launch-time half: picks a plan and a grid from the sizes. It is
+   linked into users' programs. Every kernel is right for any grid, so a wrong
+   estimate costs only time. docs/schemes.md explains the constants. */
+#include "policy/menu.h"
+
+enum {
+  WARP = 32,
+  MOST_THREADS = 1024,
+  FILLING_THREADS = 1024, /* on each multiprocessor, to hide latency */
+  TRIPS_PER_LANE = 8,
+  BLOCK_WIDE_TRIPS = 4096, /* inner loops from this length get a block */
+  GUESSED_LANES = 16,
+  NEAR_BYTES_PER_THREAD = 96, /* more would cost occupancy */
+  NEAR_BYTES_PER_BLOCK = 48 * 1024,
+  GUESSED_WAVES = 8,
+  MOST_HEAP_USERS = 32768,
+  QUEUE_ABOVE = 2048,
+  GRID_TRIPS_PER_THREAD = 4,
+  WIDEST_TILE = 64,
+  MOST_BLOCKS = 0x7fffffff,
+  MOST_OUTER_BLOCKS = 0xffff
+};
+
+struct choice {
+  const struct menu *menu;
+  const struct sizes *sizes;
+  const struct heddle_request *request;
+  struct heddle_geometry *geometry;
+  const struct heddle_plan *plan;
+};
+
+static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static uint64_t divide_up(uint64_t a, uint64_t b) {
+  return a / b + (a % b > 0);
+}
+
+static uint64_t power_below(uint64_t value) {
+  return (uint64_t)1 << (63 - __builtin_clzll(value | 1));
+}
+
+static uint64_t power_above(uint64_t value) {
+  return value <= 1 ? 1 : power_below(smaller(value, INT64_MAX) - 1) * 2;
+}
+
+static bool is_unknown(const struct choice *choice, enum quantity quantity) {
+  return choice->sizes->unknown[quantity];
+}
+
+static uint64_t value_of(const struct choice *choice, unsigned quantity) {
+  return choice->sizes->values[quantity];
+}
+
+static uint64_t filling_threads(const struct choice *choice) {
+  return (uint64_t)choice->request->multiprocessors * FILLING_THREADS;
+}
+
+/* 0 without the clause, or if the host cannot tell. */
+static uint64_t clause(const struct choice *choice, enum quantity quantity) {
+  int64_t evaluated = quantity == NUM_TEAMS ? choice->request->num_teams
+                                            : choice->request->thread_limit;
+  if (evaluated > 0)
+    return evaluated;
+  return is_unknown(choice, quantity) ? 0 : value_of(choice, quantity);
+}
+
+static const struct heddle_plan *
+find_plan(const struct menu *menu, enum heddle_span span, bool has_queue) {
+  for (uint32_t i = 0; i < menu->count; i++)
+    if (menu->plans[i].span == span &&
+        heddle_has_queue(&menu->plans[i]) == has_queue)
+      return &menu->plans[i];
+  return NULL;
+}
+
+/* How many teams have work, for a choice of width. */
+static uint64_t busy_teams(const struct choice *choice) {
+  if (!choice->menu->has_teams)
+    return 1;
+  uint64_t teams = is_unknown(choice, OUTER_TRIPS)
+                       ? filling_threads(choice) / WARP
+                       : value_of(choice, OUTER_TRIPS);
+  uint64_t asked = clause(choice, NUM_TEAMS);
+  return larger(asked && (asked < teams || !teams) ? asked : teams, 1);
+}
+
+/* The lanes that each of ROWS loops of LENGTH trips should have. */
+static uint64_t width_for(const struct choice *choice, uint64_t rows,
+                          uint64_t length, bool is_contiguous, uint64_t most) {
+  uint64_t width = !is_contiguous ? 1
+                   : length >= BLOCK_WIDE_TRIPS
+                       ? USUAL_THREADS
+                       : smaller(power_below(length / TRIPS_PER_LANE), WARP);
+  while (width < length && width < most &&
+         rows < filling_threads(choice) / width)
+    width *= 2;
+  return smaller(width, most);
+}
+
+static uint64_t choose_lanes(const struct choice *choice, uint64_t threads) {
+  const struct menu *menu = choice->menu;
+  if (!choice->plan->lanes)
+    return 1;
+  if (menu->forced_width && choice->plan->scheme == HEDDLE_FLAT)
+    return smaller(menu->forced_width, WARP);
+  uint64_t length = is_unknown(choice, SIMD_TRIPS)
+                        ? (uint64_t)GUESSED_LANES * TRIPS_PER_LANE
+                        : value_of(choice, SIMD_TRIPS);
+  return width_for(choice, threads, length, menu->simd_contiguous, WARP);
+}
+
+static uint64_t exact_threads(const struct choice *choice) {
+  uint64_t limit = clause(choice, THREAD_LIMIT);
+  if (!limit && is_unknown(choice, THREAD_LIMIT))
+    limit = MOST_THREADS;
+  uint64_t wanted = is_unknown(choice, NUM_THREADS)
+                        ? MOST_THREADS
+                        : value_of(choice, NUM_THREADS);
+  if (choice->menu->has_free_region || !wanted)
+    wanted = limit ? limit : larger(wanted, USUAL_THREADS);
+  return smaller(smaller(wanted, MOST_THREADS), limit ? limit : MOST_THREADS);
+}
+
+static uint64_t resident_blocks(const struct choice *choice) {
+  const struct heddle_geometry *geometry = choice->geometry;
+  return choice->request->resident_blocks(
+      choice->request, geometry->variant,
+      geometry->block[0] * geometry->block[1] * geometry->block[2],
+      geometry->shared_bytes);
+}
+
+static void set_block(struct choice *choice, uint64_t width, uint64_t teams) {
+  struct heddle_geometry *geometry = choice->geometry;
+  geometry->variant = choice->plan - choice->menu->plans;
+  geometry->team_width = width;
+  geometry->block[0] = width * teams;
+  geometry->shared_bytes = heddle_near_layout(choice->plan, teams).end;
+  geometry->settings[HEDDLE_SETTING_SHAPE] |= width;
+}
+
+/* BLOCKS is 0 for "many". Blocks that leave something behind are kept few. */
+static void set_grid(struct choice *choice, uint64_t blocks) {
+  const struct heddle_plan *plan = choice->plan;
+  struct heddle_geometry *geometry = choice->geometry;
+  uint64_t most = MOST_BLOCKS / geometry->block[0];
+  if (plan->finish_bytes || plan->far_bytes)
+    most = resident_blocks(choice);
+  else if (!blocks || heddle_has_queue(plan))
+    most = resident_blocks(choice) * GUESSED_WAVES;
+  if (plan->uses_heap)
+    most = smaller(most, divide_up(MOST_HEAP_USERS, geometry->block[0]));
+  geometry->grid[0] = blocks ? smaller(blocks, most) : most;
+}
+
+/* The largest power of two up to MOST that covers COUNT with little waste. */
+static uint64_t tile_extent(uint64_t count, uint64_t most) {
+  uint64_t extent = most;
+  while (extent > 1 && heddle_round_up(count, extent) - count > count / 8)
+    extent /= 2;
+  return extent;
+}
+
+static bool choose_tiles(struct choice *choice) {
+  const struct heddle_plan *plan =
+      &choice->menu->plans[choice->menu->count - 1];
+  if (!plan->tiled || is_unknown(choice, FLAT_TRIPS) || plan->finish_bytes ||
+      plan->far_bytes || plan->uses_heap ||
+      value_of(choice, FLAT_TRIPS) < filling_threads(choice))
+    return false;
+  uint64_t counts[3] = {value_of(choice, INNER), value_of(choice, MIDDLE),
+                        divide_up(value_of(choice, OUTER), plan->coarsen)};
+  uint64_t block[3] = {tile_extent(counts[0], WIDEST_TILE)};
+  block[1] = tile_extent(counts[1], USUAL_THREADS / block[0]);
+  block[2] = USUAL_THREADS / block[0] / block[1];
+  if (block[0] < WARP / 2 ||
+      tile_extent(value_of(choice, OUTER), block[2] * plan->coarsen) <
+          block[2] * power_below(plan->coarsen))
+    return false;
+  choice->plan = plan;
+  set_block(choice, USUAL_THREADS, 1);
+  /* Blocks are numbered in 32 bits. */
+  uint64_t room = MOST_BLOCKS / USUAL_THREADS;
+  for (int axis = 0; axis < 3; axis++) {
+    uint64_t blocks = smaller(divide_up(counts[axis], block[axis]),
+                              smaller(room, MOST_OUTER_BLOCKS));
+    choice->geometry->block[axis] = block[axis];
+    choice->geometry->grid[axis] = blocks;
+    room /= blocks;
+  }
+  return true;
+}
+
+/* How many teams of THREADS to provide, or 0 for "many". */
+static uint64_t teams_needed(const struct choice *choice, uint64_t threads) {
+  const struct heddle_plan *plan = choice->plan;
+  uint64_t asked = clause(choice, NUM_TEAMS);
+  if (!choice->menu->has_teams && plan->scheme != HEDDLE_FLAT)
+    return 1;
+  if (is_unknown(choice, FLAT_TRIPS) || is_unknown(choice, OUTER_TRIPS))
+    return asked;
+  if (!choice->menu->depth)
+    return asked ? asked : choice->request->multiprocessors;
+  uint64_t teams =
+      larger(divide_up(value_of(choice, FLAT_TRIPS), threads * plan->coarsen),
+             divide_up(value_of(choice, OUTER_TRIPS), plan->coarsen));
+  return larger(asked ? smaller(asked, teams) : teams, 1);
+}
+
+static void choose_flat(struct choice *choice) {
+  const struct heddle_plan *plan = choice->plan;
+  if (choose_tiles(choice))
+    return;
+  uint64_t trips = is_unknown(choice, FLAT_TRIPS)
+                       ? UINT32_MAX
+                       : value_of(choice, FLAT_TRIPS);
+  uint64_t lanes = choose_lanes(choice, trips);
+  uint64_t width = plan->width ? plan->width : USUAL_THREADS;
+  /* A few iterations should still reach every multiprocessor. */
+  while (!plan->width && width > WARP &&
+         trips < width / lanes * 4 * choice->request->multiprocessors &&
+         !clause(choice, NUM_TEAMS))
+    width /= 2;
+  set_block(choice, width, 1);
+  set_grid(choice, teams_needed(choice, width / lanes));
+  choice->geometry->settings[HEDDLE_SETTING_SHAPE] |= lanes << 16;
+  if (plan->lanes)
+    choice->geometry->team_width = lanes;
+}
+
+/* Teams within a warp are packed into blocks. */
+static void place_teams(struct choice *choice, uint64_t width) {
+  const struct heddle_plan *plan = choice->plan;
+  uint64_t lanes = smaller(
+      choose_lanes(choice, busy_teams(choice) *
+                               larger(value_of(choice, INNER_TRIPS), 1)),
+      width);
+  uint64_t teams = teams_needed(choice, width / lanes);
+  uint64_t packed = 1;
+  if (plan->span < HEDDLE_SPAN_BLOCK) {
+    uint64_t spread = teams / choice->request->multiprocessors;
+    packed = teams ? larger(power_below(spread),
+                            smaller(power_above(teams), WARP / width))
+                   : USUAL_THREADS;
+    packed = smaller(packed, USUAL_THREADS / width);
+    if (plan->near_bytes)
+      packed =
+          smaller(packed, power_below(NEAR_BYTES_PER_BLOCK / plan->near_bytes));
+  }
+  set_block(choice, width, packed);
+  set_grid(choice, divide_up(teams, packed));
+  choice->geometry->settings[HEDDLE_SETTING_SHAPE] |= lanes << 16;
+}
+
+/* Blocks with no teams of their own help the others, or under dynamic leave
+   room for children. */
+static void place_queue(struct choice *choice, uint64_t width) {
+  struct heddle_geometry *geometry = choice->geometry;
+  uint64_t packed = USUAL_THREADS / width;
+  set_block(choice, width, packed);
+  uint64_t resident = resident_blocks(choice);
+  uint64_t blocks = divide_up(teams_needed(choice, width), packed);
+  uint64_t trips = value_of(choice, INNER_TRIPS);
+  if (blocks && choice->menu->has_teams &&
+      choice->plan->scheme == HEDDLE_SPLIT &&
+      (is_unknown(choice, INNER_TRIPS) || trips > QUEUE_ABOVE))
+    blocks = larger(blocks, resident);
+  set_grid(choice, blocks);
+  if (!choice->menu->has_teams && choice->plan->scheme == HEDDLE_SPLIT)
+    set_grid(choice, resident);
+  geometry->settings[HEDDLE_SETTING_QUEUE_ABOVE] = QUEUE_ABOVE;
+  geometry->settings[HEDDLE_SETTING_HELPERS] = resident;
+}
+
+static void place_on_grid(struct choice *choice) {
+  set_block(choice, USUAL_THREADS, 1);
+  uint64_t trips = value_of(choice, INNER_TRIPS);
+  uint64_t blocks = resident_blocks(choice);
+  if (trips && !is_unknown(choice, INNER_TRIPS))
+    blocks = smaller(blocks, divide_up(trips, (uint64_t)USUAL_THREADS *
+                                                  GRID_TRIPS_PER_THREAD));
+  choice->geometry->grid[0] = blocks;
+  choice->geometry->team_width = blocks * USUAL_THREADS;
+  choice->geometry->cooperative = true;
+}
+
+static uint64_t wanted_width(const struct choice *choice, uint64_t length) {
+  const struct menu *menu = choice->menu;
+  if (menu->forced_width)
+    return menu->forced_width;
+  uint64_t width = width_for(choice, busy_teams(choice), length,
+                             menu->inner_contiguous, USUAL_THREADS);
+  if (value_of(choice, FLAT_TRIPS) || is_unknown(choice, FLAT_TRIPS))
+    width = USUAL_THREADS;
+  if (choice->plan->lanes)
+    width = smaller(width * WARP, USUAL_THREADS);
+  while (width < USUAL_THREADS &&
+         choice->plan->near_bytes > width * NEAR_BYTES_PER_THREAD)
+    width *= 2;
+  return width;
+}
+
+static void choose_nested(struct choice *choice) {
+  const struct menu *menu = choice->menu;
+  const struct heddle_plan *thread = find_plan(menu, HEDDLE_SPAN_THREAD, false);
+  const struct heddle_plan *warp = find_plan(menu, HEDDLE_SPAN_WARP, false);
+  const struct heddle_plan *block = find_plan(menu, HEDDLE_SPAN_BLOCK, false);
+  const struct heddle_plan *grid = find_plan(menu, HEDDLE_SPAN_GRID, false);
+  const struct heddle_plan *queue = find_plan(menu, HEDDLE_SPAN_WARP, true);
+  uint64_t length = value_of(choice, INNER_TRIPS);
+  bool is_guess = is_unknown(choice, INNER_TRIPS);
+  if (is_guess)
+    length = larger(length, (uint64_t)WARP * TRIPS_PER_LANE);
+  bool is_long = length > QUEUE_ABOVE;
+  uint64_t teams = busy_teams(choice);
+
+  if (grid && (is_guess || is_long)) {
+    choice->plan = grid;
+    place_on_grid(choice);
+  } else if (queue && (menu->count == 1 || is_guess ||
+                       (length >= (uint64_t)4 * BLOCK_WIDE_TRIPS &&
+                        teams < filling_threads(choice) / USUAL_THREADS))) {
+    choice->plan = queue;
+    place_queue(choice,
+                smaller(is_guess && !menu->forced_width
+                            ? width_for(choice, teams, WARP, false, WARP)
+                            : wanted_width(choice, length),
+                        WARP));
+  } else {
+    uint64_t width = wanted_width(choice, length);
+    choice->plan = thread && (width == 1 || menu->count == 1) ? thread
+                   : warp && (width <= WARP || !block)        ? warp
+                                                              : block;
+    place_teams(choice, choice->plan == thread ? 1
+                        : choice->plan == warp ? smaller(width, WARP)
+                        : menu->forced_width   ? width
+                                               : larger(width, WARP));
+  }
+}
+
+static void choose_exact(struct choice *choice) {
+  uint64_t threads = choice->plan->width          ? choice->plan->width
+                     : choice->menu->forced_width ? choice->menu->forced_width
+                                                  : exact_threads(choice);
+  if (threads > choice->plan->most_threads)
+    choice->plan++;
+  place_teams(choice, threads);
+}
+
+void heddle_choose(const struct menu *menu, const struct sizes *sizes,
+                   const struct heddle_request *request,
+                   struct heddle_geometry *geometry) {
+  *geometry = (struct heddle_geometry){.grid = {1, 1, 1}, .block = {1, 1, 1}};
+  struct choice choice = {menu, sizes, request, geometry, &menu->plans[0]};
+  if (choice.plan->exact_threads)
+    choose_exact(&choice);
+  else if (choice.plan->scheme == HEDDLE_FLAT)
+    choose_flat(&choice);
+  else
+    choose_nested(&choice);
+  const struct heddle_plan *plan = choice.plan;
+  uint64_t blocks =
+      (uint64_t)geometry->grid[0] * geometry->grid[1] * geometry->grid[2];
+  uint64_t places = plan->span == HEDDLE_SPAN_GRID ? 1
+                    : plan->span == HEDDLE_SPAN_BLOCK
+                        ? blocks
+                        : blocks * geometry->block[0] / geometry->team_width;
+  geometry->scratch_bytes =
+      heddle_far_layout(plan, blocks, places).end - HEDDLE_COUNTER_BYTES;
+}

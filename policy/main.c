@@ -1,0 +1,163 @@
+/* heddle-lower: the link step's work on LLVM IR. The driver runs it. */
+#include "policy/analyse.h"
+#include "policy/decide.h"
+#include "policy/passes.h"
+#include "policy/program.h"
+#include "policy/remarks.h"
+#include "policy/variant.h"
+
+#include <ctype.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+struct command {
+  const char *units, *runtime, *output, *architecture, *libdevice;
+  bool emulator;
+  bool describe; /* print the nests, and stop */
+  struct list flags;
+};
+
+static bool read_value(const char *argument, const char *name,
+                       const char **value) {
+  if (starts_with(argument, name))
+    *value = argument + strlen(name);
+  return starts_with(argument, name);
+}
+
+static struct command read_command(char **arguments) {
+  struct command command = {0};
+  for (const char *argument; (argument = *++arguments);) {
+    if (read_value(argument, "--runtime=", &command.runtime) ||
+        read_value(argument, "--output=", &command.output) ||
+        read_value(argument, "--nvptx=", &command.architecture) ||
+        read_value(argument, "--libdevice=", &command.libdevice))
+      continue;
+    if (strcmp(argument, "--emulator") == 0)
+      command.emulator = true;
+    else if (strcmp(argument, "--describe") == 0)
+      command.describe = true;
+    else if (argument[0] == '-')
+      list_add(&command.flags, argument);
+    else
+      command.units = argument;
+  }
+  if (!command.units || !command.runtime ||
+      (!command.output && !command.describe))
+    fail("usage: heddle-lower --runtime=DIR --output=DIR|--describe "
+         "[--nvptx=sm_NN] [--libdevice=FILE] [--emulator] [FLAG...] UNITS");
+  return command;
+}
+
+/* Flags of the link override those of the compilation. */
+static struct options options_for(LLVMValueRef region,
+                                  const struct command *command) {
+  struct options options = {0};
+  const char *stored = tag_of(region, HEDDLE_FLAGS_ATTRIBUTE);
+  char *rest = text("%s", stored ? stored : "");
+  for (char *flag; (flag = strsep(&rest, " "));)
+    read_option(&options, flag);
+  FOR_EACH (const char *, flag, command->flags)
+    read_option(&options, flag);
+  return options;
+}
+
+/* What profilers show, so it says where the kernel came from. */
+static char *kernel_name(const struct region *region, size_t number,
+                         uint32_t variant) {
+  const char *slash = strrchr(region->file, '/');
+  char *name =
+      text("omp_%s_line%u_%s_%zu_%u", slash ? slash + 1 : region->file,
+           region->line, region->variants[variant].scheme, number, variant);
+  for (char *c = name; *c; c++)
+    if (!isalnum((unsigned char)*c))
+      *c = '_';
+  return name;
+}
+
+static void lower_region(struct program *program, LLVMValueRef function,
+                         const struct options *options) {
+  struct region *region = NEW(struct region);
+  *region = (struct region){.name = text("%s", name_of(function)),
+                            .file = file_of(function),
+                            .line = LLVMGetDebugLocLine(function)};
+  struct scope *root = read_scopes(function);
+  struct nest *nest = analyse(root);
+  struct decision decision = decide(nest, options);
+  explain(function, nest, options, &decision);
+  region->menu = decision.menu;
+  build_configure(program, region, root, nest);
+  function = take_inputs(root, nest, &region->inputs);
+  for (uint32_t i = 0; i < region->menu.count; i++) {
+    struct heddle_plan *plan = &region->menu.plans[i];
+    struct heddle_variant *variant = &region->variants[i];
+    variant->scheme = scheme_name(plan->scheme);
+    variant->symbol = kernel_name(region, program->regions.count, i);
+    apply_plan(function, nest, plan, options->coarsen, variant->symbol);
+  }
+  LLVMDeleteFunction(function);
+  list_add(&program->regions, region);
+}
+
+/* PTX allows few characters in a name. */
+static void number_variables(struct program *program) {
+  struct list globals = globals_of(ir.module);
+  FOR_EACH (LLVMValueRef, global, globals) {
+    if (LLVMIsDeclaration(global) || !tag_of(global, HEDDLE_VARIABLE_ATTRIBUTE))
+      continue;
+    struct heddle_variable *variable = NEW(struct heddle_variable);
+    variable->name = text("%s", name_of(global));
+    variable->symbol = text("heddle_variable_%zu", program->variables.count);
+    rename_value(global, variable->symbol);
+    map_put(&program->variable_numbers, global,
+            int32(program->variables.count));
+    list_add(&program->variables, variable);
+  }
+}
+
+static void lower(const struct command *command) {
+  struct program program = {0};
+  start_image(&program, text("%s/launch.bc", command->runtime));
+  number_variables(&program);
+  bool debug = false;
+  struct list regions = regions_of_module();
+  FOR_EACH (LLVMValueRef, region, regions) {
+    struct options options = options_for(region, command);
+    debug |= options.debug;
+    lower_region(&program, region, &options);
+  }
+  apply_to_callees();
+  if (!debug)
+    LLVMStripModuleDebugInfo(ir.module);
+  if (command->architecture)
+    write_nvptx(&program, text("%s/runtime-nvptx.bc", command->runtime),
+                command->libdevice, command->architecture,
+                text("%s/nvptx.ll", command->output));
+  if (command->emulator)
+    write_emulator(&program, text("%s/runtime-emulator.bc", command->runtime),
+                   text("%s/emulator.ll", command->output));
+  write_image(&program, text("%s/image.ll", command->output));
+}
+
+static void describe(void) {
+  struct list regions = regions_of_module();
+  FOR_EACH (LLVMValueRef, region, regions) {
+    printf("%s:%u:\n", file_of(region), LLVMGetDebugLocLine(region));
+    describe_nest(stdout, analyse(read_scopes(region)));
+  }
+}
+
+int main(int count, char **arguments) {
+  (void)count;
+  struct command command = read_command(arguments);
+  start_ir();
+  ir.library = load_library(text("%s/runtime-nvptx.bc", command.runtime));
+  gather(command.units);
+  prepare();
+  if (!check_reachable())
+    return 1;
+  if (command.describe)
+    describe();
+  else
+    lower(&command);
+  return 0;
+}

@@ -1,0 +1,47 @@
+/* The plans that a region's kernels follow, and what the choice between them at
+   each launch goes by. */
+#ifndef HEDDLE_POLICY_MENU_H
+#define HEDDLE_POLICY_MENU_H
+
+#include "plan.h"
+
+#include <stdbool.h>
+
+enum { MOST_PLANS = 4, USUAL_THREADS = 256 };
+
+/* Only uint32_t, so that the link step can store it as an array. */
+struct menu {
+  uint32_t has_teams;
+  uint32_t has_free_region; /* one takes all the threads that it can */
+  uint32_t forced_width;
+  uint32_t depth;            /* of the outer loop */
+  uint32_t inner_contiguous; /* lanes along the inner loop would coalesce */
+  uint32_t simd_contiguous;  /* and along a simd loop inside a region */
+  uint32_t count;
+  struct heddle_plan plans[MOST_PLANS];
+};
+
+enum quantity {
+  /* The outer loop's axes come first, as in enum heddle_axis. */
+  FLAT_TRIPS = AXES, /* of a loop over teams and threads at once */
+  OUTER_TRIPS,       /* of a loop over teams alone */
+  INNER_TRIPS,       /* of a loop within a team */
+  SIMD_TRIPS,        /* of a loop within a thread */
+  NUM_THREADS,
+  THREAD_LIMIT,
+  NUM_TEAMS,
+  QUANTITIES
+};
+
+/* The largest value of each quantity, as far as the host can tell. It is 0 if
+   the nest has no such thing. */
+struct sizes {
+  uint64_t values[QUANTITIES];
+  bool unknown[QUANTITIES];
+};
+
+void heddle_choose(const struct menu *menu, const struct sizes *sizes,
+                   const struct heddle_request *request,
+                   struct heddle_geometry *geometry);
+
+#endif

@@ -1,0 +1,90 @@
+/* A target region's loop nest, as plain data: all that the policy knows. */
+#ifndef HEDDLE_POLICY_NEST_H
+#define HEDDLE_POLICY_NEST_H
+
+#include "markers.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+/* When a number becomes known, earliest first. */
+enum origin { AT_LINK, AT_LAUNCH, FROM_OUTER_INDEX, FROM_DATA };
+
+struct amount {
+  enum origin origin;
+  uint64_t value; /* if AT_LINK */
+};
+
+enum stride_kind { STRIDE_CONSTANT, STRIDE_UNIFORM, STRIDE_IRREGULAR };
+
+/* How an address moves when one index goes up by one. */
+struct stride {
+  enum stride_kind kind;
+  int64_t bytes; /* if constant */
+};
+
+struct nest_access {
+  bool writes;
+  uint32_t size;
+  struct stride *strides; /* for each index around it, outermost first */
+  size_t stride_count;
+};
+
+struct nest_loop {
+  uint32_t line;
+  uint32_t levels;  /* a mask of heddle_level */
+  uint32_t nesting; /* marked loops around it */
+  uint32_t regions; /* parallel regions around it */
+  uint32_t depth;   /* collapsed loops */
+  struct amount *counts;
+  bool keeps_chunks;            /* iterations may rely on a chunk's order */
+  bool is_light;                /* short, so threads should take several */
+  const char *lanes_refusal;    /* why a simd loop cannot use lanes */
+  struct nest_access *accesses; /* to shared memory, outside inner ones */
+  size_t access_count;
+};
+
+struct nest_reduction {
+  enum heddle_level level;
+  enum heddle_operator operation;
+  enum heddle_element element;
+  uint64_t size;
+  uint64_t count; /* 0 if not constant */
+};
+
+/* A reason is null where there is nothing to say. */
+struct nest {
+  bool has_teams;
+  bool has_num_teams;
+  bool sees_teams;
+  bool sees_threads; /* so each must be a hardware thread of one block */
+  struct amount thread_limit; /* a constant 0 without the clause */
+  struct amount num_threads;  /* the largest, likewise */
+  bool has_free_region;       /* one has no num_threads */
+  bool has_lanes_in_region;   /* a simd loop in one can use lanes */
+  bool may_be_in_order;       /* a clause may ask for one thread */
+  uint32_t region_count;      /* parallel regions that a team opens itself */
+  bool hides_regions;         /* behind recursion or a pointer */
+  bool hides_state;           /* any use of OpenMP is */
+  bool sets_icvs;             /* in a team's sequential code */
+  bool is_combined;           /* each region is a loop over teams and threads */
+  bool ends_with_region; /* it has one, and nothing waits for its results */
+  bool asks_last;        /* lastprivate on distribute */
+  bool uses_team_state;
+  bool uses_heap;
+  bool recurses;
+  bool sequential_effects;   /* a team's sequential code writes shared memory */
+  uint64_t team_local_bytes; /* that its threads share */
+  const char *spread_refusal; /* why a lone region cannot span the grid */
+  const char *cut_refusal;    /* why others cannot run parts of its loops */
+
+  struct nest_loop *loops;
+  size_t loop_count;
+  struct nest_reduction *reductions;
+  size_t reduction_count;
+};
+
+void describe_nest(FILE *out, const struct nest *nest);
+
+#endif

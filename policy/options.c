@@ -1,0 +1,36 @@
+#include "policy/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *scheme_name(enum heddle_scheme scheme) {
+  static const char *const names[HEDDLE_SCHEMES] = {
+      [HEDDLE_FLAT] = "flat",           [HEDDLE_SERIAL] = "serial",
+      [HEDDLE_IF_MASTER] = "if-master", [HEDDLE_BUSY_WAIT] = "busy-wait",
+      [HEDDLE_SPLIT] = "split",         [HEDDLE_DYNAMIC] = "dynamic"};
+  return names[scheme];
+}
+
+static const char *value_of(const char *flag, const char *name) {
+  return strncmp(flag, name, strlen(name)) == 0 ? flag + strlen(name) : NULL;
+}
+
+void read_option(struct options *options, const char *flag) {
+  const char *scheme = value_of(flag, "-fheddle-scheme=");
+  const char *width = value_of(flag, "-fheddle-width=");
+  const char *coarsen = value_of(flag, "-fheddle-coarsen=");
+  if (scheme) {
+    options->forces_scheme = false;
+    for (int i = HEDDLE_SERIAL; i < HEDDLE_SCHEMES; i++)
+      if (strcmp(scheme, scheme_name(i)) == 0) {
+        options->forces_scheme = true;
+        options->scheme = i;
+      }
+  }
+  if (width)
+    options->width = strtoul(width, NULL, 10);
+  if (coarsen)
+    options->coarsen = strtoul(coarsen, NULL, 10);
+  options->remarks |= value_of(flag, "-fopt-info") != NULL;
+  options->debug |= strcmp(flag, "-g") == 0;
+}

@@ -1,0 +1,34 @@
+/* The steps from the objects' IR to a module that is ready for analysis. */
+#ifndef HEDDLE_POLICY_PASSES_H
+#define HEDDLE_POLICY_PASSES_H
+
+#include "policy/ir.h"
+
+/* Gives: ir.module, of all the units in the file, in which only regions and
+   the variables that the host knows are external. */
+void gather(const char *path);
+
+/* Makes each direct call agree with its callee's type, as a CPU would. */
+void fit_calls(void);
+
+/* Gives: forks as direct calls with their captures as arguments, and all code
+   that uses OpenMP inlined in regions and bodies, unless it is recursive or is
+   called through a pointer. */
+void prepare(void);
+
+/* One round of turning what a fork passes in memory into arguments. Returns
+   whether it changed anything. */
+bool unpack_captures(void);
+
+/* Reports what regions can reach but the device lacks. Returns whether all is
+   well. */
+bool check_reachable(void);
+
+struct list regions_of_module(void);
+
+/* In GCC's format, at the place of an instruction or a function. */
+PRINTF_LIKE(3)
+void report(LLVMValueRef place, const char *kind, const char *format, ...);
+char *file_of(LLVMValueRef place);
+
+#endif

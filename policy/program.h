@@ -1,0 +1,46 @@
+/* What the link step has made of the program, on its way to the output. */
+#ifndef HEDDLE_POLICY_PROGRAM_H
+#define HEDDLE_POLICY_PROGRAM_H
+
+#include "policy/inputs.h"
+#include "policy/menu.h"
+
+struct region {
+  const char *name; /* in the host table */
+  const char *file;
+  unsigned line;
+  struct menu menu;
+  struct inputs inputs;
+  struct heddle_variant variants[MOST_PLANS];
+  LLVMValueRef configure; /* in the host module */
+  LLVMValueRef
+      menu_global; /* likewise; filled in once the plans are complete */
+};
+
+struct program {
+  LLVMModuleRef host, host_library;
+  struct list regions;
+  struct list variables;       /* of struct heddle_variable */
+  struct map variable_numbers; /* from a global to its index, as a constant */
+};
+
+/* estimates.c: builds the region's configure function. */
+void build_configure(struct program *program, struct region *region,
+                     struct scope *root, const struct nest *nest);
+
+/* image.c */
+void start_image(struct program *program, const char *library);
+
+/* Makes the host module the one that is worked on, or the device's again. */
+void swap_modules(struct program *program);
+void write_image(struct program *program, const char *path);
+
+/* finish.c: each adds a runtime to a copy of the device module. */
+void write_nvptx(struct program *program, const char *runtime,
+                 const char *libdevice, const char *architecture,
+                 const char *path);
+void write_emulator(struct program *program, const char *runtime,
+                    const char *path);
+void write_module(const char *path);
+
+#endif

@@ -1,0 +1,116 @@
+/* A team's side of split and dynamic. The teams of a warp meet at the start of
+   every parallel loop, wherever each of them is, and the whole warp runs those
+   loops that are too long for their team. */
+#include "runtime/team/group.h"
+#include "runtime/team/job.h"
+#include "runtime/team/parallel.h"
+#include "runtime/team/reduce.h"
+#include "runtime/team/walk.h"
+
+enum { MOST_TRIPS_PER_LANE = 32 };
+
+struct offer {
+  struct errand errand;
+  const void *frame;
+  uint32_t frame_bytes;
+  void *record;
+};
+
+/* OFFER is null if the team has none. Returns whether any team is still BUSY.
+ */
+INLINE bool meet(bench_server *serve, const struct offer *offer, bool is_long,
+                 bool busy) {
+  const struct self *self = heddle_self();
+  const struct heddle_plan *plan = self->plan;
+  bool leads = self->team.rank == 0;
+  uint32_t offering = heddle_port_ballot(ALL_LANES, is_long && leads);
+  bool any_busy = heddle_port_ballot(ALL_LANES, busy);
+  for (; offering; offering &= offering - 1) {
+    bool is_ours = offer && offering & -offering & self->team.lanes;
+    if (is_ours && leads) {
+      struct errand *errand = bench_errand(plan);
+      *errand = offer->errand;
+      __builtin_memcpy(errand + 1, offer->frame, offer->frame_bytes);
+    }
+    serve(self->scratch, self->queue_above);
+    if (is_ours)
+      __builtin_memcpy(offer->record, bench_record(plan, HEDDLE_WARP),
+                       plan->record_bytes);
+  }
+  return any_busy;
+}
+
+/* Returns whether the loop has been run, and RECORD holds its reductions. */
+uint32_t heddle_walk_or_hand_over(struct walk *walk, bench_server *serve,
+                                  uint32_t body, const void *frame,
+                                  uint32_t frame_bytes, void *record) {
+  const struct self *self = heddle_self();
+  uint32_t longest = self->team.size == HEDDLE_WARP
+                         ? self->queue_above
+                         : self->team.size * MOST_TRIPS_PER_LANE;
+  bool is_long = walk->total > longest && !self->region.in_order;
+  struct offer offer = {.errand = {.body = body,
+                                   .team_number = self->team_number,
+                                   .team_count = self->team_count,
+                                   .total = walk->total},
+                        .frame = frame,
+                        .frame_bytes = frame_bytes,
+                        .record = record};
+  meet(serve, &offer, is_long, true);
+  heddle_walk_cyclic(walk, HEDDLE_THREADS);
+  walk->end = is_long ? 0 : walk->end;
+  return is_long;
+}
+
+void heddle_take_result(uint32_t handed_over, char *result, char *own,
+                        uint64_t size, uint64_t count,
+                        heddle_combiner *combine) {
+  if (handed_over && heddle_self()->team.rank == 0)
+    heddle_merge_elements(own, result, size, count, combine);
+}
+
+/* A team that has finished still serves the others in its warp. */
+void heddle_leave_queue(bench_server *serve, chunk_runner *run,
+                        uint32_t most_helpers) {
+  while (meet(serve, NULL, false, false))
+    continue;
+  if (heddle_self()->plan->scheme == HEDDLE_SPLIT)
+    heddle_help(run, most_helpers);
+}
+
+void heddle_run_chunk(const struct heddle_plan *plan,
+                      void (*dispatch)(uint32_t body, const void *frame),
+                      char *scratch, const struct errand *errand,
+                      uint32_t chunk, char *record) {
+  struct self self;
+  heddle_start(&self, plan, scratch, HEDDLE_WARP, 0, NULL);
+  self.team_number = errand->team_number;
+  self.team_count = errand->team_count;
+  uint64_t start = chunk * errand->chunk_size;
+  uint64_t left = errand->total - start;
+  struct share share = {
+      start, start + (left < errand->chunk_size ? left : errand->chunk_size),
+      record};
+  self.share = &share;
+  struct region outer;
+  heddle_fork(&outer, 0, false);
+  dispatch(errand->body, errand + 1);
+  heddle_arena_release();
+  heddle_port_warp_barrier(ALL_LANES); /* publishes the chunk's work */
+}
+
+void heddle_walk_chunk(struct walk *walk) {
+  const struct self *self = heddle_self();
+  heddle_walk_range(walk, self->share->start, self->share->end, self->team.rank,
+                    HEDDLE_WARP);
+}
+
+void heddle_reduce_chunk(uint32_t offset, char *own, uint64_t size,
+                         uint64_t count, heddle_combiner *combine) {
+  const struct self *self = heddle_self();
+  for (uint64_t i = 0; i < count; i++)
+    heddle_group_combine(
+        &self->team, 1, &(struct operand){own + i * size, size, combine, NULL});
+  if (self->team.rank == 0)
+    __builtin_memcpy(ALIGNED(self->share->record + offset), own, size * count);
+}

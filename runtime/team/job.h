@@ -1,0 +1,89 @@
+/* Long loops that other warps help with, under split and dynamic.
+
+   A loop is cut into chunks, which depend on its length alone. A warp runs one
+   chunk at a time, and leaves a record of its partial reductions. The owner
+   posts the loop as a job, runs chunks itself until none is left, and then
+   waits only for those that others are running. So it never depends on a helper
+   arriving, and it can go on with the code after the loop. */
+#ifndef HEDDLE_RUNTIME_JOB_H
+#define HEDDLE_RUNTIME_JOB_H
+
+#include "runtime/team/self.h"
+
+#define ALL_LANES (~0U)
+
+/* A parallel region to run. Its frame follows. */
+struct errand {
+  _Alignas(16) uint32_t body;
+  uint32_t team_number;
+  uint32_t team_count;
+  uint32_t depth; /* of child launches */
+  uint64_t total;
+  uint64_t chunk_size;
+};
+
+struct job {
+  uint64_t claims; /* the number of chunks, and below bit 32 the next one */
+  uint32_t done;
+  _Alignas(HEDDLE_ERRAND_BYTES) struct errand
+      errand; /* the records follow its frame */
+};
+
+_Static_assert(sizeof(struct errand) == HEDDLE_ERRAND_BYTES, "see plan.h");
+_Static_assert(sizeof(struct job) == HEDDLE_JOB_HEADER_BYTES, "see plan.h");
+
+/* The chunk in progress. */
+struct share {
+  uint64_t start, end;
+  char *record;
+};
+
+/* The link step makes these for each kernel. A whole warp calls the first and
+   the last. */
+typedef void chunk_runner(char *scratch, const struct errand *errand,
+                          uint32_t chunk, char *record);
+typedef void folder(uint32_t body, void *record, void *other);
+typedef void launcher(char *scratch, uint32_t slot, uint32_t chunks,
+                      uint32_t depth);
+typedef void bench_server(char *scratch, uint32_t queue_above);
+
+INLINE struct job *job_in(const struct heddle_plan *plan, char *scratch,
+                          uint32_t slot) {
+  return (struct job *)(scratch + heddle_far_layout(plan, 0, 0).jobs +
+                        slot * heddle_job_bytes(plan));
+}
+
+INLINE char *record_of(const struct heddle_plan *plan, struct job *job,
+                       uint32_t chunk) {
+  return (char *)__builtin_assume_aligned(
+      (char *)(job + 1) + plan->frame_bytes + chunk * plan->record_bytes, 16);
+}
+
+/* Where a warp keeps the errand that it runs for one of its teams. */
+INLINE struct errand *bench_errand(const struct heddle_plan *plan) {
+  return (struct errand *)((char *)heddle_port_shared_memory() +
+                           heddle_near_layout(plan, 0).benches +
+                           heddle_port_thread(0) / HEDDLE_WARP *
+                               heddle_bench_bytes(plan));
+}
+
+/* One for each lane, and then the result. */
+INLINE char *bench_record(const struct heddle_plan *plan, uint32_t index) {
+  return (char *)__builtin_assume_aligned((char *)(bench_errand(plan) + 1) +
+                                              plan->frame_bytes +
+                                              index * plan->record_bytes,
+                                          16);
+}
+
+struct claim {
+  uint32_t first, count;
+};
+
+/* Up to WANTED chunks of whichever job is in the slot now. */
+struct claim heddle_claim(const struct heddle_plan *plan, char *scratch,
+                          uint32_t slot, uint32_t wanted);
+
+/* Lends the block to the jobs of others, as long as any may come. */
+void heddle_help(chunk_runner *run, uint32_t most_helpers);
+
+#endif
