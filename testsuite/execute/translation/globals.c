@@ -35,6 +35,8 @@ static const float weights[] = {0.5F, 0.25F, 0.125F};
 int linked[4] = {1, 2, 3, 4};
 #pragma omp declare target link(linked)
 
+static void add_to_linked(int amount) { linked[2] += amount; }
+
 static int call_number(void) {
   static int calls = 10;
   return calls++;
@@ -67,7 +69,7 @@ int main(void) {
   counter = 5;
 #pragma omp target update to(counter)
 #pragma omp target map(tofrom : linked)
-  linked[2] += counter++;
+  add_to_linked(counter++);
 #pragma omp target update from(counter)
   CHECK_EQ(linked[2], 8);
   CHECK_EQ(counter, 6);
