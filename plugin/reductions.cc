@@ -298,6 +298,7 @@ void unlock_merges(gimple_stmt_iterator *lock) {
   gimple_stmt_iterator rest = is_tagged_scope(gsi_stmt(last_merge), TAG_SECTION)
                                   ? end_of_section(last_merge)
                                   : last_merge;
+  gcc_assert(!gsi_end_p(rest));
   gsi_next(&rest);
   gimple *take_lock = detach(lock);
   if (is_unlock(rest))
