@@ -62,6 +62,12 @@ bool calls_marker(const gimple *statement, marker which) {
          gimple_call_fndecl(statement) == marker_functions[which];
 }
 
+bool calls_builtin(const gimple *statement, built_in_function which) {
+  tree callee =
+      is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL;
+  return callee && fndecl_built_in_p(callee, which);
+}
+
 void open_scope() { push_gimplify_context(); }
 
 gbind *close_scope(gimple_seq body) {

@@ -43,6 +43,8 @@ extern const ggc_root_tab marker_roots[];
 tree declare_function(const char *name, tree type);
 tree marker_function(marker which);
 bool calls_marker(const gimple *statement, marker which);
+/* Unlike gimple_call_builtin_p, it allows for GCC's loosely typed arguments. */
+bool calls_builtin(const gimple *statement, built_in_function which);
 
 /* Temporaries made between these two belong to the scope that is returned. */
 void open_scope();

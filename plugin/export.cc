@@ -86,7 +86,7 @@ static void store_host_table(const vec<emit_region> &regions,
 }
 
 static bool is_launch(const gimple *statement) {
-  return gimple_call_builtin_p(statement, BUILT_IN_GOMP_TARGET);
+  return calls_builtin(statement, BUILT_IN_GOMP_TARGET);
 }
 
 /* GCC 12 may lose a base function before it settles a call itself. The clones

@@ -148,7 +148,7 @@ static void finish_twin_statement(gimple_stmt_iterator *place) {
 
 static void finish_shared_statement(gimple_stmt_iterator *place) {
   gimple *statement = gsi_stmt(*place);
-  if (gimple_call_builtin_p(statement, BUILT_IN_GOMP_TEAMS4))
+  if (calls_builtin(statement, BUILT_IN_GOMP_TEAMS4))
     mark_teams(*place);
   gomp_target *region = dyn_cast<gomp_target *>(statement);
   if (region && gimple_omp_target_kind(region) == GF_OMP_TARGET_KIND_REGION)
@@ -165,7 +165,7 @@ static void finish_code(gimple_seq *code, bool in_twin) {
       finish_code(gimple_bind_body_ptr(as_a<gbind *>(statement)), true);
       return false;
     }
-    if (gimple_call_builtin_p(statement, BUILT_IN_GOMP_ATOMIC_START))
+    if (calls_builtin(statement, BUILT_IN_GOMP_ATOMIC_START))
       unlock_merges(place);
     finish_merge(place);
     if (in_twin)

@@ -280,7 +280,7 @@ void finish_merge(gimple_stmt_iterator *place) {
 }
 
 static bool is_unlock(gimple_stmt_iterator place) {
-  return gimple_call_builtin_p(gsi_stmt(place), BUILT_IN_GOMP_ATOMIC_END);
+  return calls_builtin(gsi_stmt(place), BUILT_IN_GOMP_ATOMIC_END);
 }
 
 /* Markers wait for other threads, so they cannot be under omplower's lock. The

@@ -14,8 +14,8 @@ static bool is_openacc(const gimple *statement) {
 
 /* Cancellation is never enabled on the device. */
 static bool is_cancellation(const gimple *statement) {
-  return gimple_call_builtin_p(statement, BUILT_IN_GOMP_CANCEL) ||
-         gimple_call_builtin_p(statement, BUILT_IN_GOMP_CANCELLATION_POINT);
+  return calls_builtin(statement, BUILT_IN_GOMP_CANCEL) ||
+         calls_builtin(statement, BUILT_IN_GOMP_CANCELLATION_POINT);
 }
 
 /* The only statement of CODE apart from scopes, if there is just one. */
