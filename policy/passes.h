@@ -11,6 +11,10 @@ void gather(const char *path);
 /* Makes each direct call agree with its callee's type, as a CPU would. */
 void fit_calls(void);
 
+/* Leaves GOMP_parallel as the only fork, and turns the allocate clause into a
+   local variable where it can. */
+void rewrite_libgomp_calls(void);
+
 /* Gives: forks as direct calls with their captures as arguments, and all code
    that uses OpenMP inlined in regions and bodies, unless it is recursive or is
    called through a pointer. */

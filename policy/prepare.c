@@ -140,6 +140,7 @@ void prepare(void) {
   fit_calls();
   fold_device_tests();
   run_passes("globaldce,function(sroa,early-cse,simplifycfg),globaldce", NULL);
+  rewrite_libgomp_calls();
   make_forks_direct();
   survey_calls();
   struct list functions = functions_of(ir.module);
