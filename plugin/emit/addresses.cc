@@ -55,8 +55,8 @@ static place global_place(tree variable) {
     return nowhere(join("register variable '", user_name(variable), "'"));
   string symbol = variable_symbol(variable);
   if (lacks_initializer(symbol))
-    return nowhere(join("the initialiser of '", user_name(variable),
-                        "', which holds a circular or host-only address"));
+    return nowhere(join("the circular or host-only initialiser of '",
+                        user_name(variable), "'"));
   if (is_link_variable(variable))
     return {load({symbol, align_of(ptr_type_node)}, ptr_type_node).text,
             align_of(TREE_TYPE(variable))};

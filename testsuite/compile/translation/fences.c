@@ -1,5 +1,5 @@
 // A relaxed atomic is one instruction; an ordered one lies between fences.
-// PTX-NOT: fence
+// PTX-NOT: fence.
 // PTX: {{atom|red}}{{.*}}.add.u32
 // PTX: fence.sc.gpu
 // PTX: {{atom|red}}{{.*}}.add.u64

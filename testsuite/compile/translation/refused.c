@@ -19,11 +19,11 @@ int main(int count, char **arguments) {
   long double wide = count;
 #pragma omp target map(tofrom : count, wide)
   {
-    __asm__("nop");                // ERROR: inline assembly
-    wide *= 3;                     // ERROR: long double arithmetic
-    __builtin_ia32_pause();        // ERROR: __builtin_ia32_pause
-    count += ring.next->next != 0; // ERROR: initialiser of 'ring'
+    __asm__("nop");         // ERROR: inline assembly
+    wide *= 3;              // ERROR: long double arithmetic
+    __builtin_ia32_pause(); // ERROR: __builtin_ia32_pause
     count += use_setjmp();
+    count += ring.next->next != 0; // ERROR: initialiser of 'ring'
   }
   return count;
 }
