@@ -7,7 +7,7 @@ struct holder {
 
 static void through_a_second_pointer(void) {
   int x = 1, seen = 0, *p = &x;
-#pragma omp target map(tofrom : x, seen)
+#pragma omp target map(tofrom : x, p[ : 1], seen)
   {
     x += 5;
     seen = *p;

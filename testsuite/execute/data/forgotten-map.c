@@ -1,15 +1,15 @@
+/* A pointer to memory that is not mapped is null on the device or, with a newer
+   libgomp, unchanged. This one faults either way. */
 // STATUS: 1
 // OUTPUT: before
-// OUTPUT: forgotten-map.c:12: error: .* is mapped
-#include "check.h"
+// OUTPUT: forgotten-map.c:13: error: .* is mapped
+#include <stdio.h>
+#include <sys/mman.h>
 
 int main(void) {
-  int *items = calloc(10, sizeof *items);
+  int *items = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   puts("before");
-
-  /* A pointer to memory that is not mapped is null on the device. */
 
 #pragma omp target
   items[3] = 1;
-  free(items);
 }
