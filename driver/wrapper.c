@@ -32,8 +32,11 @@ static void load_plugin(struct list *command, const struct options *options) {
   append_all(&flags, options->device_flags.items);
   if (options->architecture)
     APPEND(&flags, format("-march=sm_%u", options->architecture));
+  /* GCC drops the last character of a value that has an "=" in it
+     (parse_plugin_arg_opt), so such a value gets a space to lose. */
   for (size_t i = 0; i < flags.count; i++)
-    APPEND(command, format("-fplugin-arg-heddle-flag=%s", flags.items[i]));
+    APPEND(command, format("-fplugin-arg-heddle-flag=%s%s", flags.items[i],
+                           strchr(flags.items[i], '=') ? " " : ""));
   /* This keeps the front end from resolving "declare variant" for the host
      alone. GCC leaves the variable as it is under -foffload=disable. */
   setenv("OFFLOAD_TARGET_NAMES", "nvptx-none", 1);

@@ -20,7 +20,7 @@ printf '#!/bin/sh\necho 99.1.0\n' >other/gcc
 chmod +x other/gcc
 PATH=$PWD/other:$PATH refuses 'built for GCC [0-9.]+, but .* is GCC 99.1.0.*rebuild' \
   heddle-gcc -fopenmp main.c
-PATH=$BUILD/bin refuses 'cannot find gfortran; install' heddle-gfortran main.f90
+refuses 'cannot find gfortran; install' env PATH="$BUILD/bin" heddle-gfortran main.f90
 
 mkdir -p cuda/bin cuda/nvvm/libdevice
 touch cuda/nvvm/libdevice/libdevice.10.bc

@@ -1,5 +1,5 @@
 // Two files instantiate the same region, and the linker keeps one of them.
-// SOURCES: parts/templates.cc
+// SOURCES: parts/instances.cc
 #include "parts/templates.h"
 
 int main() {
