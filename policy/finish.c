@@ -2,6 +2,7 @@
 #include "policy/calls.h"
 #include "policy/passes.h"
 #include "policy/program.h"
+#include "policy/uses.h"
 #include "policy/variant.h"
 
 #include <llvm-c/Target.h>
@@ -127,11 +128,49 @@ static void narrow_atomics(void) {
   }
 }
 
+static bool is_only_copied(LLVMValueRef local, const struct map *needed) {
+  struct list uses = uses_through(local);
+  FOR_EACH (struct use *, use, uses) {
+    LLVMValueRef user = use->instruction;
+    if (callee_of(user) &&
+        starts_with(name_of(callee_of(user)), "llvm.lifetime"))
+      continue;
+    if (!LLVMIsAMemIntrinsic(user))
+      return false;
+    LLVMValueRef target = underlying_object(LLVMGetOperand(user, 0));
+    if (!LLVMIsAAllocaInst(target) || map_get(needed, target))
+      return false;
+  }
+  return true;
+}
+
+/* Saving and restoring the state leaves its unused parts going round in a
+   circle of copies, which LLVM does not see through. */
+static void drop_idle_copies(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  struct map needed = {0};
+  for (bool changed = true; changed;) {
+    changed = false;
+    FOR_EACH (LLVMValueRef, local, instructions)
+      if (LLVMIsAAllocaInst(local) && !map_get(&needed, local) &&
+          !is_only_copied(local, &needed))
+        changed = map_add(&needed, local);
+  }
+  FOR_EACH (LLVMValueRef, copy, instructions)
+    if (LLVMIsAMemIntrinsic(copy) && is_local(LLVMGetOperand(copy, 0)) &&
+        !map_get(&needed, underlying_object(LLVMGetOperand(copy, 0))))
+      replace_instruction(copy, NULL);
+}
+
 static void optimise(LLVMTargetMachineRef machine, const char *pipeline) {
   hide_definitions();
   narrow_atomics();
   verify("applying the plans");
   run_passes(pipeline, machine);
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    drop_idle_copies(function);
+  run_passes("function(sroa)", machine);
 }
 
 static uint64_t frame_size(LLVMValueRef function) {

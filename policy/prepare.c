@@ -136,11 +136,36 @@ static void drop_write_backs(LLVMValueRef region) {
   }
 }
 
+/* Without num_teams there are as many teams as places, so each runs one. */
+static void unloop_teams(void) {
+  struct list begins = calls_to("heddle_teams_begin", NULL);
+  FOR_EACH (LLVMValueRef, begin, begins) {
+    if (!is_zero(LLVMGetOperand(begin, TEAMS_MOST)))
+      continue;
+    struct list nexts = calls_to("heddle_teams_next", function_of(begin));
+    FOR_EACH (LLVMValueRef, next, nexts)
+      replace_instruction(next, int32(0));
+  }
+}
+
+/* The inliner adds them, and a variable that moves cannot keep them. */
+static void drop_lifetimes(void) {
+  static const char *const names[] = {"llvm.lifetime.start.p0",
+                                      "llvm.lifetime.end.p0"};
+  for (size_t i = 0; i < LENGTH(names); i++) {
+    struct list calls = calls_to(names[i], NULL);
+    FOR_EACH (LLVMValueRef, call, calls)
+      if (facts_of_function(function_of(call)) & USES_STATE)
+        replace_instruction(call, NULL);
+  }
+}
+
 void prepare(void) {
   fit_calls();
   fold_device_tests();
   run_passes("globaldce,function(sroa,early-cse,simplifycfg),globaldce", NULL);
   rewrite_libgomp_calls();
+  unloop_teams();
   make_forks_direct();
   survey_calls();
   struct list functions = functions_of(ir.module);
@@ -153,6 +178,7 @@ void prepare(void) {
              "),function-attrs)),globaldce",
              NULL);
   survey_calls();
+  drop_lifetimes();
   for (int round = 0; round < UNPACKING_ROUNDS && unpack_captures(); round++) {
     run_passes("function(" SIMPLIFY ")", NULL);
     survey_calls();
