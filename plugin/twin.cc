@@ -50,14 +50,31 @@ static void drop_closing_barrier(gimple *parallel) {
   gimple_omp_for_set_clauses(loop, nowait);
 }
 
+/* GCC 12 misnumbers the iterations of a conditional lastprivate loop that goes
+   down or through zero, unless it is static. The device deals dynamic chunks in
+   turn anyway. */
+static void make_schedule_static(gomp_for *loop) {
+  tree clause =
+      omp_find_clause(gimple_omp_for_clauses(loop), OMP_CLAUSE_SCHEDULE);
+  int kind =
+      clause ? OMP_CLAUSE_SCHEDULE_KIND(clause) & OMP_CLAUSE_SCHEDULE_MASK : 0;
+  if (kind != OMP_CLAUSE_SCHEDULE_DYNAMIC && kind != OMP_CLAUSE_SCHEDULE_GUIDED)
+    return;
+  OMP_CLAUSE_SCHEDULE_KIND(clause) = OMP_CLAUSE_SCHEDULE_STATIC;
+  if (!OMP_CLAUSE_SCHEDULE_CHUNK_EXPR(clause))
+    OMP_CLAUSE_SCHEDULE_CHUNK_EXPR(clause) = integer_one_node;
+}
+
 static void rewrite_loop(gimple_stmt_iterator *place, gimple *parallel) {
   gomp_for *loop = as_a<gomp_for *>(gsi_stmt(*place));
   if (markers_can_express(loop) && !gimple_omp_for_combined_into_p(loop))
     mark_composite_loop(place, parallel);
   else if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_SIMD)
     keep_to_one_lane(loop);
-  else if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_FOR)
+  else if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_FOR) {
+    make_schedule_static(loop);
     mark_reductions(gimple_omp_for_clauses(loop), HEDDLE_THREADS);
+  }
 }
 
 static void rewrite_twin(gimple_seq *code, gimple *parallel);

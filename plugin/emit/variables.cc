@@ -136,7 +136,8 @@ static bool is_compilers_own(tree variable) {
       DECL_NAME(variable) ? IDENTIFIER_POINTER(DECL_NAME(variable)) : "";
   return TREE_READONLY(variable) || !in_progress.empty() ||
          has_prefix(name, ".gomp_critical_user_") || has_prefix(name, "_ZGV") ||
-         has_prefix(name, "__vtab_") || has_prefix(name, "__def_init_");
+         has_prefix(name, ".omp_counts") || has_prefix(name, "__vtab_") ||
+         has_prefix(name, "__def_init_");
 }
 
 /* These have no part in mapping, nor do a device function's static locals. */

@@ -38,13 +38,23 @@ INLINE uint64_t *progress(struct meeting *meeting, uint64_t thread) {
   return &meeting->words[meeting->dimensions + thread];
 }
 
+/* GCC 12 adds a sink's negative offset without sign extension if the loop's
+   variable is unsigned, which leaves only an index's low bits right. */
+static uint64_t unwrapped(uint64_t index, uint64_t count) {
+  for (int bits = 32; bits >= 8 && index >= count; bits /= 2)
+    index &= ((uint64_t)1 << bits) - 1;
+  return index;
+}
+
 /* INNER holds the indices after the first; null stands for zeros. */
 static uint64_t position_of(const struct meeting *meeting, uint64_t outer,
                             const uint64_t *inner) {
   uint64_t position = outer;
-  for (uint32_t dimension = 1; dimension < meeting->dimensions; dimension++)
-    position = position * meeting->words[dimension] +
-               (inner ? inner[dimension - 1] : 0);
+  for (uint32_t dimension = 1; dimension < meeting->dimensions; dimension++) {
+    uint64_t count = meeting->words[dimension];
+    position =
+        position * count + (inner ? unwrapped(inner[dimension - 1], count) : 0);
+  }
   return position;
 }
 
@@ -73,6 +83,7 @@ void heddle_post_chunk(void) {
 
 void GOMP_doacross_wait(uint64_t outer, const uint64_t *inner) {
   const struct dealing *loop = own_dealing();
+  outer = unwrapped(outer, loop->count);
   if (!loop->meeting || outer >= loop->count)
     return;
   uint64_t owner = owner_of(loop, outer);
