@@ -10,8 +10,8 @@ make_value() {
 # sources FIND_TEST...: the project's own files, each followed by a NUL.
 sources() {
   find .ci bench driver emulator examples include libgomp-nvptx plugin policy \
-    quickstart runtime testsuite -path testsuite/results -prune -o \
-    -path testsuite/gcc -prune -o \
+    quickstart runtime testsuite \
+    \( -path testsuite/results -o -path 'testsuite/gcc*' \) -prune -o \
     -type f \( "$@" \) ! -name configured.h -print0
 }
 
