@@ -35,10 +35,12 @@ RUNTIME_FILES = $(RUNTIME_LIBRARY)
 include runtime/team/local.mk
 include runtime/openmp/local.mk
 
+# Lanes that only receive pass unset values to a shuffle. Under noundef, LLVM
+# would conclude that there are no such lanes.
 RUNTIME_FLAGS = --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib \
   --cuda-feature=+ptx63 -std=c11 -O2 -ffreestanding -nostdlibinc \
   -fno-math-errno -fno-strict-aliasing -fomit-frame-pointer -fno-ident \
-  -fno-vectorize -fno-slp-vectorize \
+  -fno-vectorize -fno-slp-vectorize -Xclang -no-enable-noundef-analysis \
   -I$(srcdir)/include -I$(srcdir) $(WARNINGS)
 RUNTIME_BITCODE = $(RUNTIME_FILES:.c=.bc) $(RUNTIME_NVPTX:.c=.bc) \
   $(RUNTIME_EMULATOR:.c=.bc)
