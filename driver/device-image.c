@@ -22,7 +22,7 @@ struct build {
   const char *scratch, *output, *llc;
   unsigned architecture;
   bool wants_cubin;
-  struct code codes[HEDDLE_CODE_EMULATOR]; /* at most one of each kind */
+  struct code codes[HEDDLE_CODE_LIBRARY]; /* at most one of each kind */
   size_t code_count;
 };
 
@@ -142,6 +142,23 @@ static void make_cubin(struct build *build, const char *ptxas) {
   add_code(build, HEDDLE_CODE_CUBIN, cubin);
 }
 
+static bool launches_kernels(const struct build *build) {
+  static const char call[] = "__cudaCDP2";
+  struct bytes ptx = read_file(in_scratch(build, "ptx"));
+  return ptx.data && memmem(ptx.data, ptx.size, call, strlen(call));
+}
+
+/* The machine that runs the program may have only CUDA's driver. */
+static void add_launch_library(struct build *build) {
+  const char *library = find_cudadevrt();
+  if (!library)
+    fail("%s launches kernels from the device, which needs CUDA's "
+         "libcudadevrt.a; set CUDA_HOME to a CUDA toolkit, run Heddle's "
+         "quickstart script, or use -fheddle-scheme=split",
+         build->output);
+  add_code(build, HEDDLE_CODE_LIBRARY, library);
+}
+
 static const char *compile_for_host(const struct build *build,
                                     const char *stem) {
   const char *object = format("%s.o", in_scratch(build, stem));
@@ -214,7 +231,9 @@ struct list build_image(const struct options *options, struct bytes units,
   if (options->targets & TARGET_NVPTX) {
     make_ptx(&build);
     const char *ptxas = build.wants_cubin ? find_ptxas() : NULL;
-    if (ptxas)
+    if (launches_kernels(&build))
+      add_launch_library(&build);
+    else if (ptxas)
       make_cubin(&build, ptxas);
   }
   if (options->targets & TARGET_EMULATOR)

@@ -104,3 +104,7 @@ const char *find_ptxas(void) { return find_in_cuda("bin/ptxas"); }
 const char *find_libdevice(void) {
   return find_in_cuda("nvvm/libdevice/libdevice.10.bc");
 }
+
+const char *find_cudadevrt(void) {
+  return find_in_cuda("lib64/libcudadevrt.a");
+}

@@ -23,5 +23,6 @@ const char *find_llc(void);
 /* These give null if there is none. */
 const char *find_ptxas(void);
 const char *find_libdevice(void);
+const char *find_cudadevrt(void);
 
 #endif

@@ -15,7 +15,7 @@ static struct warp *warp_of(const struct thread *thread) {
 static void release_block_if_complete(struct block *block) {
   if (block->at_barrier == 0 || block->at_barrier < block->alive)
     return;
-  struct thread *end = block->threads + machine.block_threads;
+  struct thread *end = block->threads + block->thread_count;
   enum wait kind = WAIT_NONE;
   uint32_t any = 0;
   for (struct thread *thread = block->threads; thread < end; thread++) {

@@ -4,6 +4,7 @@
 
 #include "emulator/emulator.h"
 #include "emulator/fiber.h"
+#include "image.h"
 #include "port.h"
 
 enum wait {
@@ -34,7 +35,18 @@ struct warp {
   uint32_t waiting;
 };
 
+/* The host's launch, or one from the device. */
+struct grid {
+  struct emulator_launch launch;
+  struct heddle_parameters parameters; /* of one from the device */
+  uint64_t blocks_started, block_count;
+  struct grid *next;
+};
+
 struct block {
+  struct grid
+      grid; /* a copy, since a grid is dropped when its last block starts */
+  uint32_t thread_count;
   uint32_t index[3];
   uint32_t alive;
   uint32_t at_barrier;
@@ -44,8 +56,7 @@ struct block {
 };
 
 struct machine {
-  const struct emulator_launch *launch;
-  uint32_t block_threads;
+  const struct emulator_launch *launch; /* the host's */
   uint64_t turn;         /* counts the times that a thread was run */
   struct thread *thread; /* the one that is running */
 };

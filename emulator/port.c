@@ -8,7 +8,7 @@ uint32_t heddle_port_thread(uint32_t axis) {
 }
 
 uint32_t heddle_port_block_size(uint32_t axis) {
-  return machine.launch->block[axis];
+  return machine.thread->block->grid.launch.block[axis];
 }
 
 uint32_t heddle_port_block(uint32_t axis) {
@@ -16,7 +16,7 @@ uint32_t heddle_port_block(uint32_t axis) {
 }
 
 uint32_t heddle_port_grid_size(uint32_t axis) {
-  return machine.launch->grid[axis];
+  return machine.thread->block->grid.launch.grid[axis];
 }
 
 void *heddle_port_shared_memory(void) {

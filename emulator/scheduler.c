@@ -1,16 +1,19 @@
 /* Runs a grid. Threads run first in, first out, each until it waits, and a new
-   block starts as soon as a resident one ends. */
+   block starts as soon as a resident one ends. Grids launched from the device
+   have places of their own, beside the host's. */
 #include "emulator/machine.h"
 
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
   MULTIPROCESSOR_BLOCKS = 2,
   MULTIPROCESSOR_THREADS = 1024,
-  MOST_BLOCKS = EMULATOR_MULTIPROCESSORS * MULTIPROCESSOR_BLOCKS,
+  CHILD_PLACES = 2, /* the first ones */
+  MOST_BLOCKS = CHILD_PLACES + EMULATOR_MULTIPROCESSORS * MULTIPROCESSOR_BLOCKS,
   MOST_GRID_HEIGHT = 65535,
   MOST_BLOCK_DEPTH = 64,
   SHARED_AREA_BYTES = 256 * 1024,
@@ -21,7 +24,7 @@ struct machine machine;
 
 static struct {
   struct thread *first, *last;
-  uint64_t blocks_started, block_count;
+  struct grid parent, *children;
   uint64_t stuck_since; /* 0 unless threads have only spun since then */
   struct emulator_fault *fault;
 } schedule;
@@ -94,40 +97,53 @@ static void split_index(uint64_t number, const uint32_t *size,
   }
 }
 
-static void start_block(struct block *block) {
-  split_index(schedule.blocks_started++, machine.launch->grid, block->index);
-  block->alive = machine.block_threads;
+static uint32_t threads_in_block(const struct emulator_launch *launch) {
+  return launch->block[0] * launch->block[1] * launch->block[2];
+}
+
+static void start_block(struct block *block, struct grid *grid) {
+  const struct emulator_launch *launch = &grid->launch;
+  block->grid = *grid;
+  split_index(grid->blocks_started++, launch->grid, block->index);
+  block->alive = block->thread_count = threads_in_block(launch);
   block->at_barrier = 0;
   memset(block->warps, 0, sizeof block->warps);
-  memset(block->shared_memory, EMULATOR_RUBBISH, machine.launch->shared_bytes);
-  for (uint32_t number = 0; number < machine.block_threads; number++) {
-    block->warps[number / HEDDLE_WARP].alive |= 1U << number % HEDDLE_WARP;
-    block->threads[number].fiber.size = 0;
-    wake_thread(&block->threads[number], 0);
-  }
-}
-
-/* Shared memory ends at a guard page, so an overrun faults. */
-static bool prepare_block(uint32_t place) {
-  if (!shared_areas[place])
-    shared_areas[place] = emulator_map(SHARED_AREA_BYTES);
-  if (!shared_areas[place])
-    return refuse("the host is out of memory");
-  struct block *block = &blocks[place];
-  block->shared_memory = shared_areas[place] +
-                         ((SHARED_AREA_BYTES - machine.launch->shared_bytes) &
+  /* Shared memory ends at a guard page, so an overrun faults. */
+  block->shared_memory = shared_areas[block - blocks] +
+                         ((SHARED_AREA_BYTES - launch->shared_bytes) &
                           -(uint32_t)SHARED_ALIGNMENT);
-  for (uint32_t number = 0; number < machine.block_threads; number++) {
+  memset(block->shared_memory, EMULATOR_RUBBISH, launch->shared_bytes);
+  for (uint32_t number = 0; number < block->thread_count; number++) {
     struct thread *thread = &block->threads[number];
+    block->warps[number / HEDDLE_WARP].alive |= 1U << number % HEDDLE_WARP;
     thread->block = block;
     thread->number = number;
-    split_index(number, machine.launch->block, thread->index);
+    thread->fiber.size = 0;
+    split_index(number, launch->block, thread->index);
+    wake_thread(thread, 0);
   }
-  return true;
 }
 
-static void run_thread(const void *parameters) {
-  machine.launch->kernel(parameters);
+static void drop_first_child(void) {
+  struct grid *child = schedule.children;
+  schedule.children = child->next;
+  free(child);
+}
+
+static void fill_place(struct block *block) {
+  bool is_for_children = block < blocks + CHILD_PLACES;
+  struct grid *grid = is_for_children ? schedule.children : &schedule.parent;
+  if (block->alive || !grid || grid->blocks_started == grid->block_count)
+    return;
+  start_block(block, grid);
+  if (is_for_children && grid->blocks_started == grid->block_count)
+    drop_first_child();
+}
+
+static void run_thread(const void *block) {
+  const struct grid *grid = &((const struct block *)block)->grid;
+  grid->launch.kernel(grid->launch.parameters ? grid->launch.parameters
+                                              : &grid->parameters);
   leave_barriers(machine.thread);
 }
 
@@ -146,7 +162,7 @@ static bool is_stuck_for_too_long(const struct thread *thread) {
 static bool step(struct thread *thread) {
   machine.turn++;
   enum fiber_outcome outcome =
-      fiber_run(&thread->fiber, run_thread, machine.launch->parameters);
+      fiber_run(&thread->fiber, run_thread, thread->block);
   if (outcome == FIBER_ABANDONED)
     return false;
   if (outcome == FIBER_OUT_OF_MEMORY)
@@ -157,16 +173,15 @@ static bool step(struct thread *thread) {
         "need not all run at once. HEDDLE_SPIN_SECONDS sets the limit");
   if (thread->wait == WAIT_PAUSE || thread->wait == WAIT_SPIN)
     wake_thread(thread, 0);
-  if (outcome == FIBER_RETURNED && thread->block->alive == 0 &&
-      schedule.blocks_started < schedule.block_count)
-    start_block(thread->block);
+  if (outcome == FIBER_RETURNED)
+    fill_place(thread->block);
   return true;
 }
 
 /* With nothing left to run, a block that has not ended is stuck. A block
    barrier alone cannot do that, so some lane waits for its warp. */
 static bool check_ended(struct block *block) {
-  for (uint32_t number = 0; block->alive && number < machine.block_threads;
+  for (uint32_t number = 0; block->alive && number < block->thread_count;
        number++) {
     machine.thread = &block->threads[number];
     if (machine.thread->wait >= WAIT_WARP_BARRIER)
@@ -186,35 +201,67 @@ static bool is_valid(const struct emulator_launch *launch) {
   return true;
 }
 
+static uint64_t blocks_in_grid(const struct emulator_launch *launch) {
+  return (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+}
+
+uint32_t heddle_port_launch(void *kernel, uint32_t block_count,
+                            uint32_t threads, uint32_t shared_bytes,
+                            const struct heddle_parameters *parameters) {
+  struct emulator_launch launch = {.kernel = kernel,
+                                   .grid = {block_count, 1, 1},
+                                   .block = {threads, 1, 1},
+                                   .shared_bytes = shared_bytes};
+  if (!is_valid(&launch) || !emulator_resident_blocks(threads, shared_bytes))
+    return false;
+  struct grid **link = &schedule.children;
+  while (*link)
+    link = &(*link)->next;
+  *link = malloc(sizeof **link);
+  if (!*link)
+    return false;
+  **link = (struct grid){
+      .launch = launch, .parameters = *parameters, .block_count = block_count};
+  for (int place = 0; place < CHILD_PLACES; place++)
+    fill_place(&blocks[place]);
+  return true;
+}
+
+static bool clear_places(void) {
+  for (int place = 0; place < MOST_BLOCKS; place++) {
+    blocks[place].alive = 0;
+    if (!shared_areas[place])
+      shared_areas[place] = emulator_map(SHARED_AREA_BYTES);
+    if (!shared_areas[place])
+      return refuse("the host is out of memory");
+  }
+  return true;
+}
+
 static bool run_grid(const struct emulator_launch *launch) {
   if (!is_valid(launch))
     return refuse("no GPU takes a grid or block of this shape");
-  machine.block_threads =
-      launch->block[0] * launch->block[1] * launch->block[2];
-  schedule.block_count =
-      (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
-  uint32_t resident =
-      emulator_resident_blocks(machine.block_threads, launch->shared_bytes);
+  uint32_t threads = threads_in_block(launch);
+  uint32_t resident = emulator_resident_blocks(threads, launch->shared_bytes);
   if (resident == 0)
-    return refuse("a block of %u threads and %u bytes of shared memory does "
-                  "not fit",
-                  machine.block_threads, launch->shared_bytes);
-  if (schedule.block_count < resident)
-    resident = schedule.block_count;
-  if (launch->cooperative && schedule.block_count > resident)
+    return refuse(
+        "a block of %u threads and %u bytes of shared memory does not fit",
+        threads, launch->shared_bytes);
+  schedule.parent =
+      (struct grid){.launch = *launch, .block_count = blocks_in_grid(launch)};
+  if (launch->cooperative && schedule.parent.block_count > resident)
     return refuse("a cooperative launch has more than the %u blocks that fit",
                   resident);
-  for (uint32_t place = 0; place < resident; place++) {
-    if (!prepare_block(place))
-      return false;
-    start_block(&blocks[place]);
-  }
+  if (!clear_places())
+    return false;
+  for (uint32_t place = 0; place < resident; place++)
+    fill_place(&blocks[CHILD_PLACES + place]);
   while ((machine.thread = schedule.first)) {
     schedule.first = machine.thread->next;
     if (!step(machine.thread))
       return false;
   }
-  for (uint32_t place = 0; place < resident; place++)
+  for (int place = 0; place < MOST_BLOCKS; place++)
     if (!check_ended(&blocks[place]))
       return false;
   return true;
@@ -232,6 +279,8 @@ bool emulator_run(const struct emulator_launch *launch,
   bool ended = run_grid(launch);
   stop_watching_for_spins();
   stop_catching_faults();
+  while (schedule.children)
+    drop_first_child();
   pthread_mutex_unlock(&turn);
   return ended;
 }

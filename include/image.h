@@ -26,7 +26,8 @@ enum heddle_code_kind {
   HEDDLE_CODE_END,
   HEDDLE_CODE_PTX, /* ends in a NUL */
   HEDDLE_CODE_CUBIN,
-  HEDDLE_CODE_EMULATOR /* a shared object */
+  HEDDLE_CODE_EMULATOR, /* a shared object */
+  HEDDLE_CODE_LIBRARY   /* an archive that the PTX must be linked with */
 };
 
 struct heddle_code {

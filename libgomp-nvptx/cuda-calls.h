@@ -22,6 +22,13 @@
   CALL(cuCtxSetLimit, , int limit, size_t value)                               \
   CALL(cuModuleLoadDataEx, , void **module, const void *image,                 \
        unsigned option_count, int *options, void **values)                     \
+  CALL(cuLinkCreate, _v2, unsigned option_count, int *options, void **values,  \
+       void **linker)                                                          \
+  CALL(cuLinkAddData, _v2, void *linker, int type, const void *bytes,          \
+       size_t size, const char *name, unsigned option_count, int *options,     \
+       void **values)                                                          \
+  CALL(cuLinkComplete, , void *linker, void **cubin, size_t *size)             \
+  CALL(cuLinkDestroy, , void *linker)                                          \
   CALL(cuModuleUnload, , void *module)                                         \
   CALL(cuModuleGetFunction, , void **kernel, void *module, const char *name)   \
   CALL(cuModuleGetGlobal, _v2, void **address, size_t *size, void *module,     \
@@ -86,6 +93,8 @@ enum {
   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
   CU_JIT_ERROR_LOG_BUFFER = 5,
   CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
+  CU_JIT_INPUT_PTX = 1,
+  CU_JIT_INPUT_LIBRARY = 4,
   CU_LIMIT_STACK_SIZE = 0,
   CU_LIMIT_PRINTF_FIFO_SIZE = 1,
   CU_LIMIT_MALLOC_HEAP_SIZE = 2,

@@ -127,13 +127,40 @@ static const struct heddle_code *best_code(const struct heddle_image *image,
   return best;
 }
 
-static void *load_ptx(struct device *device, const struct heddle_code *code) {
+static int add_input(struct device *device, void *linker, int type,
+                     const struct heddle_code *code) {
+  return TRY(device, cuLinkAddData(linker, type, code->bytes, code->size,
+                                   "device code", 0, NULL, NULL));
+}
+
+static int link_and_load(struct device *device, void *linker,
+                         const struct heddle_code *ptx,
+                         const struct heddle_code *library, void **module) {
+  void *cubin = NULL;
+  size_t size = 0;
+  int result = add_input(device, linker, CU_JIT_INPUT_PTX, ptx);
+  if (result == CUDA_SUCCESS)
+    result = add_input(device, linker, CU_JIT_INPUT_LIBRARY, library);
+  if (result == CUDA_SUCCESS)
+    result = TRY(device, cuLinkComplete(linker, &cubin, &size));
+  if (result == CUDA_SUCCESS)
+    result = TRY(device, cuModuleLoadDataEx(module, cubin, 0, NULL, NULL));
+  TRY(device, cuLinkDestroy(linker)); /* which owns the cubin */
+  return result;
+}
+
+static void *load_ptx(struct device *device, const struct heddle_code *ptx,
+                      const struct heddle_code *library) {
   char log[2048] = "";
   int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   void *values[] = {log, (void *)sizeof log};
-  void *module = NULL;
-  int result =
-      TRY(device, cuModuleLoadDataEx(&module, code->bytes, 2, options, values));
+  void *module = NULL, *linker = NULL;
+  if (library)
+    MUST(device, "link the device code",
+         cuLinkCreate(2, options, values, &linker));
+  int result = library ? link_and_load(device, linker, ptx, library, &module)
+                       : TRY(device, cuModuleLoadDataEx(&module, ptx->bytes, 2,
+                                                        options, values));
   if (result != CUDA_SUCCESS && log[0])
     notice("%s", log);
   check_cuda(device, result, "load the device code");
@@ -161,7 +188,8 @@ static void *load(struct device *device, const struct heddle_image *image) {
       return module;
     }
   }
-  return load_ptx(device, ptx);
+  return load_ptx(device, ptx,
+                  best_code(image, HEDDLE_CODE_LIBRARY, architecture));
 }
 
 static void unload(struct device *device, void *module) {

@@ -1,10 +1,21 @@
 /* The port to NVIDIA GPUs, sm_75 and later. */
+#include "image.h"
 #include "port.h"
 
 /* CUDA's system calls. The link step drops the prefix. */
 int32_t heddle_host_vprintf(const char *format, const void *arguments);
 void *heddle_host_malloc(size_t size);
 void heddle_host_free(void *memory);
+
+/* From libcudadevrt.a. */
+struct extent {
+  uint32_t x, y, z;
+};
+void *heddle_host___cudaCDP2GetParameterBufferV2(void *kernel,
+                                                 struct extent grid,
+                                                 struct extent block,
+                                                 uint32_t shared_bytes);
+int32_t heddle_host___cudaCDP2LaunchDeviceV2(void *buffer, void *stream);
 
 /* Clang's builtin for this barrier is the aligned form. */
 _Bool barrier_or(uint32_t barrier,
@@ -13,7 +24,7 @@ uint64_t global_timer(void) __asm__("llvm.nvvm.read.ptx.sreg.globaltimer");
 
 extern _Alignas(16) __attribute__((address_space(3))) char heddle_shared[];
 
-enum { PAUSE_NANOSECONDS = 32 };
+enum { PAUSE_NANOSECONDS = 32, FIRE_AND_FORGET_STREAM = 4 };
 
 #define READ_AXIS(name, axis)                                                  \
   ((axis) == 0   ? __nvvm_read_ptx_sreg_##name##_x()                           \
@@ -47,6 +58,19 @@ uint32_t heddle_port_ballot(uint32_t lanes, uint32_t predicate) {
 }
 
 void heddle_port_pause(void) { __nvvm_nanosleep(PAUSE_NANOSECONDS); }
+
+uint32_t heddle_port_launch(void *kernel, uint32_t blocks, uint32_t threads,
+                            uint32_t shared_bytes,
+                            const struct heddle_parameters *parameters) {
+  struct heddle_parameters *buffer = heddle_host___cudaCDP2GetParameterBufferV2(
+      kernel, (struct extent){blocks, 1, 1}, (struct extent){threads, 1, 1},
+      shared_bytes);
+  if (!buffer)
+    return 0;
+  *buffer = *parameters;
+  return heddle_host___cudaCDP2LaunchDeviceV2(
+             buffer, (void *)FIRE_AND_FORGET_STREAM) == 0;
+}
 
 _Noreturn void heddle_port_trap(void) { __builtin_trap(); }
 

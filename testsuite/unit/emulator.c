@@ -1,4 +1,5 @@
 #include "emulator/emulator.h"
+#include "image.h"
 #include "port.h"
 #include "testsuite/unit/parts/suite.h"
 
@@ -110,6 +111,30 @@ START_TEST(resident_blocks_run_together) {
   ck_assert(!emulator_run(&launch, &fault));
   ck_assert(!run(count_visits, 1, HEDDLE_MOST_THREADS + 1));
   ck_assert(!run(count_visits, 0, 1));
+}
+END_TEST
+
+KERNEL(child) {
+  const struct heddle_parameters *own = parameters;
+  heddle_port_block_barrier();
+  results[own->settings[0]] += heddle_port_grid_size(0);
+}
+
+/* The first half of the blocks wait for their children; the rest do not. */
+KERNEL(parent) {
+  uint32_t block = heddle_port_block(0);
+  struct heddle_parameters next = {.settings = {block}};
+  if (thread() == 0)
+    counter += heddle_port_launch(child, 3, 40, 0, &next);
+  while (block < 10 && results[block] < 3 * 3 * 40)
+    heddle_port_pause();
+}
+
+START_TEST(children_run_beside_their_parents) {
+  ck_assert(run(parent, 20, 8));
+  ck_assert_uint_eq(counter, 20);
+  for (int i = 0; i < 20; i++)
+    ck_assert_uint_eq(results[i], 360);
 }
 END_TEST
 
@@ -247,6 +272,7 @@ int main(void) {
   return RUN_TESTS("emulator", every_thread_runs_once,
                    barriers_order_shared_memory, warps_shuffle_and_vote,
                    resident_blocks_run_together,
+                   children_run_beside_their_parents,
                    a_spin_that_never_pauses_is_interrupted,
                    a_thread_cannot_reach_another_stack, faults_are_reported,
                    the_heap_is_bounded_and_dirty, prints_packed_arguments);

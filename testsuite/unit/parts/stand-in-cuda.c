@@ -149,7 +149,37 @@ int cuModuleLoadDataEx(void **module, const void *image, unsigned option_count,
                        int *options, void **values) {
   *module = &record;
   record.loaded = image;
+  if (strstr(image, "__cudaCDP2"))
+    return CUDA_ERROR_INVALID_PTX;
   return strcmp(image, "too new") == 0 ? CUDA_ERROR_INVALID_IMAGE : OUTCOME;
+}
+
+int cuLinkCreate_v2(unsigned option_count, int *options, void **values,
+                    void **linker) {
+  *linker = calloc(1, sizeof(unsigned));
+  return OUTCOME;
+}
+
+int cuLinkAddData_v2(void *linker, int type, const void *bytes, size_t size,
+                     const char *name, unsigned option_count, int *options,
+                     void **values) {
+  if (type == CU_JIT_INPUT_PTX ? strlen(bytes) == size - 1
+                               : memcmp(bytes, "!<arch>", 7) == 0)
+    *(unsigned *)linker |= 1U << type;
+  return OUTCOME;
+}
+
+int cuLinkComplete(void *linker, void **cubin, size_t *size) {
+  *cubin = "linked";
+  return *(unsigned *)linker ==
+                 (1U << CU_JIT_INPUT_PTX | 1U << CU_JIT_INPUT_LIBRARY)
+             ? OUTCOME
+             : CUDA_ERROR_INVALID_IMAGE;
+}
+
+int cuLinkDestroy(void *linker) {
+  free(linker);
+  return OUTCOME;
 }
 
 int cuModuleUnload(void *module) { return OUTCOME; }
