@@ -32,12 +32,14 @@ compile() {
 }
 
 assemble_ptx() {
-  local ptx ptxas
+  local ptx ptxas mode
   for ptx in *.ptx; do
     [[ -f $ptx ]] || continue
     ptxas=$("$build/bin/heddle" which ptxas) || exit 1
+    mode=()
+    ! grep -q __cudaCDP2 "$ptx" || mode=(-c) # linked when it is loaded
     limited 300 "$ptxas" -arch="$(sed -nE 's/^\.target (\w+).*/\1/p' "$ptx")" \
-      "$ptx" -o /dev/null || fail "ptxas rejects $PWD/$ptx"
+      "${mode[@]}" "$ptx" -o /dev/null || fail "ptxas rejects $PWD/$ptx"
   done
 }
 
