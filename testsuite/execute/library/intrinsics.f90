@@ -44,7 +44,7 @@ contains
     KEEP(minloc(n, back=flag))
     KEEP(minloc(a, d, kind=8, back=.true.))
     KEEP(maxloc(n, d, mask, back=flag))
-    KEEP(findloc(n, 2, back=flag))
+    KEEP(findloc(abs(n), 2, back=flag))
     KEEP(findloc(a, 0.5d0, d, mask))
     KEEP(count(mask, d))
     FLAGS(all(mask, d))
@@ -128,6 +128,17 @@ contains
     KEEP(found)
   end subroutine
 
+  ! The host's library gets these wrong, so they have known values.
+  subroutine check_corners(n, d)
+    !$omp declare target
+    integer, intent(in) :: n(:, :), d
+    DEVICE_CHECK(all(sum(n(:d - 1, :), d, n(:d - 1, :) > 0) == [0, 0]))
+    DEVICE_CHECK(all(maxval(real(n(:d - 1, :)), d) == -huge(1.0)))
+    DEVICE_CHECK(all(maxloc(n(:d - 1, :)) == [0, 0]))
+    DEVICE_CHECK(all(findloc(n(::2, :), 5, back=.true.) == [1, 2]))
+    DEVICE_CHECK(all(minloc(n, n > 1, back=.true.) == [2, 2]))
+  end subroutine
+
   subroutine fill(l, seed)
     !$omp declare target
     type(log), intent(out) :: l
@@ -143,7 +154,7 @@ contains
     d = mod(seed, 3) + 1
     l%used = 0
     call reduce(l, a(5:1:-2, :, :), n(:3, :, :), mask(::2, :, :), d, mod(seed, 2) == 0)
-    call reduce(l, a(:d - 1, :, :), n(:d - 1, :, :), mask(:d - 1, :, :), 1, .true.)
+    call reduce(l, a(:d, :, :), n(:d, :, :), mask(:d, :, :), 1, .true.)
     call rearrange(l, a(::2, :, 1), n(:3, :, 2), mask(4:, :, 1), d)
     call scalars(l, seed/4d0 - 1.1d0, d)
     call strings(l, words(mod(seed, 5) + 1), words(d) (:3), seed > 6)
@@ -161,6 +172,7 @@ program main
   do seed = 1, cases
     CHECK_ON_DEVICE()
     call fill(device(seed), seed)
+    call check_corners(reshape([5, 2, 1, 5, 2, 0], [3, 2]), 1)
   end do
   do seed = 1, cases
     call fill(host, seed)

@@ -69,6 +69,9 @@ int main() {
     CHECK_ON_DEVICE();
     CHECK_EQ(counted_value(), 41);
     use_casts();
+    Last last;
+    Root *volatile root = &last;
+    CHECK(dynamic_cast<Right *>(root) == &last);
     use_allocation(1 + i % 3);
   }
 }
