@@ -45,7 +45,7 @@ contains
     KEEP(minloc(a, d, kind=8, back=.true.))
     KEEP(maxloc(n, d, mask, back=flag))
     KEEP(findloc(abs(n), 2, back=flag))
-    KEEP(findloc(a, 0.5d0, d, mask))
+    KEEP(findloc(a(:, :, 2), 0.5d0, min(d, 2), mask(:, :, 2)))
     KEEP(count(mask, d))
     FLAGS(all(mask, d))
     FLAGS(any(mask, d))
