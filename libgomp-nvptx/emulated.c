@@ -100,8 +100,10 @@ static void launch(struct device *device, void *stream,
   }
 }
 
+/* What kernels printed comes out before the host's next words on stderr. */
 static void finish(struct device *device, void *stream) {
   (void)device, (void)stream;
+  fflush(stdout);
 }
 
 static uint32_t resident_blocks(struct device *device, void *kernel,

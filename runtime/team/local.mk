@@ -21,7 +21,8 @@ RUNTIME_FILES += $(RUNTIME_TEAM)
 # kernel, so its loops must stay as they are written until then.
 RUNTIME_TEAM_PASSES = always-inline,globaldce,function(sroa,early-cse,simplifycfg)
 
-runtime/team/%.bc: runtime/team/%.c $(srcdir)/runtime/team/local.mk
+runtime/team/%.bc: runtime/team/%.c $(srcdir)/runtime/team/local.mk \
+  $(srcdir)/runtime/local.mk
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(LLVM_BINDIR)/clang $(RUNTIME_FLAGS) -Xclang -disable-llvm-passes \
 	  -MMD -MP -emit-llvm -c -o $@ $< && \
