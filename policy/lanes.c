@@ -76,7 +76,7 @@ static bool carries_value(const struct scope *scope,
 static bool suits_lanes(const struct scope *scope,
                         const struct marked_loop *loop, LLVMValueRef local) {
   bool is_shared = must_share(local, HEDDLE_IF_MASTER);
-  if (is_shared && scope->fork)
+  if (is_shared && (scope->fork || is_reduced(scope, loop, local)))
     return false;
   bool changed_inside = loop_contains(loop, local);
   bool used_outside = false;

@@ -131,6 +131,15 @@ static void move_to_arena(LLVMValueRef function, const struct list *locals,
     mirror_stack(function);
 }
 
+/* They are only valid on an alloca. */
+static void drop_lifetime(LLVMValueRef local) {
+  struct list users = users_of(local);
+  FOR_EACH (LLVMValueRef, user, users)
+    if (is_call_to(user, "llvm.lifetime.start.p0") ||
+        is_call_to(user, "llvm.lifetime.end.p0"))
+      replace_instruction(user, NULL);
+}
+
 static struct list locals_to_share(LLVMValueRef function,
                                    enum heddle_scheme scheme) {
   struct list locals = {0};
@@ -145,6 +154,8 @@ static struct list locals_to_share(LLVMValueRef function,
     if (LLVMIsAAllocaInst(local) && is_static_alloca(local) && local != first)
       move_before(local, first);
   }
+  FOR_EACH (LLVMValueRef, local, locals)
+    drop_lifetime(local);
   return locals;
 }
 
