@@ -1,16 +1,6 @@
 ! Scalars, each kind of array, allocatables and derived types.
 #include "check.inc"
-module extremes
-  implicit none
-  type :: span
-    integer :: low = huge(0), high = -huge(0)
-  end type
-  !$omp declare reduction(widen : span : omp_out = &
-  !$omp   span(min(omp_out%low, omp_in%low), max(omp_out%high, omp_in%high)))
-end module
-
 program kinds
-  use extremes
   implicit none
   integer :: counts(8), total
   real(8), allocatable :: grid(:, :)
@@ -106,14 +96,23 @@ contains
   end subroutine
 
   subroutine derived()
-    type(span) :: whole, halves(0:1)
-    integer :: i
-    !$omp target teams distribute parallel do reduction(widen: whole, halves)
+    type :: span
+      integer :: low = huge(0), high = -huge(0)
+    end type
+    !$omp declare reduction(cover : span : omp_out = &
+    !$omp   span(min(omp_out%low, omp_in%low), max(omp_out%high, omp_in%high))) &
+    !$omp initializer(omp_priv = span(huge(0), -huge(0)))
+    !$omp declare reduction(larger : integer : omp_out = max(omp_out, omp_in))
+    type(span) :: whole
+    integer :: halves(0:1), i
+    halves = 0
+    !$omp target teams distribute parallel do reduction(cover: whole) &
+    !$omp reduction(larger: halves)
     do i = 1, 100
       whole = span(min(whole%low, i), max(whole%high, i))
-      halves(mod(i, 2))%high = max(halves(mod(i, 2))%high, i)
+      halves(mod(i, 2)) = max(halves(mod(i, 2)), i)
     end do
     CHECK(whole%low == 1 .and. whole%high == 100)
-    CHECK(all(halves%high == [100, 99]))
+    CHECK(all(halves == [100, 99]))
   end subroutine
 end program

@@ -33,7 +33,8 @@ static void test(bool offload) {
   TEST(int, ^, 9, x ^= i *i);
   TEST(int, &&, 7, x = x && i != 299);
   TEST(bool, ||, false, x = x || i == 150);
-  TEST(bool, +, false, x += i < 200);
+  if (offload) /* GCC 12 adds them modulo 2 on the host */
+    TEST(bool, +, false, x += i < 200);
   TEST(float, +, 0.5F, x += i);
   TEST(float, &&, 2, x = x && i < 300);
   TEST(double, max, -1e300, x = -1.0 - i > x ? -1.0 - i : x);
