@@ -4,6 +4,7 @@
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Only limits what the pool keeps idle. */
