@@ -10,6 +10,7 @@ RUNTIME_FILES += \
   runtime/openmp/ordered.c \
   runtime/openmp/routines.c \
   runtime/openmp/single.c \
+  runtime/openmp/target.c \
   runtime/openmp/task.c \
   runtime/openmp/task-reduction.c
 EXTRA_DIST += runtime/openmp/fortran.h runtime/openmp/loop.h \
