@@ -118,7 +118,13 @@ static void build_region_call(const struct variant *variant) {
   for (unsigned i = 0; i < count; i++)
     arguments[i] = LLVMGetParam(variant->kernel,
                                 i ? FIXED_PARAMETERS + i - 1 : KERNEL_SLOTS);
-  build_call(function, arguments, count);
+  /* What passes through a frame loses what was known about it. */
+  struct list pointers = {0};
+  struct list inputs = alignable_inputs(variant->model);
+  FOR_EACH (LLVMValueRef, input, inputs)
+    if (!variant->workers && !variant->queue)
+      list_add(&pointers, arguments[parameter_index(input)]);
+  build_aligned_call(function, arguments, &pointers);
 }
 
 static void build_kernel(struct variant *variant, LLVMValueRef server) {

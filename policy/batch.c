@@ -42,6 +42,13 @@ static bool has_early_operands(const struct marked_loop *loop,
   return true;
 }
 
+/* A product that a later sum could absorb. */
+static bool awaits_fusion(const struct map *early, LLVMValueRef instruction) {
+  struct list users = users_of(instruction);
+  return LLVMGetInstructionOpcode(instruction) == LLVMFMul &&
+         users.count == 1 && !map_get(early, users.items[0]);
+}
+
 /* What an iteration can compute before the one ahead of it has run. */
 static struct list early_part(const struct marked_loop *loop) {
   struct list part = {0};
@@ -60,7 +67,11 @@ static struct list early_part(const struct marked_loop *loop) {
         map_add(&early, instruction))
       list_add(&part, instruction);
   }
-  return part;
+  struct list kept = {0};
+  FOR_EACH (LLVMValueRef, instruction, part)
+    if (!awaits_fusion(&early, instruction))
+      list_add(&kept, instruction);
+  return kept;
 }
 
 static bool has_plain_header(const struct marked_loop *loop) {
@@ -135,10 +146,6 @@ static LLVMValueRef build_fetched(struct batching *batching,
                         build_entry(batching, original, type, phase), "");
 }
 
-static bool is_fetched(const struct batching *batching, LLVMValueRef value) {
-  return LLVMIsALoadInst(value) || is_index(batching->loop, value);
-}
-
 static void fetch_phase(struct batching *batching, unsigned phase) {
   const struct marked_loop *loop = batching->loop;
   LLVMValueRef valid =
@@ -158,10 +165,9 @@ static void fetch_phase(struct batching *batching, unsigned phase) {
       copy = LLVMBuildSelect(ir.builder, build_is_true(valid), copy,
                              map_get(&batching->first, original), "");
     map_put(&copies, original, copy);
-    if (is_fetched(batching, original))
-      LLVMBuildStore(
-          ir.builder, copy,
-          build_entry(batching, original, LLVMTypeOf(copy), int32(phase)));
+    LLVMBuildStore(
+        ir.builder, copy,
+        build_entry(batching, original, LLVMTypeOf(copy), int32(phase)));
   }
 }
 
@@ -252,8 +258,7 @@ void batch(const struct marked_loop *loop, unsigned count) {
 
   build_in(batching.inner);
   FOR_EACH (LLVMValueRef, original, batching.early)
-    if (is_fetched(&batching, original))
-      replace_instruction(original, build_fetched(&batching, original, phase));
+    replace_instruction(original, build_fetched(&batching, original, phase));
   LLVMBuildCondBr(ir.builder,
                   build_is_true(build_fetched(&batching, loop->next, phase)),
                   LLVMGetSuccessor(branch, loop->enters), loop->header);

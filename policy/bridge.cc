@@ -8,6 +8,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -130,6 +131,15 @@ int64_t index_scale(LLVMValueRef element_pointer, unsigned index) {
     return 0;
   return (int64_t)step.getSequentialElementStride(element->getDataLayout())
       .getFixedValue();
+}
+
+unsigned signed_bits(LLVMValueRef integer) {
+  return ComputeMaxSignificantBits(unwrap(integer), DataLayout());
+}
+
+unsigned zero_low_bits(LLVMValueRef integer) {
+  return computeKnownBits(unwrap(integer), DataLayout())
+      .countMinTrailingZeros();
 }
 
 bool is_static_alloca(LLVMValueRef alloca) {

@@ -47,6 +47,10 @@ bool constant_offset(LLVMValueRef element_pointer, int64_t *offset);
 /* The bytes that one step of operand INDEX adds to ELEMENT_POINTER. */
 int64_t index_scale(LLVMValueRef element_pointer, unsigned index);
 
+/* Bounds on an integer: the bits that hold it, and its low bits that are 0. */
+unsigned signed_bits(LLVMValueRef integer);
+unsigned zero_low_bits(LLVMValueRef integer);
+
 bool is_static_alloca(LLVMValueRef alloca);
 bool may_read(LLVMValueRef instruction);
 bool may_write(LLVMValueRef instruction);

@@ -9,7 +9,7 @@ enum {
   FILLING_THREADS = 1024, /* on each multiprocessor, to hide latency */
   TRIPS_PER_LANE = 8,
   BLOCK_WIDE_TRIPS = 4096, /* inner loops from this length get a block */
-  GUESSED_LANES = 16,
+  GUESSED_LANES = 8,
   NEAR_BYTES_PER_THREAD = 96, /* more would cost occupancy */
   NEAR_BYTES_PER_BLOCK = 48 * 1024,
   GUESSED_WAVES = 8,

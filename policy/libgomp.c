@@ -16,9 +16,9 @@ static void split_parallel_reductions(LLVMValueRef call) {
   LLVMTypeRef types[] = {ir.pointer, ir.pointer, ir.i32, ir.i32};
   LLVMValueRef parallel = LLVMGetNamedFunction(ir.module, "GOMP_parallel");
   if (!parallel)
-    parallel = LLVMAddFunction(
-        ir.module, "GOMP_parallel",
-        LLVMFunctionType(ir.none, types, LENGTH(types), false));
+    parallel =
+        LLVMAddFunction(ir.module, "GOMP_parallel",
+                        LLVMFunctionType(ir.none, types, LENGTH(types), false));
   LLVMValueRef arguments[LENGTH(types)];
   for (unsigned i = 0; i < LENGTH(types); i++)
     arguments[i] = LLVMGetOperand(call, i);

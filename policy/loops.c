@@ -84,6 +84,14 @@ static LLVMValueRef build_index(const struct marked_loop *loop,
   return index;
 }
 
+/* No count is negative, so one that fits in 33 signed bits fits in 32. */
+static bool is_narrow(const struct marked_loop *loop) {
+  for (unsigned d = outer_dimensions(loop->depth); d < loop->depth; d++)
+    if (signed_bits(count_of(loop, d)) > 33)
+      return false;
+  return true;
+}
+
 static void build_begin(struct variant *variant, struct scope *scope,
                         const struct marked_loop *loop, LLVMValueRef walk,
                         unsigned coarsen) {
@@ -96,8 +104,9 @@ static void build_begin(struct variant *variant, struct scope *scope,
   unsigned depth = loop->depth;
   unsigned outer = outer_dimensions(depth);
   CALL("heddle_walk_declare", walk, int32(order), int32(coarsen),
-       int32(depth < AXES ? depth : AXES), build_span(loop, 0, outer),
-       build_span(loop, outer, depth - 1), count_of(loop, depth - 1));
+       int32(depth < AXES ? depth : AXES), int32(is_narrow(loop)),
+       build_span(loop, 0, outer), build_span(loop, outer, depth - 1),
+       count_of(loop, depth - 1));
   if (order == HEDDLE_SCHEDULED)
     CALL("heddle_walk_scheduled", walk, levels,
          LLVMGetOperand(loop->declare, LOOP_SCHEDULE),

@@ -50,6 +50,17 @@ LLVMValueRef apply_plan(LLVMValueRef region, const struct nest *nest,
 /* Binds the markers in the functions that kernels call. */
 void apply_to_callees(void);
 
+/* alignment.c */
+
+/* The parameters of REGION through which it could move several fields at once,
+   if they were aligned. */
+struct list alignable_inputs(LLVMValueRef region);
+
+/* Calls FUNCTION in two places, one of which knows that POINTERS are aligned.
+ */
+void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
+                        const struct list *pointers);
+
 /* locals.c */
 
 /* Whether threads need one copy of LOCAL between them, under SCHEME. */

@@ -81,7 +81,7 @@ INLINE struct assignment wait_for_work(const struct self *self) {
     uint32_t started = PEEK(&shared->started_blocks);
     uint32_t slot = find_open_job(shared);
     if (slot != STOP) {
-      fence();
+      ACQUIRE(&shared->open_jobs[slot / 32]);
       struct claim claim =
           heddle_claim(self->plan, self->scratch, slot, warps_in_block());
       if (claim.count)

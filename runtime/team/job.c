@@ -38,7 +38,8 @@ struct claim heddle_claim(const struct heddle_plan *plan, char *scratch,
     wanted = chunks - first;
     close_job((struct counters *)scratch, slot);
   }
-  fence(); /* acquires the job, and all that its team wrote before it */
+  /* The job, and all that its team wrote before it. A fence costs far more. */
+  ACQUIRE(&job_in(plan, scratch, slot)->claims);
   return (struct claim){first, wanted};
 }
 
@@ -60,7 +61,7 @@ INLINE uint32_t take_slot(const struct owner *owner, uint32_t next) {
 INLINE void post(const struct owner *owner, uint32_t slot, uint32_t next) {
   struct counters *counters = (struct counters *)owner->scratch;
   struct job *job = job_in(owner->plan, owner->scratch, slot);
-  fence(); /* the slot's last owner has finished with it */
+  ACQUIRE(&counters->taken_slots[slot]); /* its last owner has finished */
   __builtin_memcpy(&job->errand, owner->errand,
                    sizeof job->errand + owner->plan->frame_bytes);
   POKE(&job->done, next);
@@ -104,7 +105,7 @@ INLINE void drain(const struct owner *owner, uint32_t slot) {
     struct spin spin = {0};
     while (PEEK(&job->done) != owner->chunks)
       spin_once(&spin);
-    fence();
+    ACQUIRE(&job->done);
   }
   heddle_port_warp_barrier(ALL_LANES); /* every chunk's work is visible */
 }

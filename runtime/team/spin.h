@@ -28,6 +28,7 @@ INLINE void spin_once(struct spin *spin) {
 INLINE void fence(void) { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
 
 #define PEEK(address) __atomic_load_n(address, __ATOMIC_RELAXED)
+#define ACQUIRE(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
 #define POKE(address, value) __atomic_store_n(address, value, __ATOMIC_RELAXED)
 #define ADD(address, value) __atomic_fetch_add(address, value, __ATOMIC_RELAXED)
 

@@ -3,13 +3,15 @@
    along the outer axis. A grid too small for the loop is laid over it again. */
 #include "runtime/team/walk.h"
 
+/* The launch keeps each axis of the grid far below 2^32 iterations. */
 INLINE void place_on(struct axis *axis, uint32_t grid_axis, uint32_t run) {
   uint32_t threads = heddle_port_block_size(grid_axis);
-  axis->first = (uint64_t)(heddle_port_block(grid_axis) * threads +
-                           heddle_port_thread(grid_axis)) *
-                run;
-  axis->next = axis->first;
-  axis->step = (uint64_t)(heddle_port_grid_size(grid_axis) * threads) * run;
+  uint32_t first =
+      (heddle_port_block(grid_axis) * threads + heddle_port_thread(grid_axis)) *
+      run;
+  uint32_t step = heddle_port_grid_size(grid_axis) * threads * run;
+  axis->first = axis->next = first;
+  axis->step = step;
 }
 
 void heddle_walk_tiles(struct walk *walk) {
@@ -24,10 +26,10 @@ void heddle_walk_tiles(struct walk *walk) {
 }
 
 /* Returns whether the axis has wrapped round. */
-INLINE bool step_along(struct axis *axis, bool carry) {
-  axis->next += carry ? axis->step : 0;
-  carry = axis->next >= axis->count;
-  axis->next = carry ? axis->first : axis->next;
+INLINE bool step_along(const struct walk *walk, struct axis *axis, bool carry) {
+  uint64_t step = carry ? axis->step : 0;
+  carry = step >= digit(walk, axis->count - axis->next);
+  axis->next = carry ? axis->first : digit(walk, axis->next + step);
   return carry;
 }
 
@@ -37,9 +39,9 @@ int32_t heddle_tiles_next(struct walk *walk, uint32_t phase) {
   axes[MIDDLE].index = axes[MIDDLE].next;
   axes[OUTER].index = axes[OUTER].next + phase;
   if (phase == walk->coarsen - 1) {
-    bool carry = step_along(&axes[INNER], true);
+    bool carry = step_along(walk, &axes[INNER], true);
     if (walk->depth == 3)
-      carry = step_along(&axes[MIDDLE], carry);
+      carry = step_along(walk, &axes[MIDDLE], carry);
     axes[OUTER].next += carry ? axes[OUTER].step : 0;
   }
   bool valid = axes[OUTER].index < walk->end;

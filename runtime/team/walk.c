@@ -4,16 +4,17 @@
 #include "runtime/team/group.h"
 
 void heddle_walk_declare(struct walk *walk, uint32_t order, uint32_t coarsen,
-                         uint32_t depth, uint64_t outer, uint64_t middle,
-                         uint64_t inner) {
+                         uint32_t depth, uint32_t is_narrow, uint64_t outer,
+                         uint64_t middle, uint64_t inner) {
   *walk = (struct walk){0};
   walk->order = order;
   walk->coarsen = coarsen;
   walk->depth = depth;
   walk->axes[OUTER].count = outer;
-  walk->axes[MIDDLE].count = middle;
-  walk->axes[INNER].count = inner;
-  walk->total = outer * middle * inner;
+  walk->is_narrow = is_narrow;
+  walk->axes[MIDDLE].count = digit(walk, middle);
+  walk->axes[INNER].count = digit(walk, inner);
+  walk->total = outer * walk->axes[MIDDLE].count * walk->axes[INNER].count;
 }
 
 void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
@@ -27,8 +28,9 @@ void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
   to_digits(walk, stride, step);
 #pragma clang loop unroll(full)
   for (int axis = 0; axis < AXES; axis++) {
-    walk->axes[axis].next = first[axis];
-    walk->axes[axis].step = step[axis];
+    bool wraps = axis != OUTER && walk->depth > 1;
+    walk->axes[axis].next = wraps ? digit(walk, first[axis]) : first[axis];
+    walk->axes[axis].step = wraps ? digit(walk, step[axis]) : step[axis];
   }
 }
 
@@ -79,11 +81,12 @@ void heddle_walk_sync(const struct walk *walk, uint64_t position) {
   heddle_port_warp_barrier(first_lanes(busy) << __builtin_ctz(lanes->lanes));
 }
 
-INLINE bool advance_digit(struct axis *axis, bool carry) {
+INLINE bool advance_digit(const struct walk *walk, struct axis *axis,
+                          bool carry) {
+  uint64_t step = axis->step + carry;
   axis->index = axis->next;
-  axis->next += axis->step + carry;
-  carry = axis->next >= axis->count;
-  axis->next -= carry ? axis->count : 0;
+  carry = axis->next >= digit(walk, axis->count - step);
+  axis->next = digit(walk, axis->next + step - (carry ? axis->count : 0));
   return carry;
 }
 
@@ -95,9 +98,9 @@ INLINE int32_t cyclic_next(struct walk *walk, uint32_t phase) {
   if (walk->depth == 1) {
     walk->axes[INNER].index = position;
   } else {
-    bool carry = advance_digit(&walk->axes[INNER], false);
+    bool carry = advance_digit(walk, &walk->axes[INNER], false);
     if (walk->depth == 3)
-      carry = advance_digit(&walk->axes[MIDDLE], carry);
+      carry = advance_digit(walk, &walk->axes[MIDDLE], carry);
     struct axis *outer = &walk->axes[OUTER];
     outer->index = outer->next;
     outer->next += outer->step + carry;

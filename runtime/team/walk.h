@@ -22,6 +22,7 @@ struct walk {
   uint32_t order;
   uint32_t depth; /* 1: INNER alone; 2: OUTER too; 3: all axes */
   uint32_t coarsen;
+  bool is_narrow; /* the inner and middle counts are below 2^32 */
   bool in_order;
   bool on_lanes;
   bool ran_last;
@@ -42,8 +43,8 @@ struct walk {
 _Static_assert(sizeof(struct walk) <= HEDDLE_WALK_BYTES, "see plan.h");
 
 void heddle_walk_declare(struct walk *walk, uint32_t order, uint32_t coarsen,
-                         uint32_t depth, uint64_t outer, uint64_t middle,
-                         uint64_t inner);
+                         uint32_t depth, uint32_t is_narrow, uint64_t outer,
+                         uint64_t middle, uint64_t inner);
 
 /* Takes the positions START + RANK, and each STRIDE on, below END. */
 void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
@@ -52,6 +53,11 @@ void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
 void heddle_walk_cyclic(struct walk *walk, uint32_t levels);
 int32_t heddle_scheduled_next(struct walk *walk);
 int32_t heddle_tiles_next(struct walk *walk, uint32_t phase);
+
+/* A GPU needs two registers and two instructions for 64 bits. */
+INLINE uint64_t digit(const struct walk *walk, uint64_t value) {
+  return walk->is_narrow ? (uint32_t)value : value;
+}
 
 /* Splits POSITION into one digit for each axis. */
 INLINE void to_digits(const struct walk *walk, uint64_t position,
