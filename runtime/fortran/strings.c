@@ -18,6 +18,17 @@ int _gfortran_compare_string(size_t left_length, const char *left,
   return 0;
 }
 
+int _gfortran_compare_string_char4(size_t left_length, const uint32_t *left,
+                                   size_t right_length, const uint32_t *right) {
+  for (size_t i = 0; i < left_length || i < right_length; i++) {
+    uint32_t a = i < left_length ? left[i] : ' ';
+    uint32_t b = i < right_length ? right[i] : ' ';
+    if (a != b)
+      return a < b ? -1 : 1;
+  }
+  return 0;
+}
+
 void _gfortran_concat_string(size_t length, char *result, size_t left_length,
                              const char *left, size_t right_length,
                              const char *right) {
