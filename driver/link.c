@@ -133,6 +133,18 @@ static void correct_dependency_file(const struct link *link) {
              (struct bytes){corrected, strlen(corrected)});
 }
 
+static struct bytes concatenate(struct bytes first, struct bytes second) {
+  if (!second.size)
+    return first;
+  struct bytes both = {malloc(first.size + second.size),
+                       first.size + second.size};
+  if (!both.data)
+    fail("out of memory");
+  memcpy(both.data, first.data, first.size);
+  memcpy(both.data + first.size, second.data, second.size);
+  return both;
+}
+
 static void add_device_code(const struct link *link) {
   struct bytes draft = map_file(link->draft);
   if (find_section(draft, ".gnu.offload_funcs").size)
@@ -147,6 +159,7 @@ static void add_device_code(const struct link *link) {
          "GPU's driver is a shared library; drop -static, or add "
          "-foffload=disable to run on the host",
          link->output);
+  units = concatenate(units, find_section(draft, HEDDLE_CONSTANTS_SECTION));
   link_with_image(
       link, build_image(&link->options, units, link->scratch, link->output));
 }

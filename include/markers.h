@@ -9,6 +9,8 @@
 /* Units of textual LLVM IR, each ending in a NUL and starting with a line of
    HEDDLE_IR_HEADER and the version. */
 #define HEDDLE_IR_SECTION ".heddle.ir"
+/* The same, for units that only offer constants to the others. */
+#define HEDDLE_CONSTANTS_SECTION ".heddle.constants"
 #define HEDDLE_IR_HEADER "; heddle-ir "
 #define HEDDLE_IR_VERSION 1
 

@@ -18,9 +18,9 @@ static void find_regions(vec<emit_region> *regions) {
 }
 
 /* A section that is not loaded can be had only from assembly. */
-static void store_ir(const char *text) {
+static void store_ir(const std::string &section, const char *text) {
   std::string assembly =
-      "\t.pushsection " HEDDLE_IR_SECTION ",\"R\",@progbits\n\t.ascii \"";
+      "\t.pushsection " + section + ",\"R\",@progbits\n\t.ascii \"";
   for (; *text; text++) {
     unsigned char byte = *text;
     char escape[sizeof "\\000"];
@@ -151,7 +151,8 @@ void export_device_code(const char *flags) {
       emit_unit({regions.address(), regions.length(), flags,
                  marker_function(MARKER_ON_DEVICE), device_variant});
   if (unit.text) {
-    store_ir(unit.text);
+    store_ir(unit.only_constants ? HEDDLE_CONSTANTS_SECTION : HEDDLE_IR_SECTION,
+             unit.text);
     store_host_table(regions, unit);
   }
   remove_twins();

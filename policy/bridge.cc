@@ -11,6 +11,7 @@
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
 
@@ -82,6 +83,34 @@ LLVMValueRef insert_if(LLVMValueRef condition, LLVMValueRef instruction) {
       false));
 }
 
+LLVMValueRef duplicate_if(LLVMValueRef condition, LLVMValueRef instruction) {
+  Instruction *original = unwrap<Instruction>(instruction);
+  Instruction *if_true, *if_false, *copy = original->clone();
+  SplitBlockAndInsertIfThenElse(unwrap(condition), original->getIterator(),
+                                &if_true, &if_false);
+  copy->insertBefore(if_true->getIterator());
+  if (!original->use_empty()) {
+    PHINode *result =
+        PHINode::Create(original->getType(), 2, "", original->getIterator());
+    original->replaceAllUsesWith(result);
+    result->addIncoming(copy, if_true->getParent());
+    result->addIncoming(original, if_false->getParent());
+  }
+  original->moveBefore(if_false->getIterator());
+  return wrap(copy);
+}
+
+void make_plain(LLVMValueRef access) {
+  if (AtomicRMWInst *update = dyn_cast<AtomicRMWInst>(unwrap(access)))
+    lowerAtomicRMWInst(update);
+  else if (LLVMIsAAtomicCmpXchgInst(access))
+    lowerAtomicCmpXchgInst(unwrap<AtomicCmpXchgInst>(access));
+  else if (LoadInst *load = dyn_cast<LoadInst>(unwrap(access)))
+    load->setAtomic(AtomicOrdering::NotAtomic);
+  else
+    unwrap<StoreInst>(access)->setAtomic(AtomicOrdering::NotAtomic);
+}
+
 void move_before(LLVMValueRef instruction, LLVMValueRef position) {
   unwrap<Instruction>(instruction)
       ->moveBefore(unwrap<Instruction>(position)->getIterator());
@@ -144,6 +173,10 @@ unsigned zero_low_bits(LLVMValueRef integer) {
 
 bool is_static_alloca(LLVMValueRef alloca) {
   return unwrap<AllocaInst>(alloca)->isStaticAlloca();
+}
+
+uint64_t alignment_of_argument(LLVMValueRef call, unsigned index) {
+  return unwrap<CallBase>(call)->getParamAlign(index).valueOrOne().value();
 }
 
 bool may_read(LLVMValueRef instruction) {

@@ -35,6 +35,13 @@ LLVMBasicBlockRef split_edges(const LLVMBasicBlockRef *from, size_t count,
    returns its terminator. */
 LLVMValueRef insert_if(LLVMValueRef condition, LLVMValueRef instruction);
 
+/* Makes a copy of INSTRUCTION run in its place if CONDITION holds, and returns
+   the copy. */
+LLVMValueRef duplicate_if(LLVMValueRef condition, LLVMValueRef instruction);
+
+/* Turns an atomic access into plain loads and stores. */
+void make_plain(LLVMValueRef access);
+
 void move_before(LLVMValueRef instruction, LLVMValueRef position);
 void set_incoming_block(LLVMValueRef phi, unsigned index,
                         LLVMBasicBlockRef block);
@@ -52,6 +59,7 @@ unsigned signed_bits(LLVMValueRef integer);
 unsigned zero_low_bits(LLVMValueRef integer);
 
 bool is_static_alloca(LLVMValueRef alloca);
+uint64_t alignment_of_argument(LLVMValueRef call, unsigned index);
 bool may_read(LLVMValueRef instruction);
 bool may_write(LLVMValueRef instruction);
 bool only_reads_argument(LLVMValueRef call, unsigned index);

@@ -30,7 +30,8 @@ static void add_library(const char *path) {
 static bool is_root(LLVMValueRef global) {
   return tag_of(global, KERNEL_TAG) ||
          tag_of(global, HEDDLE_VARIABLE_ATTRIBUTE) ||
-         strcmp(name_of(global), HEDDLE_DEVICE_SYMBOL) == 0;
+         strcmp(name_of(global), HEDDLE_DEVICE_SYMBOL) == 0 ||
+         strcmp(name_of(global), COPY_ROUTINES) == 0;
 }
 
 /* Our own memcpy or sin must not catch the calls that LLVM makes by those
@@ -244,10 +245,12 @@ void write_nvptx(struct program *program, const char *runtime,
     LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
     set_tag(kernel, "nvvm.maxntid", tag_of(kernel, KERNEL_TAG));
   }
+  reserve_copy_routines();
   add_runtime(runtime);
   add_libdevice(libdevice);
   optimise(target_machine(LLVMGetTarget(ir.module), architecture),
            "globaldce,default<O3>");
+  legalise();
   conclude(program, path);
   LLVMDisposeModule(ir.module);
   ir.module = neutral;

@@ -29,6 +29,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/ir.c \
   policy/ir.h \
   policy/lanes.c \
+  policy/legalise.c \
   policy/libgomp.c \
   policy/list-loops.c \
   policy/locals.c \

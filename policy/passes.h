@@ -28,6 +28,15 @@ bool unpack_captures(void);
    well. */
 bool check_reachable(void);
 
+/* Adds a variable of this name, which keeps for legalise the runtime's
+   functions that it may need. */
+#define COPY_ROUTINES "heddle_copy_routines"
+void reserve_copy_routines(void);
+
+/* Needs: optimised IR for NVPTX. Gives: no atomic that can touch a stack, and
+   no long copy or fill that would go byte by byte. */
+void legalise(void);
+
 struct list regions_of_module(void);
 
 /* In GCC's format, at the place of an instruction or a function. */

@@ -31,6 +31,7 @@ struct emit_result {
   const char *text; /* from HEDDLE_IR_HEADER on; null without device code */
   const emit_variable *variables;
   unsigned variable_count;
+  bool only_constants; /* of use only to other units' device code */
 };
 
 /* Needs: lowered bodies with a CFG, as at PLUGIN_ALL_IPA_PASSES_START. Leaves

@@ -14,7 +14,7 @@ static const string &compile_unit() {
   static const string unit = distinct_metadata(
       join("!DICompileUnit(language: DW_LANG_C11, producer: \"heddle\", file: ",
            file_node(main_input_filename),
-           ", isOptimized: true, emissionKind: LineTablesOnly)"));
+           ", isOptimized: true, emissionKind: DebugDirectivesOnly)"));
   return unit;
 }
 

@@ -103,9 +103,6 @@ static string translate_functions(const emit_request &request) {
   for (unsigned i = 0; i < request.region_count; i++)
     text += define_region(request.regions[i], request.flags);
   require_exports();
-  text += define_required_functions();
-  if (!text.empty() || !table_variables().empty())
-    require_constants();
   return text + define_required_functions();
 }
 
@@ -115,8 +112,11 @@ emit_result emit_unit(const emit_request &request) {
   using namespace emit;
   begin_symbols(request);
   string functions = translate_functions(request);
+  bool only_constants = functions.empty() && table_variables().empty();
+  require_constants();
+  functions += define_required_functions();
   if (functions.empty() && variable_definitions().empty())
-    return {nullptr, nullptr, 0};
+    return {};
   string text = join(HEDDLE_IR_HEADER, HEDDLE_IR_VERSION,
                      "\nsource_filename = ", quoted(main_input_filename), "\n",
                      TARGET, variable_definitions(), "\n", functions,
@@ -131,5 +131,5 @@ emit_result emit_unit(const emit_request &request) {
   for (emit_variable &variable : variables)
     variable.name = with_suffix(variable.name, suffix);
   return {with_suffix(text, suffix), variables.data(),
-          (unsigned)variables.size()};
+          (unsigned)variables.size(), only_constants};
 }

@@ -2,62 +2,92 @@
    only where both addresses allow it. */
 #include "runtime/c/libc.h"
 
+typedef uint32_t quad __attribute__((vector_size(16)));
+
+/* KNOWN is the alignment that the compiler can prove. Where that is of any
+   use, trying for more would only cost registers. */
+static bool allows(size_t width, uintptr_t addresses, size_t known) {
+  if (known >= sizeof(uint32_t))
+    return width <= known;
+  return width < sizeof(quad) && addresses % width == 0;
+}
+
+/* Each takes over at the offset where a wider one left off. */
 #define DEFINE_MOVES(T)                                                        \
   static size_t forward_##T(char *to, const char *from, size_t done,           \
-                            size_t size) {                                     \
-    if (((uintptr_t)to | (uintptr_t)from) % sizeof(T) == 0)                    \
-      for (; size - done >= sizeof(T); done += sizeof(T))                      \
-        *(T *)(to + done) = *(const T *)(from + done);                         \
-    return done;                                                               \
+                            size_t size, size_t known) {                       \
+    if (!allows(sizeof(T), (uintptr_t)to | (uintptr_t)from, known))            \
+      return done;                                                             \
+    size_t end = size & -sizeof(T);                                            \
+    for (; done != end; done += sizeof(T))                                     \
+      *(T *)(to + done) = *(const T *)(from + done);                           \
+    return end;                                                                \
   }                                                                            \
+  static size_t fill_##T(char *to, T pattern, size_t done, size_t size,        \
+                         size_t known) {                                       \
+    if (!allows(sizeof(T), (uintptr_t)to, known))                              \
+      return done;                                                             \
+    size_t end = size & -sizeof(T);                                            \
+    for (; done != end; done += sizeof(T))                                     \
+      *(T *)(to + done) = pattern;                                             \
+    return end;                                                                \
+  }
+
+#define DEFINE_BACKWARD(T)                                                     \
   static size_t backward_##T(char *to, const char *from, size_t left) {        \
     if (((uintptr_t)(to + left) | (uintptr_t)(from + left)) % sizeof(T) == 0)  \
       for (; left >= sizeof(T); left -= sizeof(T))                             \
         *(T *)(to + left - sizeof(T)) = *(const T *)(from + left - sizeof(T)); \
     return left;                                                               \
-  }                                                                            \
-  static size_t fill_##T(char *to, uint64_t pattern, size_t done,              \
-                         size_t size) {                                        \
-    if ((uintptr_t)to % sizeof(T) == 0)                                        \
-      for (; size - done >= sizeof(T); done += sizeof(T))                      \
-        *(T *)(to + done) = (T)pattern;                                        \
-    return done;                                                               \
   }
 
+DEFINE_MOVES(quad)
 DEFINE_MOVES(uint64_t)
 DEFINE_MOVES(uint32_t)
 DEFINE_MOVES(uint8_t)
+DEFINE_BACKWARD(uint64_t)
+DEFINE_BACKWARD(uint32_t)
+DEFINE_BACKWARD(uint8_t)
 
-static void copy_forward(char *to, const char *from, size_t size) {
-  size_t done = forward_uint64_t(to, from, 0, size);
-  done = forward_uint32_t(to, from, done, size);
-  forward_uint8_t(to, from, done, size);
+/* The link step puts these three in the place of LLVM's long copies. */
+void heddle_memcpy(char *to, const char *from, size_t size, size_t known) {
+  size_t done = forward_quad(to, from, 0, size, known);
+  done = forward_uint64_t(to, from, done, size, known);
+  done = forward_uint32_t(to, from, done, size, known);
+  forward_uint8_t(to, from, done, size, known);
 }
 
-static void copy_backward(char *to, const char *from, size_t size) {
+void heddle_memmove(char *to, const char *from, size_t size, size_t known) {
+  if ((uintptr_t)to - (uintptr_t)from >= size) {
+    heddle_memcpy(to, from, size, known);
+    return;
+  }
   size_t left = backward_uint64_t(to, from, size);
   left = backward_uint32_t(to, from, left);
   backward_uint8_t(to, from, left);
 }
 
+void heddle_memset(char *to, uint8_t byte, size_t size, size_t known) {
+  uint64_t pattern = byte * (UINT64_MAX / UINT8_MAX);
+  uint32_t word = (uint32_t)pattern;
+  size_t done = fill_quad(to, (quad){word, word, word, word}, 0, size, known);
+  done = fill_uint64_t(to, pattern, done, size, known);
+  done = fill_uint32_t(to, word, done, size, known);
+  fill_uint8_t(to, byte, done, size, known);
+}
+
 void *memcpy(void *restrict to, const void *restrict from, size_t size) {
-  copy_forward(to, from, size);
+  heddle_memcpy(to, from, size, 1);
   return to;
 }
 
 void *memmove(void *to, const void *from, size_t size) {
-  if ((uintptr_t)to - (uintptr_t)from >= size)
-    copy_forward(to, from, size);
-  else
-    copy_backward(to, from, size);
+  heddle_memmove(to, from, size, 1);
   return to;
 }
 
 void *memset(void *to, int byte, size_t size) {
-  uint64_t pattern = (uint8_t)byte * (UINT64_MAX / UINT8_MAX);
-  size_t done = fill_uint64_t(to, pattern, 0, size);
-  done = fill_uint32_t(to, pattern, done, size);
-  fill_uint8_t(to, pattern, done, size);
+  heddle_memset(to, (uint8_t)byte, size, 1);
   return to;
 }
 

@@ -2,7 +2,7 @@
 # Makes programs ready to be carried to another machine.
 
 shrink() {
-  strip --remove-section=.heddle.ir "$@"
+  strip --remove-section=.heddle.{ir,constants} "$@"
 }
 
 # copy_libraries BUILD FOLDER: those that the other machine may lack.

@@ -1,0 +1,121 @@
+/* What optimised IR may hold, but PTX forbids or LLVM's NVPTX does slowly. */
+#include "policy/passes.h"
+#include "policy/variant.h"
+
+/* NVPTX unrolls a copy of a constant size below this. */
+enum { SHORTEST_COPY_LOOP = 128 };
+
+enum memory { STACK = 1 << 0, ELSEWHERE = 1 << 1, EITHER = STACK | ELSEWHERE };
+
+/* A mask of the kinds of memory that POINTER may point into. */
+static unsigned memory_of(LLVMValueRef pointer, struct map *seen) {
+  LLVMValueRef object = underlying_object(pointer);
+  if (!map_add(seen, object))
+    return 0;
+  if (LLVMIsAAllocaInst(object))
+    return STACK;
+  if (LLVMIsAIntToPtrInst(object))
+    object = LLVMGetOperand(object, 0);
+  if (LLVMIsAConstant(object) ||
+      (LLVMIsAArgument(object) &&
+       tag_of(LLVMGetParamParent(object), KERNEL_TAG)))
+    return ELSEWHERE;
+  if (LLVMTypeOf(object) != ir.pointer ||
+      !(LLVMIsAPHINode(object) || LLVMIsASelectInst(object)))
+    return EITHER;
+  unsigned kinds = 0;
+  for (int i = LLVMIsASelectInst(object) ? 1 : 0;
+       i < LLVMGetNumOperands(object); i++)
+    kinds |= memory_of(LLVMGetOperand(object, i), seen);
+  return kinds;
+}
+
+static LLVMValueRef build_is_on_stack(LLVMValueRef pointer) {
+  static const char name[] = "llvm.nvvm.isspacep.local";
+  return build_call(
+      LLVMGetIntrinsicDeclaration(
+          ir.module, LLVMLookupIntrinsicID(name, sizeof name - 1), NULL, 0),
+      &pointer, 1);
+}
+
+/* No other thread can reach a thread's stack, so plain accesses will do. */
+static void legalise_atomic(LLVMValueRef access) {
+  LLVMValueRef pointer = address_of(access);
+  if (LLVMTypeOf(pointer) != ir.pointer)
+    return;
+  unsigned kinds = memory_of(pointer, NEW(struct map));
+  if (kinds == STACK) {
+    make_plain(access);
+  } else if (kinds == EITHER) {
+    build_before(access);
+    make_plain(duplicate_if(build_is_on_stack(pointer), access));
+  }
+}
+
+static void legalise_atomics(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  bool has_stack = !tag_of(function, KERNEL_TAG);
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    has_stack |= LLVMIsAAllocaInst(instruction) != NULL;
+  FOR_EACH (LLVMValueRef, access, instructions)
+    if (has_stack && address_of(access) && LLVMIsAtomic(access))
+      legalise_atomic(access);
+}
+
+static bool is_long_copy(LLVMValueRef call) {
+  if (!LLVMIsAMemIntrinsic(call))
+    return false;
+  LLVMValueRef size = LLVMGetOperand(call, 2);
+  bool is_volatile = !is_zero(LLVMGetOperand(call, 3));
+  return !is_volatile && (!LLVMIsAConstantInt(size) ||
+                          LLVMConstIntGetZExtValue(size) >= SHORTEST_COPY_LOOP);
+}
+
+static LLVMValueRef generic_operand(LLVMValueRef call, unsigned index) {
+  return LLVMBuildPointerCast(ir.builder, LLVMGetOperand(call, index),
+                              ir.pointer, "");
+}
+
+static void widen_copy(LLVMValueRef copy) {
+  build_before(copy);
+  const char *name = "heddle_memset";
+  LLVMValueRef source = LLVMGetOperand(copy, 1);
+  uint64_t alignment = alignment_of_argument(copy, 0);
+  if (!LLVMIsAMemSetInst(copy)) {
+    name = LLVMIsAMemMoveInst(copy) ? "heddle_memmove" : "heddle_memcpy";
+    source = generic_operand(copy, 1);
+    if (alignment_of_argument(copy, 1) < alignment)
+      alignment = alignment_of_argument(copy, 1);
+  }
+  CALL(name, generic_operand(copy, 0), source, LLVMGetOperand(copy, 2),
+       int64(alignment));
+  replace_instruction(copy, NULL);
+}
+
+static void widen_copies(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (is_long_copy(instruction))
+      widen_copy(instruction);
+}
+
+void reserve_copy_routines(void) {
+  LLVMValueRef routines[] = {library_function("heddle_memcpy"),
+                             library_function("heddle_memmove"),
+                             library_function("heddle_memset")};
+  LLVMValueRef table =
+      private_constant(LLVMConstArray2(ir.pointer, routines, LENGTH(routines)));
+  LLVMSetLinkage(table, LLVMExternalLinkage);
+  rename_value(table, COPY_ROUTINES);
+}
+
+void legalise(void) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    legalise_atomics(function);
+    widen_copies(function);
+  }
+  LLVMDeleteGlobal(LLVMGetNamedGlobal(ir.module, COPY_ROUTINES));
+  run_passes("always-inline,globaldce", NULL);
+  verify("legalising");
+}
