@@ -177,6 +177,10 @@ LLVMValueRef apply_plan(LLVMValueRef region, const struct nest *nest,
   LLVMValueRef placeholder = LLVMBuildUnreachable(ir.builder);
 
   LLVMValueRef server = transform(&variant);
+  /* Posted forks stayed until now to say what bodies' parameters stand for. */
+  FOR_EACH (struct scope *, child, variant.root->children)
+    if (server)
+      replace_instruction(child->fork, NULL);
 
   build_before(placeholder);
   replace_instruction(placeholder, NULL);

@@ -132,7 +132,6 @@ static void post(struct variant *variant, LLVMValueRef fork) {
   build_before(fork);
   build_post(variant->workers, number, fork,
              build_team_variable(variant, frame_bytes(body), 16));
-  replace_instruction(fork, NULL);
 }
 
 static void run_alone(LLVMValueRef fork) {
