@@ -1,0 +1,2 @@
+// FLAGS: -fheddle-coarsen=1
+#include "parts/coarsen.h"

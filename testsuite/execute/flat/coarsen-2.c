@@ -1,0 +1,2 @@
+// FLAGS: -fheddle-coarsen=2
+#include "parts/coarsen.h"

@@ -1,0 +1,2 @@
+// FLAGS: -fheddle-coarsen=3
+#include "parts/coarsen.h"

@@ -1,0 +1,2 @@
+// FLAGS: -fheddle-coarsen=8
+#include "parts/coarsen.h"

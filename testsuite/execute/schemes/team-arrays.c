@@ -1,0 +1,44 @@
+// Arrays that a team's threads share.
+#include "nests.h"
+
+#define REVERSE_THROUGH(array, count)                                          \
+  _Pragma("omp parallel for") for (int j = 0; j < (count); j++) array[j] =     \
+      in[j] + i;                                                               \
+  array[0] += array[(count) - 1];                                              \
+  _Pragma("omp parallel for") for (int j = 0; j < length; j++)                 \
+      out[i * length + j] = array[(count) - 1 - j % (count)]
+
+NEST(small) {
+#pragma omp target teams distribute
+  for (int i = 0; i < rows; i++) {
+    int scratch[37];
+    REVERSE_THROUGH(scratch, 37);
+  }
+  return 0;
+}
+
+NEST(beyond_shared_memory) {
+#pragma omp target teams distribute
+  for (int i = 0; i < rows; i++) {
+    long scratch[7000];
+    REVERSE_THROUGH(scratch, 7000);
+  }
+  return 0;
+}
+
+NEST(variable_length) {
+#pragma omp target teams distribute
+  for (int i = 0; i < rows; i++) {
+    int count = 1 + (length + i) % 50;
+    int scratch[count];
+    REVERSE_THROUGH(scratch, count);
+  }
+  return 0;
+}
+
+int main(void) {
+  COMPARE(small);
+  COMPARE_AT(beyond_shared_memory, 9, 100);
+  COMPARE_AT(beyond_shared_memory, 2, 8000);
+  COMPARE(variable_length);
+}
