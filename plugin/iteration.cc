@@ -53,11 +53,15 @@ dimension measure_dimension(gimple_seq *code, gomp_for *loop, unsigned depth) {
                           widen(upward ? first : bound, wide));
   if (test == LT_EXPR || test == GT_EXPR)
     span = fold_build2(MINUS_EXPR, wide, span, one);
-  tree count = fold_build2(PLUS_EXPR, wide,
-                           fold_build2(TRUNC_DIV_EXPR, wide, span, size), one);
-  count = fold_build3(COND_EXPR, wide,
-                      fold_build2(test, boolean_type_node, first, bound), count,
-                      build_zero_cst(wide));
+  tree divisor = fold_build2(MAX_EXPR, wide, size, one);
+  tree count = fold_build2(
+      PLUS_EXPR, wide, fold_build2(TRUNC_DIV_EXPR, wide, span, divisor), one);
+  /* A division under the test would stay a branch, and the launch's estimate
+     would miss that the loop is empty. */
+  count = fold_build3(
+      COND_EXPR, wide, fold_build2(test, boolean_type_node, first, bound),
+      TREE_CODE(size) == INTEGER_CST ? count : evaluate(code, count),
+      build_zero_cst(wide));
 
   tree step = upward ? size : fold_build1(NEGATE_EXPR, wide, size);
   return {variable, evaluate(code, first), evaluate(code, step),
