@@ -13,19 +13,49 @@ static bool in_worksharing_loop(const struct scope *scope,
   return false;
 }
 
-/* Whether the sum counts the threads: it starts from something other than 0. */
-static bool adds_outside_loops(const struct scope *scope, LLVMValueRef reduce) {
+static bool is_one(LLVMValueRef value) {
+  LLVMBool loses_bits;
+  return LLVMIsAConstantInt(value)
+             ? LLVMConstIntGetZExtValue(value) == 1
+             : LLVMIsAConstantFP(value) &&
+                   LLVMConstRealGetDouble(value, &loses_bits) == 1;
+}
+
+/* Whether VALUE is the operator's identity, but for what iterations add. */
+static bool comes_from_loops(const struct scope *scope, LLVMValueRef value,
+                             bool starts_at_one, struct map *seen) {
+  if (LLVMIsAConstant(value))
+    return starts_at_one ? is_one(value) : is_zero(value);
+  if (!LLVMIsAInstruction(value))
+    return false;
+  if (in_worksharing_loop(scope, value) || !map_add(seen, value))
+    return true;
+  for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value);
+       i++)
+    if (!comes_from_loops(scope, LLVMGetIncomingValue(value, i), starts_at_one,
+                          seen))
+      return false;
+  return LLVMIsAPHINode(value);
+}
+
+/* Whether a thread with no iterations can change the reduction's result. */
+static bool counts_threads(const struct scope *scope, LLVMValueRef reduce) {
+  enum heddle_operator operation = constant_operand(reduce, REDUCE_OPERATOR);
+  if (operation == HEDDLE_MIN || operation == HEDDLE_MAX ||
+      operation == HEDDLE_BIT_AND || operation == HEDDLE_BIT_OR ||
+      operation == HEDDLE_AND || operation == HEDDLE_OR)
+    return false;
+  bool starts_at_one =
+      operation == HEDDLE_MULTIPLY || operation == HEDDLE_EQUIVALENT;
   struct list uses = uses_through(LLVMGetOperand(reduce, REDUCE_OWN));
   FOR_EACH (struct use *, use, uses) {
-    if (!LLVMIsAStoreInst(use->instruction) ||
-        in_worksharing_loop(scope, use->instruction))
+    LLVMValueRef write = use->instruction;
+    if (!(use->kinds & WRITES) || in_worksharing_loop(scope, write))
       continue;
-    LLVMValueRef value = LLVMGetOperand(use->instruction, 0);
-    for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value);
-         i++)
-      if (LLVMIsAConstant(LLVMGetIncomingValue(value, i)))
-        value = LLVMGetIncomingValue(value, i);
-    if (!is_zero(value))
+    LLVMValueRef value = LLVMIsAStoreInst(write)    ? LLVMGetOperand(write, 0)
+                         : LLVMIsAMemSetInst(write) ? LLVMGetOperand(write, 1)
+                                                    : write;
+    if (!comes_from_loops(scope, value, starts_at_one, &(struct map){0}))
       return true;
   }
   return false;
@@ -41,8 +71,7 @@ static bool depends_on_threads(const struct scope *scope) {
     if (!is_call_to(instruction, "heddle_reduce")) {
       if (effect_of(instruction) == CHANGES)
         return true;
-    } else if (constant_operand(instruction, REDUCE_OPERATOR) == HEDDLE_ADD &&
-               adds_outside_loops(scope, instruction)) {
+    } else if (counts_threads(scope, instruction)) {
       return true;
     }
   }

@@ -127,6 +127,26 @@ static void build_region_call(const struct variant *variant) {
   build_aligned_call(function, arguments, &pointers);
 }
 
+/* Workers skip the region, and so do the spare teams that help a lone one. */
+static void build_entry(const struct variant *variant, LLVMValueRef server) {
+  bool has_spares = variant->queue && !variant->nest->has_teams;
+  if (!server && !has_spares) {
+    build_region_call(variant);
+    return;
+  }
+  LLVMValueRef enters = server ? CALL("heddle_is_master", server)
+                               : CALL("heddle_teams_enter", int32(1), int32(0));
+  LLVMBasicBlockRef region = new_block(variant->kernel);
+  LLVMBasicBlockRef done = new_block(variant->kernel);
+  LLVMBuildCondBr(ir.builder, build_is_true(enters), region, done);
+  build_in(region);
+  build_region_call(variant);
+  if (server)
+    CALL("heddle_dismiss", server);
+  LLVMBuildBr(ir.builder, done);
+  build_in(done);
+}
+
 static void build_kernel(struct variant *variant, LLVMValueRef server) {
   LLVMValueRef kernel = variant->kernel;
   uint32_t kept_bytes = variant->plan->finish_bytes;
@@ -140,19 +160,7 @@ static void build_kernel(struct variant *variant, LLVMValueRef server) {
        kept);
   if (variant->plan->scheme == HEDDLE_SPLIT)
     CALL("heddle_join_queue");
-  if (server) {
-    LLVMBasicBlockRef master = new_block(kernel);
-    LLVMBasicBlockRef done = new_block(kernel);
-    LLVMBuildCondBr(ir.builder, build_is_true(CALL("heddle_is_master", server)),
-                    master, done);
-    build_in(master);
-    build_region_call(variant);
-    CALL("heddle_dismiss", server);
-    LLVMBuildBr(ir.builder, done);
-    build_in(done);
-  } else {
-    build_region_call(variant);
-  }
+  build_entry(variant, server);
   if (variant->queue)
     build_queue_end(variant);
   build_finish(variant);

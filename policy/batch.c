@@ -269,10 +269,11 @@ void batch(const struct marked_loop *loop, unsigned count) {
   replace_instruction(loop->next, NULL);
   build_in(loop->header);
   LLVMValueRef following = LLVMBuildAdd(ir.builder, phase, int32(1), "");
-  unroll_fully(LLVMBuildCondBr(
-      ir.builder,
-      LLVMBuildICmp(ir.builder, LLVMIntULT, following, int32(count), ""),
-      batching.inner, batching.outer));
+  unroll(LLVMBuildCondBr(
+             ir.builder,
+             LLVMBuildICmp(ir.builder, LLVMIntULT, following, int32(count), ""),
+             batching.inner, batching.outer),
+         count);
   add_incoming(phase, int32(0), batching.fetch);
   add_incoming(phase, following, loop->header);
 }

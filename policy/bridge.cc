@@ -121,11 +121,13 @@ void set_incoming_block(LLVMValueRef phi, unsigned index,
   unwrap<PHINode>(phi)->setIncomingBlock(index, unwrap(block));
 }
 
-void unroll_fully(LLVMValueRef back_edge) {
+void unroll(LLVMValueRef back_edge, unsigned count) {
   Instruction *branch = unwrap<Instruction>(back_edge);
   LLVMContext &context = branch->getContext();
-  Metadata *hint =
-      MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"));
+  Metadata *times = ConstantAsMetadata::get(
+      ConstantInt::get(Type::getInt32Ty(context), count));
+  Metadata *hint = MDNode::get(
+      context, {MDString::get(context, "llvm.loop.unroll.count"), times});
   MDNode *loop = MDNode::getDistinct(context, {nullptr, hint});
   loop->replaceOperandWith(0, loop);
   branch->setMetadata(LLVMContext::MD_loop, loop);

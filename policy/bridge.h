@@ -45,7 +45,8 @@ void make_plain(LLVMValueRef access);
 void move_before(LLVMValueRef instruction, LLVMValueRef position);
 void set_incoming_block(LLVMValueRef phi, unsigned index,
                         LLVMBasicBlockRef block);
-void unroll_fully(LLVMValueRef back_edge);
+/* Not "fully": if the loop folds away, the one around it inherits the hint. */
+void unroll(LLVMValueRef back_edge, unsigned count);
 bool dominates(LLVMValueRef first, LLVMValueRef second);
 
 LLVMValueRef underlying_object(LLVMValueRef pointer);

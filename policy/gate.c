@@ -39,6 +39,11 @@ static unsigned events_of_lanes(const struct marked_loop *loop) {
   return event;
 }
 
+static bool never_returns(LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction) &&
+         LLVMIsAUnreachableInst(LLVMGetNextInstruction(instruction));
+}
+
 static unsigned event_of(const struct gating *gating,
                          LLVMValueRef instruction) {
   if (map_get(&gating->lane_blocks, LLVMGetInstructionParent(instruction)))
@@ -58,9 +63,9 @@ static unsigned event_of(const struct gating *gating,
       is_call_to(instruction, "heddle_near_variable") ||
       is_call_to(instruction, "heddle_far_variable"))
     return 0;
-  /* Threads that went on past a guard would run into undefined behaviour. */
-  if (LLVMIsACallInst(instruction) &&
-      LLVMIsAUnreachableInst(LLVMGetNextInstruction(instruction)))
+  /* The library stops the program once, however many threads ask. */
+  if (never_returns(instruction) && callee_of(instruction) &&
+      LLVMIsDeclaration(callee_of(instruction)))
     return ALL_READ;
   enum effect effect = effect_of(instruction);
   return effect == CHANGES ? LEADER_WRITES : effect == LOOKS ? ALL_READ : 0;
@@ -122,6 +127,10 @@ static void find_pending(struct gating *gating) {
 }
 
 static void guard(struct variant *variant, LLVMValueRef instruction) {
+  if (never_returns(instruction)) {
+    build_after(instruction);
+    CALL("heddle_await_stop");
+  }
   build_before(instruction);
   LLVMValueRef leads = build_is_true(CALL("heddle_leads"));
   LLVMValueRef then = insert_if(leads, instruction);

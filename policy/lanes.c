@@ -71,6 +71,30 @@ static bool carries_value(const struct scope *scope,
   return false;
 }
 
+static bool follows_index(const struct marked_loop *loop, LLVMValueRef value,
+                          struct map *seen) {
+  if (!LLVMIsAInstruction(value) || !is_in_loop(loop, value) ||
+      !map_add(seen, value))
+    return false;
+  if (is_call_to(value, "heddle_loop_index"))
+    return true;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (follows_index(loop, LLVMGetOperand(value, i), seen))
+      return true;
+  return false;
+}
+
+/* Only by writing different elements can iterations pass values on. */
+static bool may_pass_values(const struct marked_loop *loop,
+                            const struct list *uses) {
+  FOR_EACH (struct use *, use, *uses)
+    if (use->kinds & WRITES &&
+        follows_index(loop, LLVMGetOperand(use->instruction, use->operand),
+                      &(struct map){0}))
+      return true;
+  return false;
+}
+
 /* Each lane has its own copy of a local, which only works for one that the loop
    just reads, has to itself, or reduces. */
 static bool suits_lanes(const struct scope *scope,
@@ -86,8 +110,9 @@ static bool suits_lanes(const struct scope *scope,
       used_outside = true;
     else if (use->kinds & ~(unsigned)READS)
       changed_inside = true;
+  bool is_private = !used_outside && !may_pass_values(loop, &uses);
   return !changed_inside ||
-         (!is_shared && (!used_outside || is_reduced(scope, loop, local)));
+         (!is_shared && (is_private || is_reduced(scope, loop, local)));
 }
 
 /* The block that ends every iteration, if there is just one. */

@@ -17,7 +17,7 @@ static bool obeys_schedule(const struct variant *variant,
                            const struct marked_loop *loop) {
   const struct nest *nest = variant ? variant->nest : NULL;
   bool on_threads = constant_operand(loop->declare, LOOP_SCHEDULE) &&
-                    (!nest || nest->sees_threads);
+                    (!nest || nest->sees_threads || nest->hides_state);
   bool on_teams = constant_operand(loop->declare, LOOP_TEAM_SCHEDULE) &&
                   (!nest || nest->sees_teams || nest->has_num_teams);
   return on_threads || on_teams || keeps_chunks(loop);

@@ -58,11 +58,12 @@ static inline long run_nest(nest_function *nest, struct shape shape, long *out,
   return result;
 }
 
-static inline void compare_runs(const char *name, nest_function *nest,
-                                struct shape shape, int first_device) {
+static inline void compare_runs(const char *name, nest_function *model,
+                                int model_device, nest_function *nest,
+                                struct shape shape) {
   static long want[OUTPUTS + 1], got[OUTPUTS + 1];
   fill_input(shape);
-  want[OUTPUTS] = run_nest(nest, shape, want, first_device);
+  want[OUTPUTS] = run_nest(model, shape, want, model_device);
   got[OUTPUTS] = run_nest(nest, shape, got, omp_get_default_device());
   for (int i = 0; i <= OUTPUTS; i++)
     if (got[i] != want[i])
@@ -74,13 +75,15 @@ static inline void compare_runs(const char *name, nest_function *nest,
                  i < OUTPUTS ? i % ELEMENTS : 0, got[i], want[i]);
 }
 
-#define COMPARE_AT(nest, rows, length)                                         \
-  compare_runs(#nest, nest, (struct shape){rows, length},                      \
-               omp_get_initial_device())
+#define COMPARE_WITH(model, nest, rows, length)                                \
+  compare_runs(#nest, model, omp_get_initial_device(), nest,                   \
+               (struct shape){rows, length})
 
-#define FOR_USUAL_SHAPES(nest, first_device)                                   \
+#define COMPARE_AT(nest, rows, length) COMPARE_WITH(nest, nest, rows, length)
+
+#define FOR_USUAL_SHAPES(nest, model_device)                                   \
   for (size_t s = 0; s < sizeof usual_shapes / sizeof *usual_shapes; s++)      \
-  compare_runs(#nest, nest, usual_shapes[s], first_device)
+  compare_runs(#nest, nest, model_device, nest, usual_shapes[s])
 
 #define COMPARE(nest) FOR_USUAL_SHAPES(nest, omp_get_initial_device())
 

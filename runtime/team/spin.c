@@ -8,6 +8,13 @@ void heddle_spin_check(uint64_t since) {
                 "deadlock; HEDDLE_SPIN_SECONDS sets the limit");
 }
 
+/* For the threads whose leader is in a function that never returns. */
+_Noreturn void heddle_await_stop(void) {
+  struct spin spin = {0};
+  for (;;)
+    spin_once(&spin);
+}
+
 void heddle_lock(uint32_t *lock) {
   struct spin spin = {0};
   while (PEEK(lock) || __atomic_exchange_n(lock, 1, __ATOMIC_RELAXED))

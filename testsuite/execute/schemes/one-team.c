@@ -16,7 +16,8 @@ NEST(time_loop) {
         to[j] = from[(j + 1) % count] + from[count - 1 - j] + weights[j % 2];
         change += to[j] != from[j];
       }
-      ROW(step) = change + to[count / 2];
+#pragma omp atomic
+      ROW(step) += change + to[count / 2];
       long *swapped = from;
       from = to;
       to = swapped;

@@ -3,13 +3,13 @@
 #include "check.h"
 
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
-#define TREE_SUM(teams, threads)                                               \
-  PRAGMA(omp target teams num_teams(teams) thread_limit(threads) map(sums)) {  \
+#define TREE_SUM(league, threads)                                              \
+  PRAGMA(omp target teams num_teams(league) thread_limit(threads) map(sums)) { \
     int tile[1024];                                                            \
     PRAGMA(omp parallel) {                                                     \
       int me = omp_get_thread_num(), team = omp_get_team_num();                \
       CHECK_EQ(omp_get_num_threads(), threads);                                \
-      CHECK_EQ(omp_get_num_teams(), teams);                                    \
+      CHECK_EQ(omp_get_num_teams(), league);                                   \
       tile[me] = me + team;                                                    \
       for (int step = 1; step < (threads); step *= 2) {                        \
         PRAGMA(omp barrier)                                                    \
@@ -20,7 +20,7 @@
         sums[team] += tile[0];                                                 \
     }                                                                          \
   }                                                                            \
-  check_sums(teams, threads)
+  check_sums(league, threads)
 
 enum { MOST_TEAMS = 50 };
 static int sums[MOST_TEAMS];
