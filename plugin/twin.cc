@@ -175,24 +175,6 @@ static bool search_device_statement(gimple_stmt_iterator *place) {
   return true;
 }
 
-static bool maps_type_info(tree clause) {
-  if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP)
-    return false;
-  tree object = OMP_CLAUSE_DECL(clause);
-  return VAR_P(object) && DECL_ARTIFICIAL(object) && DECL_NAME(object) &&
-         startswith(IDENTIFIER_POINTER(DECL_NAME(object)), "_ZTI");
-}
-
-/* GCC maps the type_info that a throw, typeid or dynamic_cast names. The host's
-   is read-only and full of host pointers, and the device has its own. */
-static void unmap_type_info(gimple *region) {
-  for (tree *link = gimple_omp_target_clauses_ptr(region); *link;)
-    if (maps_type_info(*link))
-      *link = OMP_CLAUSE_CHAIN(*link);
-    else
-      link = &OMP_CLAUSE_CHAIN(*link);
-}
-
 /* Returns whether CODE has a target region. */
 static bool search_host_code(gimple_seq *code) {
   bool found = false;
@@ -202,9 +184,10 @@ static bool search_host_code(gimple_seq *code) {
       warning_at(gimple_location(statement), 0,
                  "this OpenACC region runs on the host: Heddle offloads only "
                  "OpenMP");
+    if (gimple_code(statement) == GIMPLE_OMP_TARGET)
+      spare_constants(statement);
     if (!is_target_region(statement))
       return true;
-    unmap_type_info(statement);
     visit(gimple_omp_body_ptr(statement), search_device_statement);
     found = true;
     return false;

@@ -23,6 +23,9 @@ bool make_twins();
 /* finish.cc. After omplower, on a function that has device code. */
 void finish_twins();
 
+/* constant-maps.cc. For a target construct of any kind. */
+void spare_constants(gimple *construct);
+
 /* copy.cc. A deep copy for the current function, with variables and labels of
    its own. */
 struct substitution {
