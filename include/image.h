@@ -86,6 +86,13 @@ struct heddle_request {
   uint32_t (*resident_blocks)(const struct heddle_request *request,
                               uint32_t variant, uint32_t threads,
                               uint32_t shared_bytes);
+  uint64_t (*device_address)(const struct heddle_request *request,
+                             uint32_t slot);
+  /* True only if all SIZE bytes are certainly device memory. */
+  uint32_t (*is_readable)(const struct heddle_request *request,
+                          uint64_t address, uint64_t size);
+  /* Two host objects may have one device copy, by omp_target_associate_ptr. */
+  uint32_t has_associations;
 };
 
 struct heddle_geometry {
@@ -97,6 +104,7 @@ struct heddle_geometry {
   uint32_t cooperative;   /* all blocks must be resident at once */
   uint64_t scratch_bytes; /* beyond the counters */
   uint64_t settings[HEDDLE_SETTINGS];
+  uint32_t window_bytes; /* of arrays in shared memory, for the trace */
 };
 
 struct heddle_region {

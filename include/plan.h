@@ -52,8 +52,17 @@ struct heddle_plan {
 enum heddle_setting {
   HEDDLE_SETTING_SHAPE,       /* a team's width, and above bit 16 the lanes */
   HEDDLE_SETTING_QUEUE_ABOVE, /* split: the longest loop that stays in a warp */
-  HEDDLE_SETTING_HELPERS      /* split: how many blocks may stay on to help */
+  HEDDLE_SETTING_HELPERS,     /* split: how many blocks may stay on to help */
+  HEDDLE_SETTING_WINDOWS      /* arrays in shared memory */
 };
+
+/* HEDDLE_SETTING_WINDOWS is 0 if all are shut. Its first field is where they
+   start in shared memory, and the others are their sizes. */
+enum { HEDDLE_WINDOWS = 3, HEDDLE_WINDOW_BITS = 16 };
+
+static inline uint32_t heddle_window_field(uint64_t setting, uint32_t field) {
+  return (uint16_t)(setting >> HEDDLE_WINDOW_BITS * field);
+}
 
 /* The link step allocates the runtime's private structures as bytes. */
 enum {

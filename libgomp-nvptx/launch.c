@@ -5,6 +5,7 @@
 #include "libgomp-nvptx/settings.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { FIXED_WORDS = sizeof(struct heddle_parameters) / sizeof(uint64_t) };
@@ -13,7 +14,13 @@ struct launch {
   struct heddle_request request; /* first, for resident_blocks */
   struct device *device;
   const struct loaded_region *loaded;
+  struct queue *queue;
+  const uint64_t *device_slots;
 };
+
+static atomic_bool has_associations;
+
+void note_association(void) { has_associations = true; }
 
 /* On demand, since CUDA loads a kernel when it is looked up. */
 static void *kernel_of(const struct launch *launch, uint32_t variant) {
@@ -42,6 +49,21 @@ static uint32_t resident_blocks(const struct heddle_request *request,
   while (!atomic_compare_exchange_weak(cache, &entry->next, entry)) {
   }
   return entry->blocks;
+}
+
+static uint64_t device_address(const struct heddle_request *request,
+                               uint32_t slot) {
+  const struct launch *launch = (const struct launch *)request;
+  uint64_t address;
+  read_slots(launch->queue, launch->device_slots + slot, 1, &address);
+  return address;
+}
+
+static uint32_t is_readable(const struct heddle_request *request,
+                            uint64_t address, uint64_t size) {
+  const struct launch *launch = (const struct launch *)request;
+  return pool_holds(&launch->device->pool, (const void *)(uintptr_t)address,
+                    size);
 }
 
 static int64_t find_argument(void **arguments, intptr_t name) {
@@ -104,11 +126,14 @@ static void read_object_inputs(struct queue *queue,
 
 static void trace(const struct device *device, const struct kernel_call *call) {
   const struct heddle_geometry *geometry = call->geometry;
-  notice("device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u",
+  char windows[32] = "";
+  if (geometry->window_bytes)
+    snprintf(windows, sizeof windows, " windows=%u", geometry->window_bytes);
+  notice("device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u%s",
          device->backend->name, device->number, call->variant->scheme,
          geometry->team_width, geometry->grid[0], geometry->grid[1],
          geometry->grid[2], geometry->block[0], geometry->block[1],
-         geometry->block[2]);
+         geometry->block[2], windows);
 }
 
 static void run_kernel(struct queue *queue, const struct launch *launch,
@@ -156,9 +181,14 @@ void launch_region(struct queue *queue, const struct loaded_region *loaded,
                   .thread_limit =
                       find_argument(arguments, ARGUMENT_THREAD_LIMIT),
                   .multiprocessors = queue->device->multiprocessors,
-                  .resident_blocks = resident_blocks},
+                  .resident_blocks = resident_blocks,
+                  .device_address = device_address,
+                  .is_readable = is_readable,
+                  .has_associations = has_associations},
       .device = queue->device,
-      .loaded = loaded};
+      .loaded = loaded,
+      .queue = queue,
+      .device_slots = device_slots};
   struct heddle_geometry geometry = {.grid = {1, 1, 1}, .block = {1, 1, 1}};
   loaded->region->configure(&launch.request, &geometry);
   run_kernel(queue, &launch, &geometry, device_slots);

@@ -8,4 +8,7 @@
 void launch_region(struct queue *queue, const struct loaded_region *loaded,
                    const void *device_slots, void **arguments);
 
+/* Tells later launches that the program uses omp_target_associate_ptr. */
+void note_association(void);
+
 #endif

@@ -61,6 +61,8 @@ void GOMP_target_ext(int device, void (*region)(void *), size_t slot_count,
                      unsigned short *kinds, unsigned flags, void **depend,
                      void **arguments);
 void GOMP_taskwait_depend(void **depend);
+int omp_target_associate_ptr(const void *host, const void *memory, size_t size,
+                             size_t offset, int device);
 int omp_get_default_device(void);
 int omp_get_num_devices(void);
 

@@ -89,6 +89,14 @@ void heddle_target(int device, void (*region)(void *), size_t slot_count,
                       "at exit");
 }
 
+/* The link step sends the program's calls here. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name for it
+int __wrap_omp_target_associate_ptr(const void *host, const void *memory,
+                                    size_t size, size_t offset, int device) {
+  note_association();
+  return omp_target_associate_ptr(host, memory, size, offset, device);
+}
+
 /* libgomp takes only its own version, which its symbols give away. */
 unsigned GOMP_OFFLOAD_version(void) {
   if (dlvsym(RTLD_DEFAULT, "GOMP_target_map_indirect_ptr", "GOMP_5.1.2"))

@@ -164,6 +164,15 @@ bool pool_release(struct pool *pool, void *memory) {
   return released;
 }
 
+bool pool_holds(struct pool *pool, const void *start, size_t size) {
+  struct slab key = {.start = (char *)start, .size = 1};
+  pthread_mutex_lock(&pool->lock);
+  struct slab **found = tfind(&key, &pool->slabs, compare_slabs);
+  bool holds = found && size <= (*found)->size - (key.start - (*found)->start);
+  pthread_mutex_unlock(&pool->lock);
+  return holds;
+}
+
 void pool_trim(struct pool *pool) {
   pthread_mutex_lock(&pool->lock);
   trim_to(pool, 0);

@@ -31,6 +31,8 @@ void pool_start(struct pool *pool, struct pool_source source);
 void *pool_allocate(struct pool *pool, size_t size);
 /* Returns false if MEMORY is not a live allocation. */
 bool pool_release(struct pool *pool, void *memory);
+/* Whether a range lies within one slab. */
+bool pool_holds(struct pool *pool, const void *start, size_t size);
 /* Gives the idle slabs back to the source. */
 void pool_trim(struct pool *pool);
 

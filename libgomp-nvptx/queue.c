@@ -245,16 +245,23 @@ static void follow_plan(struct queue *queue, const struct heddle_region *region,
     queue->shadow_is_truth = false;
 }
 
+void read_slots(struct queue *queue, const void *device_slots, size_t count,
+                uint64_t *slots) {
+  size_t size = count * sizeof *slots;
+  /* No other thread changes the slots or frees the block under a launch. */
+  const char *copy = in_shadow(queue, device_slots, size);
+  if (copy)
+    memcpy(slots, copy, size);
+  else if (size)
+    read_device(queue->device, queue, slots, device_slots, size);
+}
+
 void begin_kernel(struct queue *queue, const struct heddle_region *region,
                   const void *device_slots, uint64_t *slots) {
   struct device *device = queue->device;
   size_t size = region->slot_count * sizeof *slots;
-  /* No other thread changes the slots or frees the block under a launch. */
   uint64_t *shadow_slots = (uint64_t *)in_shadow(queue, device_slots, size);
-  if (shadow_slots)
-    memcpy(slots, shadow_slots, size);
-  else if (size)
-    read_device(device, queue, slots, device_slots, size);
+  read_slots(queue, device_slots, region->slot_count, slots);
   pthread_mutex_lock(&device->lock);
   settle_for_kernel(queue, slots, region->slot_count);
   queue->plan.download = false;

@@ -42,6 +42,10 @@ void read_device(struct device *device, struct queue *own, void *to,
 void copy_now(struct device *device, enum direction direction, void *to,
               const void *from, size_t size);
 
+/* Reads COUNT slots as libgomp wrote them. */
+void read_slots(struct queue *queue, const void *device_slots, size_t count,
+                uint64_t *slots);
+
 /* Reads the slots at DEVICE_SLOTS into SLOTS, as the kernel is to see them, and
    queues what it needs of the block. */
 void begin_kernel(struct queue *queue, const struct heddle_region *region,

@@ -2,6 +2,7 @@
    launch to size the grid. */
 #include "policy/peek.h"
 #include "policy/program.h"
+#include "policy/windows.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -184,6 +185,13 @@ static LLVMValueRef extents_of(struct slots slots) {
       LLVMConstDataArray(ir.i8, (char *)extents, slots.count));
 }
 
+static LLVMValueRef needs_of(const struct list *windows) {
+  struct window_needs *needs = allocate(windows->count, sizeof *needs);
+  FOR_EACH (struct window *, window, *windows)
+    needs[window_index] = window->needs;
+  return private_constant(word_array(needs, windows->count * sizeof *needs));
+}
+
 void build_configure(struct program *program, struct region *region,
                      struct scope *root, const struct nest *nest) {
   struct list teams = calls_to("heddle_teams_begin", root->function);
@@ -200,6 +208,10 @@ void build_configure(struct program *program, struct region *region,
   note_nest(&copier, &region->menu, root, &teams, nest->hides_regions);
   CALL("heddle_estimate_end", copier.estimate, region->menu_global,
        LLVMGetParam(region->configure, 1));
+  if (region->windows.count)
+    CALL("heddle_open_windows", copier.estimate, region->menu_global,
+         needs_of(&region->windows), int32(region->windows.count),
+         LLVMGetParam(region->configure, 1));
   LLVMBuildRetVoid(ir.builder);
   swap_modules(program);
 }

@@ -4,6 +4,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/alignment.c \
   policy/analyse.c \
   policy/analyse.h \
+  policy/apply-windows.c \
   policy/apply.c \
   policy/batch.c \
   policy/bridge.cc \
@@ -19,6 +20,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/effects.c \
   policy/effects.h \
   policy/estimates.c \
+  policy/find-windows.c \
   policy/finish.c \
   policy/forks.c \
   policy/gate.c \
@@ -56,11 +58,13 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/support.h \
   policy/uses.c \
   policy/uses.h \
-  policy/variant.h
+  policy/variant.h \
+  policy/window-needs.h \
+  policy/windows.h
 lib_heddle_heddle_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 lib_heddle_heddle_lower_LDADD = $(LLVM_LIBS)
 
-LAUNCH_FILES = policy/launch.c policy/peek.c
+LAUNCH_FILES = policy/launch.c policy/open-windows.c policy/peek.c
 
 policy/%.bc: policy/%.c
 	@$(MKDIR_P) $(@D)

@@ -5,6 +5,7 @@
 #include "policy/program.h"
 #include "policy/remarks.h"
 #include "policy/variant.h"
+#include "policy/windows.h"
 
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
@@ -85,6 +86,9 @@ static void lower_region(struct program *program, LLVMValueRef function,
   struct decision decision = decide(nest, options);
   explain(function, nest, options, &decision);
   region->menu = decision.menu;
+  region->windows = find_windows(root, &region->menu);
+  if (options->remarks)
+    explain_windows(function, &region->windows);
   build_configure(program, region, root, nest);
   function = take_inputs(root, nest, &region->inputs);
   for (uint32_t i = 0; i < region->menu.count; i++) {
@@ -92,7 +96,13 @@ static void lower_region(struct program *program, LLVMValueRef function,
     struct heddle_variant *variant = &region->variants[i];
     variant->scheme = scheme_name(plan->scheme);
     variant->symbol = kernel_name(region, program->regions.count, i);
-    apply_plan(function, nest, plan, options->coarsen, variant->symbol);
+    LLVMValueRef older = LLVMGetLastFunction(ir.module);
+    mark_accesses(&region->windows, true);
+    LLVMValueRef kernel =
+        apply_plan(function, nest, plan, options->coarsen, variant->symbol);
+    if (can_have_windows(plan))
+      apply_windows(&region->windows, &region->inputs, kernel, older);
+    mark_accesses(&region->windows, false);
   }
   LLVMDeleteFunction(function);
   list_add(&program->regions, region);

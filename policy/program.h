@@ -11,6 +11,7 @@ struct region {
   unsigned line;
   struct menu menu;
   struct inputs inputs;
+  struct list windows;
   struct heddle_variant variants[MOST_PLANS];
   LLVMValueRef configure; /* in the host module */
   LLVMValueRef

@@ -14,7 +14,8 @@ RUNTIME_TEAM = \
   runtime/team/start.c \
   runtime/team/tiles.c \
   runtime/team/tree.c \
-  runtime/team/walk.c
+  runtime/team/walk.c \
+  runtime/team/windows.c
 RUNTIME_FILES += $(RUNTIME_TEAM)
 
 # Sizes and combiners become constants only once this code is inlined in a

@@ -59,6 +59,9 @@ struct self {
   struct arena_chunk *arena;
   char *arena_top;
   struct share *share; /* split: the parallel region in progress */
+
+  uint64_t windows; /* HEDDLE_SETTING_WINDOWS */
+  char *window_arrays[HEDDLE_WINDOWS];
 };
 
 /* Both are bound by the link step. Within a function that adopts a state,
