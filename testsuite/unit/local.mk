@@ -33,3 +33,15 @@ testsuite_unit_launch_LDADD = lib/heddle/libgomp-plugin-nvptx.so.1 \
   testsuite/unit/parts/libcuda.so.1 $(CHECK_LIBS) -lgomp
 testsuite_unit_launch_LDFLAGS = -rdynamic -Wl,--disable-new-dtags \
   '-Wl,-rpath,$$ORIGIN/parts:$$ORIGIN/../../lib/heddle'
+
+EXTRA_DIST += testsuite/unit/parts/policy-nests.h
+
+check_PROGRAMS += testsuite/unit/policy-decide
+testsuite_unit_policy_decide_SOURCES = testsuite/unit/policy-decide.c \
+  policy/decide.c
+testsuite_unit_policy_decide_LDADD = $(CHECK_LIBS)
+
+check_PROGRAMS += testsuite/unit/policy-launch
+testsuite_unit_policy_launch_SOURCES = testsuite/unit/policy-launch.c \
+  policy/decide.c policy/launch.c
+testsuite_unit_policy_launch_LDADD = $(CHECK_LIBS)
