@@ -91,12 +91,28 @@ enum {
   HEDDLE_JOB_HEADER_BYTES = 64
 };
 
+/* The dynamic scheme under recursion. */
+enum {
+  HEDDLE_ROLE_BYTES = 16,
+  HEDDLE_DESCENT_SLOTS = 256,
+  HEDDLE_DESCENT_FRAME_BYTES = 512,
+  HEDDLE_DESCENT_RECORDS_BYTES = 32768,
+  HEDDLE_DESCENT_SLOT_BYTES =
+      128 + HEDDLE_DESCENT_FRAME_BYTES + HEDDLE_DESCENT_RECORDS_BYTES
+};
+
 static inline uint64_t heddle_round_up(uint64_t value, uint64_t unit) {
   return (value + unit - 1) / unit * unit;
 }
 
+/* Whether parallel loops at every level of recursion become child kernels. */
+static inline int heddle_descends(const struct heddle_plan *plan) {
+  return plan->scheme == HEDDLE_DYNAMIC && plan->span == HEDDLE_SPAN_THREAD;
+}
+
 static inline int heddle_has_queue(const struct heddle_plan *plan) {
-  return plan->scheme == HEDDLE_SPLIT || plan->scheme == HEDDLE_DYNAMIC;
+  return plan->scheme == HEDDLE_SPLIT ||
+         (plan->scheme == HEDDLE_DYNAMIC && !heddle_descends(plan));
 }
 
 /* Where a block's warps pass values to each other. */
@@ -146,6 +162,8 @@ heddle_far_layout(const struct heddle_plan *plan, uint64_t blocks,
   at.finish =
       at.jobs +
       (heddle_has_queue(plan) ? HEDDLE_JOB_SLOTS * heddle_job_bytes(plan) : 0);
+  if (heddle_descends(plan))
+    at.finish += (uint64_t)HEDDLE_DESCENT_SLOTS * HEDDLE_DESCENT_SLOT_BYTES;
   at.exchange = at.finish + blocks * plan->finish_bytes;
   at.gathered =
       at.exchange +

@@ -153,8 +153,12 @@ static void read_calls(struct nest *nest, struct scope *root) {
   struct list scopes = all_scopes(root);
   FOR_EACH (struct scope *, scope, scopes) {
     struct list instructions = instructions_of(scope->function);
-    FOR_EACH (LLVMValueRef, instruction, instructions)
-      nest->hides_state |= is_hidden_call(instruction);
+    FOR_EACH (LLVMValueRef, instruction, instructions) {
+      bool is_hidden = is_hidden_call(instruction);
+      nest->hides_state |= is_hidden;
+      nest->hides_inner_regions |=
+          is_hidden && scope->fork && facts_of(instruction) & FORKS;
+    }
   }
 }
 

@@ -83,6 +83,8 @@ static LLVMValueRef transform(struct variant *variant) {
   struct list scopes = all_scopes(root);
   FOR_EACH (struct scope *, scope, scopes)
     choose_roles(variant, scope);
+  if (heddle_descends(variant->plan))
+    start_descent(variant, &scopes);
   if (heddle_has_queue(variant->plan)) {
     struct list chunks = start_queue(variant);
     FOR_EACH (struct scope *, chunk, chunks) {
@@ -206,6 +208,7 @@ void apply_to_callees(void) {
         facts_of_function(function) & USES_STATE)
       list_add(&callees, function);
   /* All are judged before any loses its markers. */
+  judge_descents(&callees);
   FOR_EACH (LLVMValueRef, function, callees) {
     forget_effects(function);
     share_shown_locals(function);

@@ -316,6 +316,23 @@ static bool has_inner_level(const struct nest *nest) {
   return nest->region_count || nest->hides_regions;
 }
 
+/* Whether to give the parallel loops at every level to child kernels. */
+static bool descends(const struct nest *nest, const struct options *options) {
+  return options->forces_scheme && options->scheme == HEDDLE_DYNAMIC &&
+         !nest->sees_threads &&
+         (nest->hides_regions || nest->hides_inner_regions ||
+          (nest->hides_state && nest->region_count && !is_flat(nest)));
+}
+
+static void plan_descent(const struct context *context) {
+  struct decision *decision = context->decision;
+  decision->reason = "the scheme was forced, for every level of recursion";
+  if (decision->menu.forced_width > 1)
+    decision->width_refusal = "a team that recurses is one thread";
+  add_plan(context, HEDDLE_DYNAMIC, HEDDLE_SPAN_THREAD, USUAL_THREADS)
+      ->uses_heap = true;
+}
+
 struct decision decide(const struct nest *nest, const struct options *options) {
   const struct nest_loop *outer = outer_loop(nest);
   struct decision decision = {
@@ -326,6 +343,10 @@ struct decision decide(const struct nest *nest, const struct options *options) {
                .inner_contiguous = coalesces_best(nest, is_inner),
                .simd_contiguous = coalesces_best(nest, is_simd_in_region)}};
   struct context context = {nest, options, &decision};
+  if (descends(nest, options)) {
+    plan_descent(&context);
+    return decision;
+  }
   if (is_flat(nest)) {
     plan_flat(&context);
     return decision;

@@ -183,13 +183,16 @@ static uint64_t frame_size(LLVMValueRef function) {
   return bytes;
 }
 
-static void measure(struct heddle_variant *variant) {
+static void measure(struct heddle_variant *variant,
+                    const struct heddle_plan *plan) {
   LLVMValueRef kernel = LLVMGetNamedFunction(ir.module, variant->symbol);
   unsigned facts = facts_of_function(kernel);
   variant->uses_heap |= (facts & USES_HEAP) != 0;
   if (!(facts & (RECURSES | GROWS_STACK)))
     return;
-  uint64_t bytes = UNBOUNDED_STACK_BYTES;
+  /* A level of recursion that may post a loop takes more frames. */
+  uint64_t bytes =
+      (uint64_t)UNBOUNDED_STACK_BYTES * (heddle_descends(plan) ? 2 : 1);
   struct list functions = reachable_functions(kernel);
   FOR_EACH (LLVMValueRef, function, functions)
     bytes += frame_size(function);
@@ -201,7 +204,7 @@ static void conclude(struct program *program, const char *path) {
   survey_calls();
   FOR_EACH (struct region *, region, program->regions)
     for (uint32_t i = 0; i < region->menu.count; i++)
-      measure(&region->variants[i]);
+      measure(&region->variants[i], &region->menu.plans[i]);
   /* libgomp may copy to a variable that device code cannot change. */
   FOR_EACH (struct heddle_variable *, variable, program->variables)
     LLVMSetGlobalConstant(LLVMGetNamedGlobal(ir.module, variable->symbol),

@@ -16,6 +16,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/check.c \
   policy/decide.c \
   policy/decide.h \
+  policy/descend.c \
   policy/describe.c \
   policy/effects.c \
   policy/effects.h \

@@ -69,8 +69,8 @@ static LLVMValueRef build_address(const char *kind, uint32_t *used,
 LLVMValueRef build_team_variable(struct variant *variant, uint64_t size,
                                  uint64_t alignment) {
   struct heddle_plan *plan = variant->plan;
-  bool crosses_blocks =
-      plan->span == HEDDLE_SPAN_GRID || heddle_has_queue(plan);
+  bool crosses_blocks = plan->span == HEDDLE_SPAN_GRID ||
+                        heddle_has_queue(plan) || heddle_descends(plan);
   if (crosses_blocks || plan->near_bytes + size > SHARED_MEMORY_BUDGET)
     return build_address("heddle_far_variable", &plan->far_bytes, size,
                          alignment);
@@ -161,7 +161,9 @@ static struct list locals_to_share(LLVMValueRef function,
 
 void share_team_locals(struct variant *variant) {
   LLVMValueRef function = variant->root->function;
-  struct list locals = locals_to_share(function, variant->plan->scheme);
+  struct list locals = locals_to_share(function, heddle_descends(variant->plan)
+                                                     ? HEDDLE_BUSY_WAIT
+                                                     : variant->plan->scheme);
   struct list dynamic = {0};
   FOR_EACH (LLVMValueRef, local, locals) {
     if (!is_static_alloca(local)) {

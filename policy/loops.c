@@ -137,6 +137,7 @@ static void bind_loop(struct variant *variant, struct scope *scope,
     build_before(user);
     if (is_call_to(user, "heddle_loop_begin")) {
       build_begin(variant, scope, loop, walk, coarsen);
+      bind_descent(scope->function, loop->declare, walk, user);
       replace_instruction(user, NULL);
     } else if (is_call_to(user, "heddle_loop_next")) {
       replace_instruction(user, CALL("heddle_walk_next", walk, int32(0)));

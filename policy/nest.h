@@ -66,6 +66,7 @@ struct nest {
   bool may_be_in_order;       /* a clause may ask for one thread */
   uint32_t region_count;      /* parallel regions that a team opens itself */
   bool hides_regions;         /* behind recursion or a pointer */
+  bool hides_inner_regions;   /* likewise, within another region */
   bool hides_state;           /* any use of OpenMP is */
   bool sets_icvs;             /* in a team's sequential code */
   bool is_combined;           /* each region is a loop over teams and threads */

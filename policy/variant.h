@@ -132,6 +132,17 @@ LLVMValueRef start_workers(struct variant *variant);
 void bind_forks(struct variant *variant, struct scope *scope);
 void bind_forks_at_run_time(LLVMValueRef function);
 
+/* descend.c */
+
+/* Both must see the bodies before anything changes them. */
+void start_descent(struct variant *variant, const struct list *scopes);
+void judge_descents(const struct list *callees);
+
+/* If DECLARE is a loop that BODY can give to a child kernel, adds the code for
+   that before BEGIN, where WALK is ready. */
+void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
+                  LLVMValueRef begin);
+
 /* queue.c */
 
 const char *cut_refusal(struct scope *scope);

@@ -36,6 +36,8 @@ INLINE uint64_t this_owner(void) {
   const struct self *self = heddle_self();
   uint32_t thread = block_in_grid(self->plan) * threads_in_block(self->plan) +
                     thread_in_block(self->plan);
+  if (heddle_descends(self->plan))
+    thread = self->place;
   uint32_t depth = self->region.work.task.depth * 8 + self->region.level;
   return ((uint64_t)thread << DEPTH_BITS | depth % (1 << DEPTH_BITS))
          << COUNT_BITS;

@@ -67,6 +67,7 @@ void heddle_arena_release(void) {
 void *heddle_arena_share(uint64_t size, uint64_t alignment, void *on_stack) {
   const struct self *self = heddle_self();
   bool can_fork =
-      self->plan->scheme == HEDDLE_BUSY_WAIT && self->region.level == 0;
+      heddle_descends(self->plan) ||
+      (self->plan->scheme == HEDDLE_BUSY_WAIT && self->region.level == 0);
   return can_fork ? heddle_arena_push(size, alignment) : on_stack;
 }

@@ -35,6 +35,7 @@ struct region {
 };
 
 struct arena_chunk;
+struct chunk;
 struct share;
 
 struct self {
@@ -62,6 +63,9 @@ struct self {
 
   uint64_t windows; /* HEDDLE_SETTING_WINDOWS */
   char *window_arrays[HEDDLE_WINDOWS];
+
+  const struct chunk *chunk; /* descend.c: for the body about to be called */
+  uint32_t depth;            /* and child kernels above this thread */
 };
 
 /* Both are bound by the link step. Within a function that adopts a state,
