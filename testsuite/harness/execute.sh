@@ -33,7 +33,7 @@ run_program() {
   expect_absent output OUTPUT-NOT
 }
 
-TRACE_LINE='heddle: .* grid='
+TRACE_LINE='heddle: (.* grid=|child kernel: )'
 
 check_trace() {
   if [[ $(value TRACE) == none ]]; then
