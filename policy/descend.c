@@ -66,6 +66,8 @@ void start_descent(struct variant *variant, const struct list *scopes) {
       share_locals_at_run_time(scope->function);
 }
 
+bool has_descent(void) { return common.child; }
+
 void judge_descents(const struct list *callees) {
   FOR_EACH (LLVMValueRef, function, *callees)
     if (is_body(function) && LLVMGetFirstUse(function) &&

@@ -118,10 +118,11 @@ static void move_to_arena(LLVMValueRef function, const struct list *locals,
       build_at_entry(function);
     else
       build_after(local);
-    LLVMValueRef moved =
-        CALL(only_masters ? "heddle_arena_share" : "heddle_arena_push",
-             build_size(local), int64(LLVMGetAlignment(local)),
-             only_masters ? local : NULL);
+    LLVMValueRef moved = CALL(!only_masters   ? "heddle_arena_push"
+                              : has_descent() ? "heddle_arena_share_below"
+                                              : "heddle_arena_share",
+                              build_size(local), int64(LLVMGetAlignment(local)),
+                              only_masters ? local : NULL);
     FOR_EACH (LLVMValueRef, user, users)
       replace_operand(user, local, moved);
     if (!only_masters)

@@ -138,6 +138,9 @@ void bind_forks_at_run_time(LLVMValueRef function);
 void start_descent(struct variant *variant, const struct list *scopes);
 void judge_descents(const struct list *callees);
 
+/* Whether any kernel so far follows such a plan. */
+bool has_descent(void);
+
 /* If DECLARE is a loop that BODY can give to a child kernel, adds the code for
    that before BEGIN, where WALK is ready. */
 void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,

@@ -67,7 +67,14 @@ void heddle_arena_release(void) {
 void *heddle_arena_share(uint64_t size, uint64_t alignment, void *on_stack) {
   const struct self *self = heddle_self();
   bool can_fork =
-      heddle_descends(self->plan) ||
-      (self->plan->scheme == HEDDLE_BUSY_WAIT && self->region.level == 0);
+      self->plan->scheme == HEDDLE_BUSY_WAIT && self->region.level == 0;
   return can_fork ? heddle_arena_push(size, alignment) : on_stack;
+}
+
+/* The same in a program where threads may fork at any level. */
+void *heddle_arena_share_below(uint64_t size, uint64_t alignment,
+                               void *on_stack) {
+  return heddle_descends(heddle_self()->plan)
+             ? heddle_arena_push(size, alignment)
+             : heddle_arena_share(size, alignment, on_stack);
 }
