@@ -23,6 +23,8 @@ void *heddle_port_shared_memory(void) {
   return machine.thread->block->shared_memory;
 }
 
+void heddle_port_issue_loads(void) {}
+
 void heddle_port_pause(void) {
   machine.thread->wait = WAIT_PAUSE;
   suspend_thread();

@@ -32,10 +32,12 @@ struct heddle_plan {
   uint32_t lanes;   /* simd loops run on lanes */
   uint32_t coarsen; /* iterations that a thread takes from the outer loop */
   uint32_t tiled;   /* a collapsed flat loop lies on a 3-D grid */
-  uint32_t most_threads;  /* in a block */
-  uint32_t exact_threads; /* the program can tell how many threads it has */
-  uint32_t tracks_last;   /* a team asks whether it ran the last iteration */
-  uint32_t uses_heap;     /* each team or thread may hold heap memory */
+  uint32_t columns; /* which covers it, with one batch for each thread */
+  uint32_t most_threads;   /* in a block */
+  uint32_t most_registers; /* for each thread; 0: as many as ptxas likes */
+  uint32_t exact_threads;  /* the program can tell how many threads it has */
+  uint32_t tracks_last;    /* a team asks whether it ran the last iteration */
+  uint32_t uses_heap;      /* each team or thread may hold heap memory */
 
   /* Shared memory. */
   uint32_t table_bytes;    /* where threads leave their state for callees */
@@ -81,6 +83,7 @@ enum heddle_axis { OUTER, MIDDLE, INNER, AXES };
 enum heddle_order {
   HEDDLE_CYCLIC,   /* neighbouring iterations to neighbouring threads */
   HEDDLE_TILES,    /* along the axes of a 3-D grid */
+  HEDDLE_COLUMNS,  /* likewise, on a grid that is known to cover the loop */
   HEDDLE_SCHEDULED /* as the schedule clauses say */
 };
 
@@ -117,6 +120,8 @@ static inline int heddle_has_queue(const struct heddle_plan *plan) {
 
 /* Where a block's warps pass values to each other. */
 static inline uint32_t heddle_exchange_bytes(const struct heddle_plan *plan) {
+  if (!plan->element_bytes && !heddle_has_queue(plan))
+    return 0;
   return 32 * (HEDDLE_KEPT_HEADER_BYTES + plan->element_bytes);
 }
 

@@ -32,6 +32,10 @@ void heddle_port_warp_barrier(uint32_t lanes);
 uint32_t heddle_port_shuffle(uint32_t lanes, uint32_t value, uint32_t source);
 uint32_t heddle_port_ballot(uint32_t lanes, uint32_t predicate);
 
+/* A hint: the loads before it should all be under way before the code after it
+   waits for one. */
+void heddle_port_issue_loads(void);
+
 /* Lets other threads run; every spin calls it. */
 void heddle_port_pause(void);
 

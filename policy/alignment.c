@@ -91,3 +91,49 @@ void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
   }
   build_in(done);
 }
+
+/* VALUE at the first iteration of the thread's row, or null if that takes more
+   than arithmetic. */
+static LLVMValueRef build_at_row_start(const struct marked_loop *loop,
+                                       LLVMValueRef value, struct map *copies) {
+  if (!LLVMIsAInstruction(value) ||
+      (!loop_contains(loop, value) &&
+       LLVMGetInstructionParent(value) != loop->header))
+    return value;
+  if (map_get(copies, value))
+    return map_get(copies, value);
+  bool is_index = is_call_to(value, "heddle_loop_index");
+  if (is_index && constant_operand(value, 1) == loop->depth - 1)
+    return int64(0);
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+  if ((!is_index && !is_arithmetic(value)) ||
+      (opcode >= LLVMUDiv && opcode <= LLVMFRem))
+    return NULL;
+  int count = LLVMGetNumOperands(value);
+  LLVMValueRef *operands = (LLVMValueRef *)allocate(count, sizeof *operands);
+  for (int i = 0; i < count; i++) {
+    operands[i] = build_at_row_start(loop, LLVMGetOperand(value, i), copies);
+    if (!operands[i])
+      return NULL;
+  }
+  LLVMValueRef copy = LLVMInstructionClone(value);
+  for (int i = 0; i < count; i++)
+    LLVMSetOperand(copy, i, operands[i]);
+  LLVMInsertIntoBuilder(ir.builder, copy);
+  map_put(copies, value, copy);
+  return copy;
+}
+
+void align_rows(const struct marked_loop *loop, LLVMValueRef entry) {
+  LLVMValueRef store = LLVMGetFirstInstruction(loop->body.items[0]);
+  while (store && (!LLVMIsAStoreInst(store) || is_local(address_of(store))))
+    store = LLVMGetNextInstruction(store);
+  build_before(entry);
+  LLVMValueRef address =
+      store ? build_at_row_start(loop, address_of(store), &(struct map){0})
+            : NULL;
+  if (address)
+    CALL("heddle_column_align", loop->declare,
+         LLVMBuildFreeze(ir.builder, address, ""),
+         int32(size_of(LLVMTypeOf(LLVMGetOperand(store, 0)))));
+}

@@ -2,7 +2,10 @@
 #include "policy/calls.h"
 #include "policy/variant.h"
 
-enum { FIXED_PARAMETERS = KERNEL_SETTINGS + HEDDLE_SETTINGS };
+enum {
+  FIXED_PARAMETERS = KERNEL_SETTINGS + HEDDLE_SETTINGS,
+  REGISTERS = 65536
+};
 
 LLVMValueRef new_kernel(const char *name, const struct variant *variant,
                         const LLVMTypeRef *inputs, unsigned input_count) {
@@ -16,26 +19,37 @@ LLVMValueRef new_kernel(const char *name, const struct variant *variant,
       new_function(name, ir.none, types, count, variant->model);
   LLVMSetLinkage(kernel, LLVMExternalLinkage);
   set_tag(kernel, KERNEL_TAG, text("%u", variant->plan->most_threads));
+  if (variant->plan->most_registers)
+    set_tag(kernel, "nvvm.minctasm",
+            text("%u", REGISTERS / variant->plan->most_threads /
+                           variant->plan->most_registers));
   return kernel;
 }
 
 /* A place beyond the number of teams leaves at once. */
-static void bind_teams(LLVMValueRef function) {
-  struct list begins = calls_to("heddle_teams_begin", function);
-  if (!begins.count)
-    return;
-  LLVMValueRef begin = begins.items[0];
-  LLVMValueRef num_teams = LLVMGetOperand(begin, TEAMS_MOST);
-  build_before(begin);
-  LLVMValueRef has_none =
-      LLVMBuildIsNull(ir.builder,
-                      CALL("heddle_teams_enter", num_teams,
-                           LLVMGetOperand(begin, TEAMS_THREAD_LIMIT)),
-                      "");
-  LLVMValueRef leave = insert_if(has_none, begin);
+static void build_admission(LLVMValueRef num_teams, LLVMValueRef thread_limit) {
+  LLVMValueRef has_none = LLVMBuildIsNull(
+      ir.builder, CALL("heddle_teams_enter", num_teams, thread_limit), "");
+  LLVMValueRef leave = insert_if(has_none, LLVMGetNextInstruction(has_none));
   build_before(leave);
   LLVMBuildRetVoid(ir.builder);
   replace_instruction(leave, NULL);
+}
+
+static void bind_teams(const struct variant *variant) {
+  LLVMValueRef function = variant->root->function;
+  struct list begins = calls_to("heddle_teams_begin", function);
+  if (!begins.count) {
+    /* The other places only help. */
+    build_at_entry(function);
+    if (variant->queue)
+      build_admission(int32(1), int32(0));
+    return;
+  }
+  LLVMValueRef begin = begins.items[0];
+  LLVMValueRef num_teams = LLVMGetOperand(begin, TEAMS_MOST);
+  build_before(begin);
+  build_admission(num_teams, LLVMGetOperand(begin, TEAMS_THREAD_LIMIT));
   replace_instruction(begin, NULL);
   struct list nexts = calls_to("heddle_teams_next", function);
   FOR_EACH (LLVMValueRef, next, nexts) {
@@ -109,7 +123,7 @@ static LLVMValueRef transform(struct variant *variant) {
   }
   FOR_EACH (struct scope *, scope, scopes)
     bind_reductions(variant, scope);
-  bind_teams(root->function);
+  bind_teams(variant);
   return server;
 }
 

@@ -3,14 +3,22 @@
    iterations are independent, so this needs no facts about aliasing.
 
      outer:  if (!next(0)) goto exit
-     fetch:  for each phase: next(phase), its indices and its loads
+     fetch:  for each phase: next(phase) and its indices
+             for each phase: its loads
      inner:  if (this phase has an iteration) body
      header: if (++phase < count) goto inner; else goto outer
 
-   A phase with no iteration repeats the first one's loads. */
+   The phases that have an iteration are the first so many. The others repeat
+   the first one's loads, which is cheaper than a branch.
+
+   A column is a thread's only batch, so nothing goes back to the top. Its
+   phases are neighbours along the outermost dimension, and share loads. */
+#include "policy/algebra.h"
 #include "policy/calls.h"
 #include "policy/effects.h"
 #include "policy/variant.h"
+
+#include <string.h>
 
 enum { HEAVIEST = 160, HEAVIEST_WITHOUT_LOADS = 40, CALL_WEIGHT = 40 };
 
@@ -42,11 +50,25 @@ static bool has_early_operands(const struct marked_loop *loop,
   return true;
 }
 
-/* A product that a later sum could absorb. */
-static bool awaits_fusion(const struct map *early, LLVMValueRef instruction) {
-  struct list users = users_of(instruction);
-  return LLVMGetInstructionOpcode(instruction) == LLVMFMul &&
-         users.count == 1 && !map_get(early, users.items[0]);
+/* PART's indices, its loads and what those need. Arithmetic on a loaded value
+   would make the later loads wait. */
+static struct list only_for_loads(const struct marked_loop *loop,
+                                  const struct list *part) {
+  struct map needed = {0};
+  for (size_t i = part->count; i-- > 0;) {
+    LLVMValueRef instruction = part->items[i];
+    if (LLVMIsALoadInst(instruction) || is_index(loop, instruction))
+      map_add(&needed, instruction);
+    for (int k = 0;
+         map_get(&needed, instruction) && k < LLVMGetNumOperands(instruction);
+         k++)
+      map_add(&needed, LLVMGetOperand(instruction, k));
+  }
+  struct list kept = {0};
+  FOR_EACH (LLVMValueRef, instruction, *part)
+    if (map_get(&needed, instruction))
+      list_add(&kept, instruction);
+  return kept;
 }
 
 /* What an iteration can compute before the one ahead of it has run. */
@@ -67,11 +89,7 @@ static struct list early_part(const struct marked_loop *loop) {
         map_add(&early, instruction))
       list_add(&part, instruction);
   }
-  struct list kept = {0};
-  FOR_EACH (LLVMValueRef, instruction, part)
-    if (!awaits_fusion(&early, instruction))
-      list_add(&kept, instruction);
-  return kept;
+  return only_for_loads(loop, &part);
 }
 
 static bool has_plain_header(const struct marked_loop *loop) {
@@ -120,12 +138,42 @@ bool is_light(const struct marked_loop *loop) {
   return weight <= HEAVIEST_WITHOUT_LOADS;
 }
 
+/* A short column starts early, on iterations of other threads. Their loads are
+   harmless unless what they load leads to another address. */
+bool can_overlap(const struct marked_loop *loop) {
+  struct map varying = {0};
+  struct map loaded = {0};
+  struct list early = early_part(loop);
+  FOR_EACH (LLVMValueRef, instruction, early) {
+    if (is_index(loop, instruction))
+      map_add(&varying, instruction);
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+      if (map_get(&loaded, LLVMGetOperand(instruction, i)))
+        return false;
+      if (map_get(&varying, LLVMGetOperand(instruction, i)))
+        map_add(LLVMIsALoadInst(instruction) ? &loaded : &varying, instruction);
+    }
+  }
+  return true;
+}
+
+unsigned fetched_bytes(const struct marked_loop *loop) {
+  unsigned bytes = 0;
+  struct list early = early_part(loop);
+  FOR_EACH (LLVMValueRef, instruction, early)
+    if (LLVMIsALoadInst(instruction))
+      bytes += size_of(LLVMTypeOf(instruction));
+  return bytes;
+}
+
 struct batching {
   const struct marked_loop *loop;
   unsigned count;
   struct list early;
   struct map buffers; /* for each fetched value, an array with one a phase */
-  struct map first;   /* the first phase's indices */
+  bool is_column; /* the phases differ by one in the outermost index alone */
+  struct algebra algebra;
+  struct list loads; /* of the phases so far */
   LLVMBasicBlockRef outer, fetch, inner;
 };
 
@@ -146,39 +194,92 @@ static LLVMValueRef build_fetched(struct batching *batching,
                         build_entry(batching, original, type, phase), "");
 }
 
-static void fetch_phase(struct batching *batching, unsigned phase) {
-  const struct marked_loop *loop = batching->loop;
-  LLVMValueRef valid =
-      phase ? CALL("heddle_walk_next", loop->declare, int32(phase)) : int32(1);
-  LLVMBuildStore(ir.builder, valid,
-                 build_entry(batching, loop->next, ir.i32, int32(phase)));
-  struct map copies = {0};
-  FOR_EACH (LLVMValueRef, original, batching->early) {
-    LLVMValueRef copy = LLVMInstructionClone(original);
-    for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-      if (map_get(&copies, LLVMGetOperand(copy, i)))
-        LLVMSetOperand(copy, i, map_get(&copies, LLVMGetOperand(copy, i)));
-    LLVMInsertIntoBuilder(ir.builder, copy);
-    if (is_index(loop, original) && phase == 0)
-      map_put(&batching->first, original, copy);
-    else if (is_index(loop, original))
-      copy = LLVMBuildSelect(ir.builder, build_is_true(valid), copy,
-                             map_get(&batching->first, original), "");
-    map_put(&copies, original, copy);
-    LLVMBuildStore(
-        ir.builder, copy,
-        build_entry(batching, original, LLVMTypeOf(copy), int32(phase)));
+static void build_keep(struct batching *batching, LLVMValueRef original,
+                       unsigned number, LLVMValueRef value) {
+  LLVMBuildStore(
+      ir.builder, value,
+      build_entry(batching, original, LLVMTypeOf(value), int32(number)));
+}
+
+struct phase {
+  struct map copies; /* of the early part */
+};
+
+static LLVMValueRef build_copy(const struct phase *phase,
+                               LLVMValueRef original) {
+  LLVMValueRef copy = LLVMInstructionClone(original);
+  for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+    if (map_get(&phase->copies, LLVMGetOperand(copy, i)))
+      LLVMSetOperand(copy, i, map_get(&phase->copies, LLVMGetOperand(copy, i)));
+  LLVMInsertIntoBuilder(ir.builder, copy);
+  return copy;
+}
+
+static LLVMValueRef build_validity(const struct batching *batching,
+                                   unsigned number) {
+  LLVMValueRef walk = batching->loop->declare;
+  if (batching->is_column)
+    return CALL("heddle_column_has", walk, int32(number));
+  return number ? CALL("heddle_walk_next", walk, int32(number)) : int32(1);
+}
+
+static void start_phase(struct batching *batching, struct phase *phases,
+                        unsigned number) {
+  struct phase *phase = &phases[number];
+  LLVMValueRef valid = build_validity(batching, number);
+  build_keep(batching, batching->loop->next, number, valid);
+  FOR_EACH (LLVMValueRef, index, batching->early) {
+    if (!is_index(batching->loop, index))
+      continue;
+    LLVMValueRef first = map_get(&phases[0].copies, index);
+    LLVMValueRef copy;
+    if (!first)
+      copy = build_copy(phase, index);
+    else if (batching->is_column)
+      copy = LLVMBuildAdd(ir.builder, first,
+                          int64(constant_operand(index, 1) ? 0 : number), "");
+    else
+      copy = LLVMBuildSelect(ir.builder, build_is_true(valid),
+                             build_copy(phase, index), first, "");
+    map_put(&phase->copies, index, copy);
+    build_keep(batching, index, number, copy);
   }
 }
 
-/* Or LLVM sinks each load back to its use. */
-static void build_compiler_barrier(void) {
-  LLVMTypeRef type = LLVMFunctionType(ir.none, NULL, 0, false);
-  static const char clobbers[] = "~{memory}";
-  LLVMBuildCall2(ir.builder, type,
-                 LLVMGetInlineAsm(type, "", 0, clobbers, sizeof clobbers - 1,
-                                  true, false, LLVMInlineAsmDialectATT, false),
-                 NULL, 0, "");
+/* In a stencil, one iteration's neighbour is the next one's centre. */
+static LLVMValueRef earlier_load(struct batching *batching, LLVMValueRef load) {
+  map_add(&batching->algebra.steady_loads, load);
+  const char *spelling = spelling_of(&batching->algebra, load);
+  FOR_EACH (LLVMValueRef, earlier, batching->loads)
+    if (strcmp(spelling, spelling_of(&batching->algebra, earlier)) == 0)
+      return earlier;
+  list_add(&batching->loads, load);
+  return load;
+}
+
+static void fetch_phase(struct batching *batching, struct phase *phase,
+                        unsigned number) {
+  FOR_EACH (LLVMValueRef, original, batching->early) {
+    if (is_index(batching->loop, original))
+      continue;
+    LLVMValueRef copy = build_copy(phase, original);
+    if (batching->is_column && LLVMIsALoadInst(copy))
+      copy = earlier_load(batching, copy);
+    map_put(&phase->copies, original, copy);
+    if (LLVMIsALoadInst(original))
+      build_keep(batching, original, number, copy);
+  }
+}
+
+static void build_fetch(struct batching *batching) {
+  struct phase *phases = allocate(batching->count, sizeof *phases);
+  build_in(batching->fetch);
+  for (unsigned i = 0; i < batching->count; i++) {
+    start_phase(batching, phases, i);
+    fetch_phase(batching, &phases[i], i);
+  }
+  CALL("heddle_port_issue_loads");
+  LLVMBuildBr(ir.builder, batching->inner);
 }
 
 static void add_incoming(LLVMValueRef phi, LLVMValueRef value,
@@ -204,12 +305,13 @@ static void carry_round(const struct batching *batching, LLVMValueRef phi) {
     LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
     if (map_get(&loop->in_body, from))
       continue;
-    add_incoming(outer, LLVMGetIncomingValue(phi, i), from);
+    LLVMValueRef initial = LLVMGetIncomingValue(phi, i);
+    add_incoming(outer, initial, from);
+    add_incoming(inner, batching->is_column ? initial : outer, batching->fetch);
     LLVMSetOperand(phi, i, inner);
     set_incoming_block(phi, i, batching->inner);
   }
   add_incoming(outer, phi, loop->header);
-  add_incoming(inner, outer, batching->fetch);
   add_incoming(inner, phi, loop->header);
 }
 
@@ -228,37 +330,48 @@ static LLVMValueRef isolate_header(const struct marked_loop *loop) {
       (LLVMBasicBlockRef *)outside.items, outside.count, loop->header));
 }
 
-void batch(const struct marked_loop *loop, unsigned count) {
+/* ENTRY is the branch into the loop. */
+static void build_top(const struct batching *batching, LLVMValueRef entry,
+                      LLVMBasicBlockRef exit) {
+  LLVMBasicBlockRef before = LLVMGetInstructionParent(entry);
+  replace_instruction(entry, NULL);
+  bool is_column = batching->is_column;
+  build_in(is_column ? batching->outer : before);
+  LLVMBuildBr(ir.builder, is_column ? exit : batching->outer);
+  build_in(is_column ? before : batching->outer);
+  LLVMBuildCondBr(ir.builder,
+                  build_is_true(CALL("heddle_walk_next",
+                                     batching->loop->declare, int32(0))),
+                  batching->fetch, is_column ? batching->outer : exit);
+}
+
+void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
   LLVMValueRef function = function_of(loop->declare);
   struct batching batching = {.loop = loop,
                               .count = count,
+                              .is_column = is_column,
                               .early = early_part(loop),
                               .outer = new_block(function),
                               .fetch = new_block(function),
                               .inner = new_block(function)};
-  LLVMSetSuccessor(isolate_header(loop), 0, batching.outer);
+  LLVMValueRef entry = isolate_header(loop);
+  if (is_column)
+    align_rows(loop, entry);
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->header);
   build_before(loop->next);
+  build_fetch(&batching);
   for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header);
        LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
     carry_round(&batching, phi);
 
   build_in(batching.inner);
   LLVMValueRef phase = LLVMBuildPhi(ir.builder, ir.i32, "");
-  build_in(batching.outer);
-  LLVMBuildCondBr(
-      ir.builder,
-      build_is_true(CALL("heddle_walk_next", loop->declare, int32(0))),
-      batching.fetch, LLVMGetSuccessor(branch, !loop->enters));
-  build_in(batching.fetch);
-  for (unsigned i = 0; i < count; i++)
-    fetch_phase(&batching, i);
-  build_compiler_barrier();
-  LLVMBuildBr(ir.builder, batching.inner);
+  build_top(&batching, entry, LLVMGetSuccessor(branch, !loop->enters));
 
   build_in(batching.inner);
   FOR_EACH (LLVMValueRef, original, batching.early)
-    replace_instruction(original, build_fetched(&batching, original, phase));
+    if (LLVMIsALoadInst(original) || is_index(loop, original))
+      replace_instruction(original, build_fetched(&batching, original, phase));
   LLVMBuildCondBr(ir.builder,
                   build_is_true(build_fetched(&batching, loop->next, phase)),
                   LLVMGetSuccessor(branch, loop->enters), loop->header);

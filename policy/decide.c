@@ -6,6 +6,7 @@
 
 enum {
   COARSENING = 4,
+  QUEUE_REGISTERS = 64,
   WARP = 32,
   MOST_THREADS = 1024,
   LONGEST_SERIAL = 32,    /* inner loops that one thread may be best for */
@@ -99,6 +100,14 @@ static struct amount inner_trips(const struct nest *nest) {
   return longest;
 }
 
+/* Those need few registers. */
+static bool has_light_loops(const struct nest *nest) {
+  for (size_t i = 0; i < nest->loop_count; i++)
+    if (nest->loops[i].regions > 0 && !nest->loops[i].is_light)
+      return false;
+  return true;
+}
+
 struct context {
   const struct nest *nest;
   const struct options *options;
@@ -132,6 +141,9 @@ static struct heddle_plan *add_plan(const struct context *context,
       .tracks_last =
           nest->has_teams && (nest->asks_last || nest->hides_regions),
       .uses_heap = nest->uses_heap || nest->hides_regions};
+  /* The queue's own code would take registers that the loops do not need. */
+  if (heddle_has_queue(plan) && has_light_loops(nest))
+    plan->most_registers = QUEUE_REGISTERS;
   return plan;
 }
 
@@ -183,6 +195,15 @@ static void plan_exact(const struct context *context,
   }
 }
 
+static void plan_tiles(const struct context *context,
+                       const struct nest_loop *outer) {
+  struct heddle_plan *plan =
+      add_plan(context, HEDDLE_FLAT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
+  plan->tiled = true;
+  plan->columns = outer->has_exact_counts && outer->depth <= AXES &&
+                  (outer->can_overlap || plan->coarsen == 1);
+}
+
 static void plan_flat(const struct context *context) {
   const struct nest *nest = context->nest;
   struct decision *decision = context->decision;
@@ -199,8 +220,7 @@ static void plan_flat(const struct context *context) {
   if (outer->depth > 1 && nest->region_count == 1 && !plan->lanes &&
       !outer->keeps_chunks && !nest->has_num_teams && !nest->sees_teams &&
       !nest->may_be_in_order && !nest->hides_state)
-    add_plan(context, HEDDLE_FLAT, HEDDLE_SPAN_BLOCK, USUAL_THREADS)->tiled =
-        true;
+    plan_tiles(context, outer);
 }
 
 static uint32_t block_bound(const struct context *context) {
@@ -223,7 +243,8 @@ static void plan_if_master(const struct context *context) {
     add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_WARP, USUAL_THREADS);
   if (forced ? forced > WARP : can_use_block && !is_short)
     add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_BLOCK,
-             block_bound(context));
+             !forced && has_light_loops(context->nest) ? MOST_THREADS
+                                                       : block_bound(context));
 }
 
 static bool can_span_grid(const struct context *context) {
@@ -255,12 +276,11 @@ static void plan_scheme(const struct context *context,
   } else if (scheme == HEDDLE_BUSY_WAIT) {
     plan_busy_wait(context);
   } else {
-    if (decision->menu.forced_width > WARP) {
-      decision->width_refusal =
-          "a team that hands loops over is at most a warp";
-      decision->menu.forced_width = WARP;
-    }
-    add_plan(context, scheme, HEDDLE_SPAN_WARP, USUAL_THREADS);
+    uint32_t forced = decision->menu.forced_width;
+    if (forced <= WARP)
+      add_plan(context, scheme, HEDDLE_SPAN_WARP, USUAL_THREADS);
+    if (!forced || forced > WARP)
+      add_plan(context, scheme, HEDDLE_SPAN_BLOCK, block_bound(context));
   }
 }
 
@@ -283,7 +303,7 @@ static void plan_by_sizes(const struct context *context) {
   if (can_span_grid(context) && nest->region_count)
     add_plan(context, HEDDLE_BUSY_WAIT, HEDDLE_SPAN_GRID, USUAL_THREADS);
   if (can_split && (trips.origin != AT_LINK || trips.value > LONGEST_IN_TEAM))
-    plan_scheme(context, HEDDLE_SPLIT);
+    add_plan(context, HEDDLE_SPLIT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
   if (nest->has_teams && !nest->has_lanes_in_region &&
       (trips.origin != AT_LINK || trips.value <= LONGEST_SERIAL ||
        !decision->menu.inner_contiguous))
@@ -307,6 +327,13 @@ static void plan_automatically(const struct context *context) {
   } else {
     plan_by_sizes(context);
   }
+}
+
+static bool has_collapsed_inner_loop(const struct nest *nest) {
+  for (size_t i = 0; i < nest->loop_count; i++)
+    if (is_inner(&nest->loops[i]) && nest->loops[i].depth > 1)
+      return true;
+  return false;
 }
 
 static bool has_inner_level(const struct nest *nest) {
@@ -340,6 +367,8 @@ struct decision decide(const struct nest *nest, const struct options *options) {
                .has_free_region = nest->has_free_region || nest->hides_regions,
                .forced_width = options->width,
                .depth = outer ? outer->depth : 0,
+               .inner_is_collapsed = has_collapsed_inner_loop(nest),
+               .reduces = nest->reduction_count > 0,
                .inner_contiguous = coalesces_best(nest, is_inner),
                .simd_contiguous = coalesces_best(nest, is_simd_in_region)}};
   struct context context = {nest, options, &decision};

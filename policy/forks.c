@@ -64,16 +64,33 @@ unsigned start_case(struct dispatcher *dispatcher) {
   return dispatcher->count;
 }
 
-unsigned add_body(struct dispatcher *dispatcher, LLVMValueRef body) {
+/* A pointer that came with the launch is to global memory, which is quicker to
+   reach when that is known. */
+static LLVMValueRef build_argument(LLVMValueRef address, LLVMTypeRef type,
+                                   bool is_global) {
+  enum { GLOBAL_SPACE = 1 };
+  LLVMValueRef value = LLVMBuildLoad2(
+      ir.builder,
+      is_global ? LLVMPointerTypeInContext(ir.context, GLOBAL_SPACE) : type,
+      address, "");
+  limit_alignment(value);
+  return is_global ? LLVMBuildAddrSpaceCast(ir.builder, value, type, "")
+                   : value;
+}
+
+unsigned add_body(struct dispatcher *dispatcher, LLVMValueRef body,
+                  LLVMValueRef fork) {
   unsigned number = start_case(dispatcher);
   LLVMValueRef frame = LLVMGetParam(dispatcher->function, 1);
   uint64_t *offsets = frame_offsets(body);
   unsigned count = LLVMCountParams(body);
   LLVMValueRef *arguments = (LLVMValueRef *)allocate(count, sizeof body);
   for (unsigned i = 0; i < count; i++) {
-    arguments[i] = LLVMBuildLoad2(ir.builder, LLVMTypeOf(LLVMGetParam(body, i)),
-                                  build_offset(frame, offsets[i]), "");
-    limit_alignment(arguments[i]);
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(body, i));
+    bool is_input = fork && type == ir.pointer &&
+                    LLVMIsAArgument(underlying_object(LLVMGetOperand(fork, i)));
+    arguments[i] =
+        build_argument(build_offset(frame, offsets[i]), type, is_input);
   }
   build_call(body, arguments, count);
   return number;
@@ -128,7 +145,7 @@ static void build_post(const struct workers *workers, unsigned number,
 
 static void post(struct variant *variant, LLVMValueRef fork) {
   LLVMValueRef body = callee_of(fork);
-  unsigned number = add_body(variant->workers->dispatcher, body);
+  unsigned number = add_body(variant->workers->dispatcher, body, fork);
   build_before(fork);
   build_post(variant->workers, number, fork,
              build_team_variable(variant, frame_bytes(body), 16));
@@ -145,7 +162,7 @@ static void run_alone(LLVMValueRef fork) {
 static void post_if_master(LLVMValueRef fork) {
   LLVMValueRef body = callee_of(fork);
   struct workers *workers = common_workers(body);
-  unsigned number = add_body(workers->dispatcher, body);
+  unsigned number = add_body(workers->dispatcher, body, NULL);
   build_before(fork);
   LLVMValueRef can_post = build_is_true(CALL("heddle_can_post"));
   LLVMValueRef cannot = LLVMBuildNot(ir.builder, can_post, "");

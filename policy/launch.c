@@ -8,13 +8,18 @@ enum {
   MOST_THREADS = 1024,
   FILLING_THREADS = 1024, /* on each multiprocessor, to hide latency */
   TRIPS_PER_LANE = 8,
-  BLOCK_WIDE_TRIPS = 4096, /* inner loops from this length get a block */
+  BLOCK_WIDE_TRIPS = 1024,
   GUESSED_LANES = 8,
   NEAR_BYTES_PER_THREAD = 96, /* more would cost occupancy */
   NEAR_BYTES_PER_BLOCK = 48 * 1024,
   GUESSED_WAVES = 8,
   MOST_HEAP_USERS = 32768,
   QUEUE_ABOVE = 2048,
+  NARROWEST_GUESS = 4,
+  COLLAPSED_WAVES = 32,
+  QUEUE_WAVES = 32,
+  TRIPS_BEFORE_QUEUE = 128, /* for each thread of a block */
+  LONGEST_UNHELPED = 128,   /* trips for each thread */
   GRID_TRIPS_PER_THREAD = 4,
   WIDEST_TILE = 64,
   MOST_BLOCKS = 0x7fffffff,
@@ -87,12 +92,16 @@ static uint64_t busy_teams(const struct choice *choice) {
 /* The lanes that each of ROWS loops of LENGTH trips should have. */
 static uint64_t width_for(const struct choice *choice, uint64_t rows,
                           uint64_t length, bool is_contiguous, uint64_t most) {
-  uint64_t width = !is_contiguous ? 1
-                   : length >= BLOCK_WIDE_TRIPS
-                       ? USUAL_THREADS
-                       : smaller(power_below(length / TRIPS_PER_LANE), WARP);
+  uint64_t width = is_contiguous ? power_below(length / TRIPS_PER_LANE) : 1;
+  /* Beyond a warp, teams pay for barriers, and most of all for reductions. */
+  if (choice->menu->reduces || length < BLOCK_WIDE_TRIPS)
+    width = smaller(width, WARP);
+  width = smaller(width, USUAL_THREADS);
+  /* An idle device can afford threads that have less than a batch each. */
+  uint64_t filling = filling_threads(choice);
   while (width < length && width < most &&
-         rows < filling_threads(choice) / width)
+         rows < (length / width >= TRIPS_PER_LANE ? 2 * filling : filling / 4) /
+                    width)
     width *= 2;
   return smaller(width, most);
 }
@@ -145,7 +154,7 @@ static void set_grid(struct choice *choice, uint64_t blocks) {
   uint64_t most = MOST_BLOCKS / geometry->block[0];
   if (plan->finish_bytes || plan->far_bytes)
     most = resident_blocks(choice);
-  else if (!blocks || heddle_has_queue(plan))
+  else if (!blocks)
     most = resident_blocks(choice) * GUESSED_WAVES;
   if (plan->uses_heap)
     most = smaller(most, divide_up(MOST_HEAP_USERS, geometry->block[0]));
@@ -176,16 +185,23 @@ static bool choose_tiles(struct choice *choice) {
       tile_extent(value_of(choice, OUTER), block[2] * plan->coarsen) <
           block[2] * power_below(plan->coarsen))
     return false;
-  choice->plan = plan;
-  set_block(choice, USUAL_THREADS, 1);
   /* Blocks are numbered in 32 bits. */
   uint64_t room = MOST_BLOCKS / USUAL_THREADS;
+  uint64_t grid[3];
   for (int axis = 0; axis < 3; axis++) {
-    uint64_t blocks = smaller(divide_up(counts[axis], block[axis]),
-                              smaller(room, MOST_OUTER_BLOCKS));
+    uint64_t needed = divide_up(counts[axis], block[axis]);
+    grid[axis] = smaller(needed, smaller(room, MOST_OUTER_BLOCKS));
+    room /= grid[axis];
+    if (plan->columns && grid[axis] < needed)
+      return false;
+  }
+  if (plan->columns && value_of(choice, OUTER) < plan->coarsen)
+    return false;
+  choice->plan = plan;
+  set_block(choice, block[0] * block[1] * block[2], 1);
+  for (int axis = 0; axis < 3; axis++) {
     choice->geometry->block[axis] = block[axis];
-    choice->geometry->grid[axis] = blocks;
-    room /= blocks;
+    choice->geometry->grid[axis] = grid[axis];
   }
   return true;
 }
@@ -255,19 +271,19 @@ static void place_teams(struct choice *choice, uint64_t width) {
    room for children. */
 static void place_queue(struct choice *choice, uint64_t width) {
   struct heddle_geometry *geometry = choice->geometry;
-  uint64_t packed = USUAL_THREADS / width;
+  bool is_block = choice->plan->span == HEDDLE_SPAN_BLOCK;
+  uint64_t packed = is_block ? 1 : USUAL_THREADS / width;
   set_block(choice, width, packed);
   uint64_t resident = resident_blocks(choice);
   uint64_t blocks = divide_up(teams_needed(choice, width), packed);
-  uint64_t trips = value_of(choice, INNER_TRIPS);
-  if (blocks && choice->menu->has_teams &&
-      choice->plan->scheme == HEDDLE_SPLIT &&
-      (is_unknown(choice, INNER_TRIPS) || trips > QUEUE_ABOVE))
+  uint64_t most = resident * (is_block ? QUEUE_WAVES : 1);
+  if (!blocks || blocks > most)
+    blocks = most;
+  if (choice->plan->scheme == HEDDLE_SPLIT)
     blocks = larger(blocks, resident);
   set_grid(choice, blocks);
-  if (!choice->menu->has_teams && choice->plan->scheme == HEDDLE_SPLIT)
-    set_grid(choice, resident);
-  geometry->settings[HEDDLE_SETTING_QUEUE_ABOVE] = QUEUE_ABOVE;
+  geometry->settings[HEDDLE_SETTING_QUEUE_ABOVE] =
+      is_block ? width * TRIPS_BEFORE_QUEUE : QUEUE_ABOVE;
   geometry->settings[HEDDLE_SETTING_HELPERS] = resident;
 }
 
@@ -283,12 +299,13 @@ static void place_on_grid(struct choice *choice) {
   choice->geometry->cooperative = true;
 }
 
-static uint64_t wanted_width(const struct choice *choice, uint64_t length) {
+static uint64_t wanted_width(const struct choice *choice, uint64_t length,
+                             uint64_t most) {
   const struct menu *menu = choice->menu;
   if (menu->forced_width)
     return menu->forced_width;
   uint64_t width = width_for(choice, busy_teams(choice), length,
-                             menu->inner_contiguous, USUAL_THREADS);
+                             menu->inner_contiguous, most);
   if (value_of(choice, FLAT_TRIPS) || is_unknown(choice, FLAT_TRIPS))
     width = USUAL_THREADS;
   if (choice->plan->lanes)
@@ -299,41 +316,72 @@ static uint64_t wanted_width(const struct choice *choice, uint64_t length) {
   return width;
 }
 
-static void choose_nested(struct choice *choice) {
+/* Without the lengths, the fewer the teams the wider each can afford to be. */
+static uint64_t guessed_width(const struct choice *choice) {
+  if (choice->menu->forced_width)
+    return choice->menu->forced_width;
+  uint64_t teams = busy_teams(choice);
+  uint64_t threads = 2 * filling_threads(choice);
+  /* A loop is collapsed because it has much to do. */
+  uint64_t slack = choice->menu->inner_is_collapsed ? COLLAPSED_WAVES : 2;
+  if (teams <= threads / USUAL_THREADS * slack)
+    return USUAL_THREADS;
+  return smaller(larger(power_below(threads / teams), NARROWEST_GUESS), WARP);
+}
+
+static void choose_queue(struct choice *choice, uint64_t width) {
+  const struct heddle_plan *warp =
+      find_plan(choice->menu, HEDDLE_SPAN_WARP, true);
+  const struct heddle_plan *block =
+      find_plan(choice->menu, HEDDLE_SPAN_BLOCK, true);
+  choice->plan = warp && (width <= WARP || !block) ? warp : block;
+  place_queue(choice, choice->plan == warp
+                          ? smaller(width, WARP)
+                          : smaller(larger(width, 2 * (uint64_t)WARP),
+                                    block->most_threads));
+}
+
+static void choose_in_place(struct choice *choice, uint64_t width) {
   const struct menu *menu = choice->menu;
   const struct heddle_plan *thread = find_plan(menu, HEDDLE_SPAN_THREAD, false);
   const struct heddle_plan *warp = find_plan(menu, HEDDLE_SPAN_WARP, false);
   const struct heddle_plan *block = find_plan(menu, HEDDLE_SPAN_BLOCK, false);
-  const struct heddle_plan *grid = find_plan(menu, HEDDLE_SPAN_GRID, false);
-  const struct heddle_plan *queue = find_plan(menu, HEDDLE_SPAN_WARP, true);
-  uint64_t length = value_of(choice, INNER_TRIPS);
-  bool is_guess = is_unknown(choice, INNER_TRIPS);
-  if (is_guess)
-    length = larger(length, (uint64_t)WARP * TRIPS_PER_LANE);
-  bool is_long = length > QUEUE_ABOVE;
-  uint64_t teams = busy_teams(choice);
+  if (thread && (width == 1 || menu->count == 1)) {
+    choice->plan = thread;
+    place_teams(choice, 1);
+  } else if (warp && (width <= WARP || !block)) {
+    choice->plan = warp;
+    place_teams(choice, smaller(width, WARP));
+  } else {
+    choice->plan = block;
+    place_teams(choice, menu->forced_width ? width : larger(width, WARP));
+  }
+}
 
-  if (grid && (is_guess || is_long)) {
+static void choose_nested(struct choice *choice) {
+  const struct menu *menu = choice->menu;
+  const struct heddle_plan *grid = find_plan(menu, HEDDLE_SPAN_GRID, false);
+  const struct heddle_plan *block = find_plan(menu, HEDDLE_SPAN_BLOCK, false);
+  bool is_guess = is_unknown(choice, INNER_TRIPS);
+  uint64_t length = value_of(choice, INNER_TRIPS);
+  uint64_t width =
+      is_guess ? guessed_width(choice)
+               : wanted_width(choice, length,
+                              block ? block->most_threads : USUAL_THREADS);
+  /* Too few teams to fill the device, each with a long way to go. */
+  bool needs_help = length / width > LONGEST_UNHELPED &&
+                    busy_teams(choice) < filling_threads(choice) / width / 2;
+  if (grid && (is_guess || length > QUEUE_ABOVE)) {
     choice->plan = grid;
     place_on_grid(choice);
-  } else if (queue && (menu->count == 1 || is_guess ||
-                       (length >= (uint64_t)4 * BLOCK_WIDE_TRIPS &&
-                        teams < filling_threads(choice) / USUAL_THREADS))) {
-    choice->plan = queue;
-    place_queue(choice,
-                smaller(is_guess && !menu->forced_width
-                            ? width_for(choice, teams, WARP, false, WARP)
-                            : wanted_width(choice, length),
-                        WARP));
+  } else if (heddle_has_queue(&menu->plans[0]) ||
+             (find_plan(menu, HEDDLE_SPAN_BLOCK, true) &&
+              (needs_help || (is_guess && width > WARP)))) {
+    choose_queue(choice, width);
   } else {
-    uint64_t width = wanted_width(choice, length);
-    choice->plan = thread && (width == 1 || menu->count == 1) ? thread
-                   : warp && (width <= WARP || !block)        ? warp
-                                                              : block;
-    place_teams(choice, choice->plan == thread ? 1
-                        : choice->plan == warp ? smaller(width, WARP)
-                        : menu->forced_width   ? width
-                                               : larger(width, WARP));
+    choose_in_place(
+        choice, is_guess ? larger(width, wanted_width(choice, 0, USUAL_THREADS))
+                         : width);
   }
 }
 

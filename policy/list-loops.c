@@ -83,6 +83,11 @@ static void list_loop(struct listing *listing, struct scope *scope,
                          .lanes_refusal = lanes_refusal(scope, loop)};
   for (unsigned d = 0; d < loop->depth; d++)
     entry->counts[d] = amount_of((struct located){scope, count_of(loop, d)});
+  entry->can_overlap = entry->is_light && can_overlap(loop);
+  entry->has_exact_counts = true;
+  for (unsigned d = 0; d < loop->depth; d++)
+    entry->has_exact_counts &=
+        is_exact((struct located){scope, count_of(loop, d)});
   list_add(&listing->loops, entry);
   list_code(listing, scope, &loop->body, &around);
   entry->accesses = flatten(&accesses, sizeof(struct nest_access));

@@ -1,6 +1,8 @@
 # heddle-lower, and the launch-time half of the policy as host bitcode.
 tools_PROGRAMS += lib/heddle/heddle-lower
 lib_heddle_heddle_lower_SOURCES = \
+  policy/algebra.c \
+  policy/algebra.h \
   policy/alignment.c \
   policy/analyse.c \
   policy/analyse.h \

@@ -1,7 +1,9 @@
 /* Binds loop markers to the runtime's walks. */
 #include "policy/variant.h"
 
-enum { BATCH = 4 };
+/* A chunk is always long, and its kernel has few threads with many registers.
+ */
+enum { BATCH = 4, CHUNK_BATCH = 8 };
 
 static bool has_chunk(const struct marked_loop *loop, enum loop_operand which) {
   LLVMValueRef chunk = LLVMGetOperand(loop->declare, which);
@@ -30,6 +32,16 @@ static bool is_outer(const struct variant *variant, const struct scope *scope,
           scope->regions == 1 && loop->levels & HEDDLE_THREADS);
 }
 
+static enum heddle_order order_of(const struct variant *variant,
+                                  const struct scope *scope,
+                                  const struct marked_loop *loop) {
+  if (obeys_schedule(variant, loop))
+    return HEDDLE_SCHEDULED;
+  if (!variant || !variant->plan->tiled || !is_outer(variant, scope, loop))
+    return HEDDLE_CYCLIC;
+  return variant->plan->columns ? HEDDLE_COLUMNS : HEDDLE_TILES;
+}
+
 static unsigned batch_size(const struct variant *variant,
                            const struct scope *scope,
                            const struct marked_loop *loop) {
@@ -46,7 +58,9 @@ static unsigned batch_size(const struct variant *variant,
     return 1;
   if (is_outer(variant, scope, loop))
     return nest->sees_teams ? 1 : variant->plan->coarsen;
-  return variant->forced_coarsen ? variant->forced_coarsen : BATCH;
+  return variant->forced_coarsen ? variant->forced_coarsen
+         : is_chunk(variant, scope) && fetched_bytes(loop) <= 8 ? CHUNK_BATCH
+                                                                : BATCH;
 }
 
 LLVMValueRef build_loop_position(const struct marked_loop *loop) {
@@ -97,10 +111,7 @@ static void build_begin(struct variant *variant, struct scope *scope,
                         unsigned coarsen) {
   bool outermost = is_outer(variant, scope, loop);
   LLVMValueRef levels = int32(loop->levels | (outermost ? HEDDLE_TEAMS : 0));
-  enum heddle_order order = obeys_schedule(variant, loop) ? HEDDLE_SCHEDULED
-                            : variant && outermost && variant->plan->tiled
-                                ? HEDDLE_TILES
-                                : HEDDLE_CYCLIC;
+  enum heddle_order order = order_of(variant, scope, loop);
   unsigned depth = loop->depth;
   unsigned outer = outer_dimensions(depth);
   CALL("heddle_walk_declare", walk, int32(order), int32(coarsen),
@@ -112,6 +123,8 @@ static void build_begin(struct variant *variant, struct scope *scope,
          LLVMGetOperand(loop->declare, LOOP_SCHEDULE),
          LLVMGetOperand(loop->declare, LOOP_CHUNK),
          LLVMGetOperand(loop->declare, LOOP_TEAM_CHUNK));
+  else if (order == HEDDLE_COLUMNS)
+    CALL("heddle_walk_column", walk);
   else if (order == HEDDLE_TILES)
     CALL("heddle_walk_tiles", walk);
   else if (variant && map_get(&variant->on_lanes, loop))
@@ -129,7 +142,7 @@ static void bind_loop(struct variant *variant, struct scope *scope,
   if (variant && map_get(&variant->on_lanes, loop))
     order_lanes(loop);
   if (coarsen > 1)
-    batch(loop, coarsen);
+    batch(loop, coarsen, order_of(variant, scope, loop) == HEDDLE_COLUMNS);
   build_before(loop->declare);
   LLVMValueRef walk = new_bytes(HEDDLE_WALK_BYTES);
   struct list users = users_of(loop->declare);

@@ -14,7 +14,9 @@ struct menu {
   uint32_t has_teams;
   uint32_t has_free_region; /* one takes all the threads that it can */
   uint32_t forced_width;
-  uint32_t depth;            /* of the outer loop */
+  uint32_t depth; /* of the outer loop */
+  uint32_t reduces;
+  uint32_t inner_is_collapsed;
   uint32_t inner_contiguous; /* lanes along the inner loop would coalesce */
   uint32_t simd_contiguous;  /* and along a simd loop inside a region */
   uint32_t count;

@@ -38,9 +38,11 @@ struct nest_loop {
   uint32_t regions; /* parallel regions around it */
   uint32_t depth;   /* collapsed loops */
   struct amount *counts;
-  bool keeps_chunks;            /* iterations may rely on a chunk's order */
-  bool is_light;                /* short, so threads should take several */
-  const char *lanes_refusal;    /* why a simd loop cannot use lanes */
+  bool keeps_chunks;         /* iterations may rely on a chunk's order */
+  bool is_light;             /* short, so threads should take several */
+  bool has_exact_counts;     /* the launch knows them for certain */
+  bool can_overlap;          /* a thread may load what another iteration will */
+  const char *lanes_refusal; /* why a simd loop cannot use lanes */
   struct nest_access *accesses; /* to shared memory, outside inner ones */
   size_t access_count;
 };

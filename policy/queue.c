@@ -108,7 +108,8 @@ static struct scope *cut_region(struct variant *variant, struct scope *scope,
   widen(&variant->plan->record_bytes, record_bytes(body));
   struct scope *chunk = clone_scope(scope);
   struct cut *in_chunk = NEW(struct cut);
-  *in_chunk = (struct cut){add_body(runner, chunk->function), .is_chunk = true};
+  *in_chunk = (struct cut){add_body(runner, chunk->function, scope->fork),
+                           .is_chunk = true};
   add_fold(folder, body);
   map_put(&variant->queue->cuts, chunk, in_chunk);
 
@@ -174,6 +175,12 @@ struct list start_queue(struct variant *variant) {
       variant, "heddle_serve_bench",
       (LLVMValueRef[]){plan, queue->run_chunk, folder->function, launcher}, 4);
   return chunks;
+}
+
+bool is_chunk(const struct variant *variant, const struct scope *scope) {
+  struct cut *cut =
+      variant->queue ? map_get(&variant->queue->cuts, scope) : NULL;
+  return cut && cut->is_chunk;
 }
 
 void build_queued_begin(struct variant *variant, struct scope *scope,

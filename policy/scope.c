@@ -183,3 +183,23 @@ struct amount amount_of(struct located at) {
     return (struct amount){AT_LINK, LLVMConstIntGetZExtValue(at.value)};
   return (struct amount){later(origin_of(at), AT_LAUNCH), 0};
 }
+
+static bool are_exact(struct located at, struct map *seen) {
+  at = resolve(at);
+  if (LLVMIsAConstantInt(at.value) || !map_add(seen, at.value))
+    return true;
+  if (slot_of(at) >= 0)
+    return slots_of(at.scope->function).kinds[slot_of(at)] ==
+           MAP_FIRSTPRIVATE_INT;
+  if (!is_arithmetic(at.value) ||
+      LLVMGetTypeKind(LLVMTypeOf(at.value)) != LLVMIntegerTypeKind)
+    return false;
+  int count = LLVMGetNumOperands(at.value) - !!LLVMIsACallInst(at.value);
+  for (int i = 0; i < count; i++)
+    if (!are_exact((struct located){at.scope, LLVMGetOperand(at.value, i)},
+                   seen))
+      return false;
+  return true;
+}
+
+bool is_exact(struct located at) { return are_exact(at, &(struct map){0}); }

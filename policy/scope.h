@@ -62,6 +62,9 @@ bool is_arithmetic(LLVMValueRef instruction);
 /* For a phi that picks between one value and constants, that value. */
 LLVMValueRef main_incoming(LLVMValueRef phi);
 
+/* Whether the host is sure to compute the same value before the launch. */
+bool is_exact(struct located at);
+
 enum origin origin_of(struct located at);
 struct amount amount_of(struct located at);
 

@@ -61,6 +61,10 @@ struct list alignable_inputs(LLVMValueRef region);
 void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
                         const struct list *pointers);
 
+/* Makes each warp of a loop in columns start at the start of a cache line of
+   what it stores. The code goes before ENTRY, the branch into the loop. */
+void align_rows(const struct marked_loop *loop, LLVMValueRef entry);
+
 /* locals.c */
 
 /* Whether threads need one copy of LOCAL between them, under SCHEME. */
@@ -88,10 +92,12 @@ void gate(struct variant *variant, const struct scope *scope);
 /* batch.c */
 
 bool is_light(const struct marked_loop *loop);
+bool can_overlap(const struct marked_loop *loop);
+unsigned fetched_bytes(const struct marked_loop *loop); /* by one iteration */
 
 /* Makes a thread fetch what COUNT iterations load before it runs them. The loop
-   must be light. */
-void batch(const struct marked_loop *loop, unsigned count);
+   must be light. IS_COLUMN is for HEDDLE_COLUMNS. */
+void batch(const struct marked_loop *loop, unsigned count, bool is_column);
 
 /* loops.c */
 
@@ -118,9 +124,11 @@ struct dispatcher *new_dispatcher(const char *name, unsigned pointers,
                                   LLVMValueRef model);
 
 /* Both return the new case's number. The first leaves the builder in it; the
-   second makes it run BODY on a frame. */
+   second makes it run BODY on a frame. FORK is its call, if that is in the
+   region's own function. */
 unsigned start_case(struct dispatcher *dispatcher);
-unsigned add_body(struct dispatcher *dispatcher, LLVMValueRef body);
+unsigned add_body(struct dispatcher *dispatcher, LLVMValueRef body,
+                  LLVMValueRef fork);
 
 /* A frame holds a body's arguments. */
 uint64_t frame_bytes(LLVMValueRef body);
@@ -153,6 +161,7 @@ const char *cut_refusal(struct scope *scope);
 /* Gives each region a copy that runs one chunk of its loop on a warp, and
    returns the scopes of those. */
 struct list start_queue(struct variant *variant);
+bool is_chunk(const struct variant *variant, const struct scope *scope);
 void build_queued_begin(struct variant *variant, struct scope *scope,
                         LLVMValueRef walk);
 /* Returns whether the reduction needs nothing more. */

@@ -23,10 +23,13 @@ INLINE bool meet(bench_server *serve, const struct offer *offer, bool is_long,
   const struct self *self = heddle_self();
   const struct heddle_plan *plan = self->plan;
   bool leads = self->team.rank == 0;
-  uint32_t offering = heddle_port_ballot(ALL_LANES, is_long && leads);
-  bool any_busy = heddle_port_ballot(ALL_LANES, busy);
+  bool is_alone = plan->span == HEDDLE_SPAN_BLOCK; /* in its gang */
+  uint32_t offering =
+      is_alone ? is_long : heddle_port_ballot(ALL_LANES, is_long && leads);
+  bool any_busy = is_alone ? busy : heddle_port_ballot(ALL_LANES, busy);
   for (; offering; offering &= offering - 1) {
-    bool is_ours = offer && offering & -offering & self->team.lanes;
+    bool is_ours =
+        offer && (is_alone || offering & -offering & self->team.lanes);
     if (is_ours && leads) {
       struct errand *errand = bench_errand(plan);
       *errand = offer->errand;
@@ -45,7 +48,7 @@ uint32_t heddle_walk_or_hand_over(struct walk *walk, bench_server *serve,
                                   uint32_t body, const void *frame,
                                   uint32_t frame_bytes, void *record) {
   const struct self *self = heddle_self();
-  uint32_t longest = self->team.size == HEDDLE_WARP
+  uint32_t longest = self->team.size >= HEDDLE_WARP
                          ? self->queue_above
                          : self->team.size * MOST_TRIPS_PER_LANE;
   bool is_long = walk->total > longest && !self->region.in_order;
@@ -96,13 +99,13 @@ void heddle_run_chunk(const struct heddle_plan *plan,
   heddle_fork(&outer, 0, false);
   dispatch(errand->body, errand + 1);
   heddle_arena_release();
-  heddle_port_warp_barrier(ALL_LANES); /* publishes the chunk's work */
+  gang_sync(plan); /* publishes the chunk's work */
 }
 
 void heddle_walk_chunk(struct walk *walk) {
   const struct self *self = heddle_self();
   heddle_walk_range(walk, self->share->start, self->share->end, self->team.rank,
-                    HEDDLE_WARP);
+                    self->team.size);
 }
 
 void heddle_reduce_chunk(uint32_t offset, char *own, uint64_t size,

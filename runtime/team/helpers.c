@@ -6,7 +6,8 @@
 
 enum {
   STOP = HEDDLE_JOB_SLOTS,
-  TURNS_FOR_LATE_BLOCKS = 64,
+  TURNS_FOR_LATE_BLOCKS = 8,
+  PAUSES_BETWEEN_POLLS = 12,
   /* CUDA drops children beyond 2,048, and tells only the launching thread. */
   MOST_PENDING_CHILDREN = 1024
 };
@@ -16,24 +17,20 @@ struct assignment {
   struct claim claim;
 };
 
-INLINE uint32_t warps_in_block(void) {
-  return heddle_port_block_size(0) / HEDDLE_WARP;
-}
-
 /* The block runs what its thread 0 was ASSIGNED. Returns false on STOP. */
 INLINE bool run_assignment(const struct heddle_plan *plan, chunk_runner *run,
                            char *scratch, struct assignment assigned) {
   struct assignment *notice =
       (struct assignment *)((char *)heddle_port_shared_memory() +
-                            heddle_near_layout(plan, 0).exchange);
+                            heddle_near_layout(plan, 0).benches);
   uint32_t thread = heddle_port_thread(0);
   if (thread == 0)
     *notice = assigned;
   heddle_port_block_barrier(); /* publishes the assignment */
   assigned = *notice;
   struct job *job = job_in(plan, scratch, assigned.slot);
-  uint32_t chunk = assigned.claim.first + thread / HEDDLE_WARP;
-  if (thread / HEDDLE_WARP < assigned.claim.count)
+  uint32_t chunk = assigned.claim.first + gang_in_block(plan);
+  if (gang_in_block(plan) < assigned.claim.count)
     run(scratch, &job->errand, chunk, record_of(plan, job, chunk));
   heddle_port_block_barrier(); /* the chunks' work precedes thread 0's fence */
   if (thread == 0 && assigned.claim.count) {
@@ -72,25 +69,33 @@ INLINE uint32_t find_open_job(struct counters *counters) {
   return base + __builtin_ctz(word);
 }
 
+/* Blocks that have not started may be waiting for a helper's place. */
+INLINE bool all_running_are_idle(struct counters *shared) {
+  uint32_t idle = PEEK(&shared->idle_blocks);
+  return idle >= PEEK(&shared->started_blocks);
+}
+
 /* A helper waits only for blocks that are running, which never wait for it. */
 INLINE struct assignment wait_for_work(const struct self *self) {
   struct counters *shared = counters(self);
   struct spin spin = {0};
-  for (;;) {
-    uint32_t idle = PEEK(&shared->idle_blocks);
-    uint32_t started = PEEK(&shared->started_blocks);
+  for (uint32_t turn = 1;; turn++) {
+    bool is_over = PEEK(&shared->all_idle);
     uint32_t slot = find_open_job(shared);
     if (slot != STOP) {
       ACQUIRE(&shared->open_jobs[slot / 32]);
-      struct claim claim =
-          heddle_claim(self->plan, self->scratch, slot, warps_in_block());
+      struct claim claim = heddle_claim(self->plan, self->scratch, slot,
+                                        gangs_in_block(self->plan));
       if (claim.count)
         return (struct assignment){slot, claim};
-    } else if (idle >= started && (started == heddle_port_grid_size(0) ||
-                                   spin.turns > TURNS_FOR_LATE_BLOCKS)) {
+    } else if (is_over || (turn % TURNS_FOR_LATE_BLOCKS == 0 &&
+                           all_running_are_idle(shared))) {
       return (struct assignment){.slot = STOP};
     }
-    spin_once(&spin);
+    /* Every helper polls one cache line, so each must leave it alone a while.
+     */
+    for (uint32_t i = 0; i < PAUSES_BETWEEN_POLLS; i++)
+      spin_once(&spin);
   }
 }
 
@@ -99,32 +104,41 @@ void heddle_join_queue(void) {
     ADD(&counters(heddle_self())->started_blocks, 1);
 }
 
+/* The counts return to zero whenever the other blocks' additions land. */
+INLINE void reset(struct counters *shared, uint32_t blocks) {
+  fence();
+  ADD(&shared->started_blocks, -blocks);
+  ADD(&shared->idle_blocks, -blocks);
+  POKE(&shared->has_helpers, false);
+  POKE(&shared->all_idle, false);
+  POKE(&shared->departed_blocks, 0);
+}
+
 /* Only the last MOST_HELPERS blocks stay, or they would keep others out. */
 void heddle_help(chunk_runner *run, uint32_t most_helpers) {
   const struct self *self = heddle_self();
   struct counters *shared = counters(self);
   bool leads = heddle_port_thread(0) == 0;
   uint32_t blocks = heddle_port_grid_size(0);
-  bool stays = blocks - heddle_port_block(0) <= most_helpers;
+  uint32_t helpers = blocks < most_helpers ? blocks : most_helpers;
   heddle_port_block_barrier(); /* all its teams have finished */
-  if (leads)
-    ADD(&shared->idle_blocks, 1);
-  if (leads && stays)
-    POKE(&shared->helping_blocks, 1);
-  while (stays &&
-         run_assignment(self->plan, run, self->scratch,
+  if (blocks - heddle_port_block(0) > helpers) {
+    if (leads)
+      ADD(&shared->idle_blocks, 1);
+    return;
+  }
+  if (leads && ADD(&shared->idle_blocks, 1) == blocks - 1)
+    POKE(&shared->all_idle, true);
+  if (leads && !PEEK(&shared->has_helpers))
+    POKE(&shared->has_helpers, true);
+  while (run_assignment(self->plan, run, self->scratch,
                         leads ? wait_for_work(self) : (struct assignment){0}))
     continue;
   if (!leads)
     return;
   fence();
-  if (ADD(&shared->departed_blocks, 1) == blocks - 1) {
-    fence();
-    POKE(&shared->started_blocks, 0);
-    POKE(&shared->idle_blocks, 0);
-    POKE(&shared->helping_blocks, 0);
-    POKE(&shared->departed_blocks, 0);
-  }
+  if (ADD(&shared->departed_blocks, 1) == helpers - 1)
+    reset(shared, blocks);
 }
 
 /* If no child starts, the owner runs every chunk itself. */
@@ -132,12 +146,11 @@ void heddle_launch_child(const struct heddle_plan *plan, void *kernel,
                          char *scratch, uint32_t slot, uint32_t chunks,
                          uint32_t depth) {
   uint32_t *pending = &((struct counters *)scratch)->pending_children;
-  uint32_t warps = plan->most_threads / HEDDLE_WARP;
-  uint32_t blocks = (chunks + warps - 1) / warps;
+  uint32_t blocks = (chunks - 1) / gangs_in_block(plan) + 1;
   struct heddle_parameters parameters = {.scratch = (uintptr_t)scratch,
                                          .settings = {slot, depth}};
   if (ADD(pending, 1) >= MOST_PENDING_CHILDREN ||
-      !heddle_port_launch(kernel, blocks, plan->most_threads,
+      !heddle_port_launch(kernel, blocks, heddle_port_block_size(0),
                           heddle_near_layout(plan, 0).end, &parameters))
     ADD(pending, -1);
 }
@@ -153,6 +166,6 @@ void heddle_run_child(const struct heddle_plan *plan, chunk_runner *run,
   }
   struct assignment assigned = {.slot = slot};
   if (leads)
-    assigned.claim = heddle_claim(plan, scratch, slot, warps_in_block());
+    assigned.claim = heddle_claim(plan, scratch, slot, gangs_in_block(plan));
   run_assignment(plan, run, scratch, assigned);
 }

@@ -5,9 +5,10 @@
 #include "runtime/team/spin.h"
 
 enum {
-  SHORTEST_CHUNK = 1024,
-  CHUNK_UNIT = 128,
-  ALWAYS_POSTED = 16, /* chunks: worth it even before a helper is idle */
+  FEWEST_TRIPS = 16, /* for a thread in a chunk */
+  MOST_TRIPS = 128,
+  THREADS_FOR_JOB = 8192, /* a job should occupy these before chunks grow */
+  ALWAYS_POSTED = 16,     /* chunks: worth it even before a helper is idle */
   NO_SLOT = HEDDLE_JOB_SLOTS
 };
 
@@ -18,9 +19,22 @@ struct owner {
   launcher *launch;
   char *scratch;
   struct errand *errand;
-  uint32_t lane;
+  uint32_t rank; /* in the gang */
   uint32_t chunks;
 };
+
+INLINE uint32_t from_leader(const struct owner *owner, uint32_t value) {
+  if (owner->plan->span != HEDDLE_SPAN_BLOCK)
+    return heddle_port_shuffle(ALL_LANES, value, 0);
+  uint32_t *notice = (uint32_t *)((char *)heddle_port_shared_memory() +
+                                  heddle_near_layout(owner->plan, 0).exchange);
+  if (owner->rank == 0)
+    *notice = value;
+  heddle_port_block_barrier(); /* publishes the value */
+  value = *notice;
+  heddle_port_block_barrier(); /* frees the exchange */
+  return value;
+}
 
 INLINE void close_job(struct counters *counters, uint32_t slot) {
   __atomic_fetch_and(&counters->open_jobs[slot / 32], ~(1U << slot % 32),
@@ -46,18 +60,18 @@ struct claim heddle_claim(const struct heddle_plan *plan, char *scratch,
 INLINE uint32_t take_slot(const struct owner *owner, uint32_t next) {
   struct counters *counters = (struct counters *)owner->scratch;
   uint32_t left = owner->chunks - next;
-  if (left < 2 || (!owner->launch && left < ALWAYS_POSTED &&
-                   !PEEK(&counters->helping_blocks)))
+  if (left < 2 ||
+      (!owner->launch && left < ALWAYS_POSTED && !PEEK(&counters->has_helpers)))
     return NO_SLOT;
-  uint32_t warp = heddle_port_block(0) * (owner->plan->most_threads / 32) +
-                  heddle_port_thread(0) / HEDDLE_WARP;
-  uint32_t slot = (warp + next * 97) % HEDDLE_JOB_SLOTS;
+  uint32_t gang = heddle_port_block(0) * gangs_in_block(owner->plan) +
+                  gang_in_block(owner->plan);
+  uint32_t slot = (gang + next * 97) % HEDDLE_JOB_SLOTS;
   return __atomic_exchange_n(&counters->taken_slots[slot], 1, __ATOMIC_RELAXED)
              ? NO_SLOT
              : slot;
 }
 
-/* By lane 0. */
+/* By rank 0. */
 INLINE void post(const struct owner *owner, uint32_t slot, uint32_t next) {
   struct counters *counters = (struct counters *)owner->scratch;
   struct job *job = job_in(owner->plan, owner->scratch, slot);
@@ -88,18 +102,17 @@ INLINE void drain(const struct owner *owner, uint32_t slot) {
   struct job *job = job_in(owner->plan, owner->scratch, slot);
   for (;;) {
     struct claim claim = {0};
-    if (owner->lane == 0)
+    if (owner->rank == 0)
       claim = heddle_claim(owner->plan, owner->scratch, slot, 1);
-    uint32_t chunk =
-        heddle_port_shuffle(ALL_LANES, claim.count ? claim.first : ~0U, 0);
+    uint32_t chunk = from_leader(owner, claim.count ? claim.first : ~0U);
     if (chunk == ~0U)
       break;
     owner->run(owner->scratch, owner->errand, chunk,
                record_of(owner->plan, job, chunk));
-    if (owner->lane == 0)
+    if (owner->rank == 0)
       ADD(&job->done, 1);
   }
-  if (owner->lane == 0) {
+  if (owner->rank == 0) {
     /* A helper may have closed it before it was opened. */
     close_job((struct counters *)owner->scratch, slot);
     struct spin spin = {0};
@@ -107,23 +120,29 @@ INLINE void drain(const struct owner *owner, uint32_t slot) {
       spin_once(&spin);
     ACQUIRE(&job->done);
   }
-  heddle_port_warp_barrier(ALL_LANES); /* every chunk's work is visible */
+  gang_sync(owner->plan); /* every chunk's work is visible */
 }
 
-INLINE void collect(const struct owner *owner, uint32_t slot, uint32_t next) {
+INLINE void fold_records(const struct owner *owner, uint32_t slot,
+                         uint32_t next) {
   const struct heddle_plan *plan = owner->plan;
   struct job *job = job_in(plan, owner->scratch, slot);
   _Alignas(16) char sum[HEDDLE_LARGEST_ELEMENT];
-  __builtin_memcpy(sum, bench_record(plan, owner->lane), plan->record_bytes);
-  uint32_t chunk = next + (owner->lane - next) % HEDDLE_WARP;
+  __builtin_memcpy(sum, bench_record(plan, owner->rank), plan->record_bytes);
+  uint32_t chunk = next + (owner->rank - next) % HEDDLE_WARP;
   if (chunk < owner->chunks)
     add_record(owner, sum, record_of(plan, job, chunk), chunk);
 #pragma clang loop unroll_count(8)
   for (chunk += HEDDLE_WARP; chunk < owner->chunks; chunk += HEDDLE_WARP)
     owner->fold(owner->errand->body, sum, record_of(plan, job, chunk));
-  __builtin_memcpy(bench_record(plan, owner->lane), sum, plan->record_bytes);
-  heddle_port_warp_barrier(ALL_LANES); /* nobody still reads the slot */
-  if (owner->lane == 0) {
+  __builtin_memcpy(bench_record(plan, owner->rank), sum, plan->record_bytes);
+}
+
+INLINE void collect(const struct owner *owner, uint32_t slot, uint32_t next) {
+  if (owner->rank < HEDDLE_WARP && owner->plan->record_bytes)
+    fold_records(owner, slot, next);
+  gang_sync(owner->plan); /* nobody still reads the slot */
+  if (owner->rank == 0) {
     fence();
     POKE(&((struct counters *)owner->scratch)->taken_slots[slot], 0);
   }
@@ -133,43 +152,51 @@ INLINE void collect(const struct owner *owner, uint32_t slot, uint32_t next) {
 INLINE void run_chunks(const struct owner *owner) {
   char *latest = bench_record(owner->plan, HEDDLE_WARP);
   for (uint32_t next = 0; next < owner->chunks; next++) {
-    uint32_t slot = owner->lane == 0 ? take_slot(owner, next) : NO_SLOT;
+    uint32_t slot = owner->rank == 0 ? take_slot(owner, next) : NO_SLOT;
     if (slot != NO_SLOT)
       post(owner, slot, next);
-    slot = heddle_port_shuffle(ALL_LANES, slot, 0);
+    slot = from_leader(owner, slot);
     if (slot != NO_SLOT) {
       drain(owner, slot);
       collect(owner, slot, next);
       return;
     }
     owner->run(owner->scratch, owner->errand, next, latest);
-    if (owner->lane == next % HEDDLE_WARP)
-      add_record(owner, bench_record(owner->plan, owner->lane), latest, next);
-    heddle_port_warp_barrier(ALL_LANES); /* frees the latest record */
+    if (owner->rank == next % HEDDLE_WARP)
+      add_record(owner, bench_record(owner->plan, owner->rank), latest, next);
+    gang_sync(owner->plan); /* frees the latest record */
   }
 }
 
 INLINE void fold_lanes(const struct owner *owner) {
   const struct heddle_plan *plan = owner->plan;
   for (uint32_t distance = HEDDLE_WARP / 2; distance > 0; distance /= 2) {
-    if (owner->lane < distance && owner->lane + distance < owner->chunks)
-      owner->fold(owner->errand->body, bench_record(plan, owner->lane),
-                  bench_record(plan, owner->lane + distance));
-    heddle_port_warp_barrier(ALL_LANES); /* publishes this level of the tree */
+    if (owner->rank < distance && owner->rank + distance < owner->chunks)
+      owner->fold(owner->errand->body, bench_record(plan, owner->rank),
+                  bench_record(plan, owner->rank + distance));
+    gang_sync(owner->plan); /* publishes this level of the tree */
   }
-  if (owner->lane == 0)
+  if (owner->rank == 0)
     __builtin_memcpy(bench_record(plan, HEDDLE_WARP), bench_record(plan, 0),
                      plan->record_bytes);
 }
 
-INLINE uint64_t chunk_size_for(uint64_t total, uint32_t queue_above) {
+/* Longer chunks bear the cost of claiming them better. */
+INLINE uint64_t chunk_size_for(const struct heddle_plan *plan, uint64_t total,
+                               uint32_t queue_above) {
   if (total <= queue_above)
     return total;
-  uint64_t size = heddle_round_up(total / HEDDLE_JOB_CHUNKS + 1, CHUNK_UNIT);
-  return size < SHORTEST_CHUNK ? SHORTEST_CHUNK : size;
+  uint64_t trips = total / THREADS_FOR_JOB;
+  trips = trips < FEWEST_TRIPS ? FEWEST_TRIPS
+          : trips > MOST_TRIPS ? MOST_TRIPS
+                               : trips;
+  uint64_t needed =
+      (total / HEDDLE_JOB_CHUNKS >> __builtin_ctz(gang_size(plan))) + 1;
+  return heddle_round_up(trips > needed ? trips : needed, FEWEST_TRIPS) *
+         gang_size(plan);
 }
 
-/* Runs the errand on the warp's bench, and leaves its result there. */
+/* Runs the errand on the gang's bench, and leaves its result there. */
 void heddle_serve_bench(const struct heddle_plan *plan, chunk_runner *run,
                         folder *fold, launcher *launch, char *scratch,
                         uint32_t queue_above) {
@@ -179,13 +206,14 @@ void heddle_serve_bench(const struct heddle_plan *plan, chunk_runner *run,
                         .launch = launch,
                         .scratch = scratch,
                         .errand = bench_errand(plan),
-                        .lane = heddle_port_thread(0) % HEDDLE_WARP};
-  heddle_port_warp_barrier(ALL_LANES); /* publishes the errand */
+                        .rank = heddle_port_thread(0) -
+                                gang_in_block(plan) * HEDDLE_WARP};
+  gang_sync(plan); /* publishes the errand */
   uint64_t total = owner.errand->total;
-  uint64_t size = chunk_size_for(total, queue_above);
-  if (owner.lane == 0)
+  uint64_t size = chunk_size_for(plan, total, queue_above);
+  if (owner.rank == 0)
     owner.errand->chunk_size = size;
-  heddle_port_warp_barrier(ALL_LANES); /* and its chunks' size */
+  gang_sync(plan); /* and its chunks' size */
   if (total <= size) {
     run(scratch, owner.errand, 0, bench_record(plan, HEDDLE_WARP));
     return;
@@ -194,5 +222,5 @@ void heddle_serve_bench(const struct heddle_plan *plan, chunk_runner *run,
   run_chunks(&owner);
   if (plan->record_bytes)
     fold_lanes(&owner);
-  heddle_port_warp_barrier(ALL_LANES); /* publishes the result */
+  gang_sync(plan); /* publishes the result */
 }

@@ -1,7 +1,8 @@
-/* Long loops that other warps help with, under split and dynamic.
+/* Long loops that others help with, under split and dynamic.
 
-   A loop is cut into chunks, which depend on its length alone. A warp runs one
-   chunk at a time, and leaves a record of its partial reductions. The owner
+   A loop is cut into chunks, which depend on its length and the team's width
+   alone. A gang, which is a warp or else a block-wide team, runs one chunk at a
+   time, and leaves a record of its partial reductions. The owner
    posts the loop as a job, runs chunks itself until none is left, and then
    waits only for those that others are running. So it never depends on a helper
    arriving, and it can go on with the code after the loop. */
@@ -38,7 +39,7 @@ struct share {
   char *record;
 };
 
-/* The link step makes these for each kernel. A whole warp calls the first and
+/* The link step makes these for each kernel. A whole gang calls the first and
    the last. */
 typedef void chunk_runner(char *scratch, const struct errand *errand,
                           uint32_t chunk, char *record);
@@ -46,6 +47,29 @@ typedef void folder(uint32_t body, void *record, void *other);
 typedef void launcher(char *scratch, uint32_t slot, uint32_t chunks,
                       uint32_t depth);
 typedef void bench_server(char *scratch, uint32_t queue_above);
+
+INLINE uint32_t gang_size(const struct heddle_plan *plan) {
+  return plan->span == HEDDLE_SPAN_BLOCK ? heddle_port_block_size(0)
+                                         : HEDDLE_WARP;
+}
+
+INLINE uint32_t gang_in_block(const struct heddle_plan *plan) {
+  return plan->span == HEDDLE_SPAN_BLOCK ? 0
+                                         : heddle_port_thread(0) / HEDDLE_WARP;
+}
+
+INLINE uint32_t gangs_in_block(const struct heddle_plan *plan) {
+  return plan->span == HEDDLE_SPAN_BLOCK
+             ? 1
+             : heddle_port_block_size(0) / HEDDLE_WARP;
+}
+
+INLINE void gang_sync(const struct heddle_plan *plan) {
+  if (plan->span == HEDDLE_SPAN_BLOCK)
+    heddle_port_block_barrier();
+  else
+    heddle_port_warp_barrier(ALL_LANES);
+}
 
 INLINE struct job *job_in(const struct heddle_plan *plan, char *scratch,
                           uint32_t slot) {
@@ -59,12 +83,11 @@ INLINE char *record_of(const struct heddle_plan *plan, struct job *job,
       (char *)(job + 1) + plan->frame_bytes + chunk * plan->record_bytes, 16);
 }
 
-/* Where a warp keeps the errand that it runs for one of its teams. */
+/* Where a gang keeps the errand that it runs for one of its teams. */
 INLINE struct errand *bench_errand(const struct heddle_plan *plan) {
   return (struct errand *)((char *)heddle_port_shared_memory() +
                            heddle_near_layout(plan, 0).benches +
-                           heddle_port_thread(0) / HEDDLE_WARP *
-                               heddle_bench_bytes(plan));
+                           gang_in_block(plan) * heddle_bench_bytes(plan));
 }
 
 /* One for each lane, and then the result. */

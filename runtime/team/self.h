@@ -149,10 +149,11 @@ struct counters {
   _Alignas(128) uint32_t finished_blocks;
   _Alignas(128) uint32_t at_grid_barrier;
   _Alignas(128) uint32_t open_jobs[HEDDLE_JOB_SLOTS / 32];
+  uint32_t all_idle;
   _Alignas(128) uint32_t taken_slots[HEDDLE_JOB_SLOTS];
   _Alignas(128) uint32_t started_blocks;
-  uint32_t idle_blocks; /* they have run all their teams */
-  uint32_t helping_blocks;
+  _Alignas(128) uint32_t idle_blocks; /* they have run all their teams */
+  _Alignas(128) uint32_t has_helpers;
   _Alignas(128) uint32_t departed_blocks;
   _Alignas(128) uint32_t pending_children;
 };

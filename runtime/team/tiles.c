@@ -14,12 +14,17 @@ INLINE void place_on(struct axis *axis, uint32_t grid_axis, uint32_t run) {
   axis->step = step;
 }
 
-void heddle_walk_tiles(struct walk *walk) {
+INLINE void place_tiles(struct walk *walk) {
   struct axis *axes = walk->axes;
   place_on(&axes[INNER], 0, 1);
   if (walk->depth == 3)
     place_on(&axes[MIDDLE], 1, 1);
   place_on(&axes[OUTER], 2, walk->coarsen);
+}
+
+void heddle_walk_tiles(struct walk *walk) {
+  const struct axis *axes = walk->axes;
+  place_tiles(walk);
   bool inside = axes[INNER].first < axes[INNER].count &&
                 axes[MIDDLE].first < axes[MIDDLE].count;
   walk->end = inside ? axes[OUTER].count : 0;
@@ -49,4 +54,48 @@ int32_t heddle_tiles_next(struct walk *walk, uint32_t phase) {
                     (axes[MIDDLE].index == axes[MIDDLE].count - 1) &
                     (axes[INNER].index == axes[INNER].count - 1);
   return valid;
+}
+
+/* The launch has made sure that the grid covers the loop, and that the outer
+   axis is a whole batch long. The last column moves back to end with it. */
+void heddle_walk_column(struct walk *walk) {
+  struct axis *axes = walk->axes;
+  place_tiles(walk);
+  walk->end = axes[MIDDLE].first < axes[MIDDLE].count ? axes[OUTER].count : 0;
+  uint32_t first = axes[OUTER].first;
+  uint32_t latest = axes[OUTER].count - walk->coarsen;
+  axes[OUTER].index = first < latest ? first : latest;
+  axes[MIDDLE].index = axes[MIDDLE].first;
+  axes[INNER].index = axes[INNER].first;
+}
+
+/* Rotates the row's threads, so that each warp stores whole cache lines. ROW is
+   where the first iteration stores its SIZE bytes. */
+void heddle_column_align(struct walk *walk, uint32_t row, uint32_t size) {
+  enum { LINE_BYTES = 128 };
+  struct axis *inner = &walk->axes[INNER];
+  uint32_t thread = inner->first;
+  uint32_t threads = inner->step;
+  uint32_t shift = row % LINE_BYTES / size;
+  shift = shift < threads ? shift : 0;
+  inner->index = thread - shift + (thread < shift ? threads : 0);
+}
+
+int32_t heddle_column_next(struct walk *walk) {
+  const struct axis *axes = walk->axes;
+  bool valid =
+      (axes[OUTER].first < walk->end) & (axes[INNER].index < axes[INNER].count);
+  walk->end = 0;
+  walk->ran_last |= valid &
+                    (axes[OUTER].first + walk->coarsen >= axes[OUTER].count) &
+                    (axes[MIDDLE].index == axes[MIDDLE].count - 1) &
+                    (axes[INNER].index == axes[INNER].count - 1);
+  return valid;
+}
+
+/* False where the column has moved back over another thread's iteration. */
+int32_t heddle_column_has(const struct walk *walk, uint32_t phase) {
+  const struct axis *outer = &walk->axes[OUTER];
+  return phase == walk->coarsen - 1 ||
+         (uint32_t)outer->index + phase >= (uint32_t)outer->first;
 }

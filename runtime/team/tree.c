@@ -12,12 +12,10 @@ void heddle_operand_add(const struct operand *operand, void *other,
   }
 }
 
-INLINE void combine_lanes(const struct group *group, uint32_t copies,
-                          const struct operand *operand) {
+INLINE void combine_steps(const struct group *group, uint32_t copies,
+                          const struct operand *operand, uint32_t farthest) {
 #pragma clang loop unroll(full)
-  for (uint32_t distance = HEDDLE_WARP / 2; distance > 0; distance /= 2) {
-    if (distance >= group->size || distance < copies)
-      continue;
+  for (uint32_t distance = farthest; distance > 0; distance /= 2) {
     _Alignas(16) char other[HEDDLE_LARGEST_ELEMENT];
     void *other_tag = NULL;
     uint32_t source = group->rank + distance;
@@ -25,8 +23,23 @@ INLINE void combine_lanes(const struct group *group, uint32_t copies,
     if (operand->tag)
       heddle_group_shuffle(group, &other_tag, operand->tag, sizeof other_tag,
                            source);
-    if (source < group->size)
+    if (source < group->size && distance >= copies)
       heddle_operand_add(operand, other, other_tag);
+  }
+}
+
+/* A mask that is not constant is checked once in each run of straight code,
+   which costs more than a needless shuffle. */
+INLINE void combine_lanes(const struct group *group, uint32_t copies,
+                          const struct operand *operand) {
+  if (group->size == HEDDLE_WARP) {
+    struct group warp = {HEDDLE_SPAN_WARP, group->rank, HEDDLE_WARP, ~0U,
+                         false};
+    combine_steps(&warp, copies, operand, HEDDLE_WARP / 2);
+  } else if (group->size > 8) {
+    combine_steps(group, copies, operand, HEDDLE_WARP / 2);
+  } else if (group->size > 1) {
+    combine_steps(group, copies, operand, 4);
   }
 }
 

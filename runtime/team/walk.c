@@ -113,6 +113,8 @@ INLINE int32_t cyclic_next(struct walk *walk, uint32_t phase) {
 /* A coarsened loop asks for the iterations of a batch one after another, with
    PHASE counting them. The loop is over when phase 0 has none. */
 int32_t heddle_walk_next(struct walk *walk, uint32_t phase) {
+  if (walk->order == HEDDLE_COLUMNS)
+    return heddle_column_next(walk);
   if (walk->order == HEDDLE_TILES)
     return heddle_tiles_next(walk, phase);
   if (walk->order == HEDDLE_SCHEDULED)

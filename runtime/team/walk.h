@@ -52,6 +52,7 @@ void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
 
 void heddle_walk_cyclic(struct walk *walk, uint32_t levels);
 int32_t heddle_scheduled_next(struct walk *walk);
+int32_t heddle_column_next(struct walk *walk);
 int32_t heddle_tiles_next(struct walk *walk, uint32_t phase);
 
 /* A GPU needs two registers and two instructions for 64 bits. */
