@@ -348,7 +348,8 @@ static bool descends(const struct nest *nest, const struct options *options) {
   return options->forces_scheme && options->scheme == HEDDLE_DYNAMIC &&
          !nest->sees_threads &&
          (nest->hides_regions || nest->hides_inner_regions ||
-          (nest->hides_state && nest->region_count && !is_flat(nest)));
+          (nest->hides_state && nest->region_count && !nest->cut_refusal &&
+           !is_flat(nest)));
 }
 
 static void plan_descent(const struct context *context) {

@@ -130,7 +130,7 @@ void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
   CALL("heddle_take_role", role);
 
   LLVMValueRef *arguments =
-      (LLVMValueRef *)allocate(LLVMCountParams(body), sizeof body);
+      (LLVMValueRef *)allocate(LLVMCountParams(body), sizeof(LLVMValueRef));
   LLVMGetParams(body, arguments);
   build_before(begin);
   LLVMValueRef is_long = build_is_true(CALL(

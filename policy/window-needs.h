@@ -27,7 +27,7 @@ struct window_needs {
 
 /* Workers are not told where the windows lie. */
 static inline int can_have_windows(const struct heddle_plan *plan) {
-  return plan->scheme != HEDDLE_BUSY_WAIT;
+  return plan->scheme != HEDDLE_BUSY_WAIT && !heddle_descends(plan);
 }
 
 #endif

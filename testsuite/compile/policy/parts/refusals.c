@@ -20,7 +20,7 @@ static int forks(int n, int *a) {
 }
 
 void hides_region(int n, int *a) {
-  // scheme=if-master scheme=split scheme=dynamic: a parallel region lies behind recursion or a function pointer
+  // scheme=if-master scheme=split: a parallel region lies behind recursion or a function pointer
   // scheme=serial,width=64: a serial team is one thread
 #pragma omp target
   a[0] = forks(n, a);
@@ -44,7 +44,7 @@ static int vectors(int n, int *a) {
 }
 
 void hides_construct(int n, int *a) {
-  // scheme=split scheme=dynamic: a construct lies behind recursion or a function pointer
+  // scheme=split: a construct lies behind recursion or a function pointer
   // scheme=serial,width=64: a serial team is one thread
 #pragma omp target teams
   ROWS
