@@ -121,7 +121,7 @@ void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
   if (!descent || descent->declare != declare)
     return;
   struct list reductions = reductions_over_threads(body);
-  unsigned number = add_body(common.runner, body);
+  unsigned number = add_body(common.runner, body, NULL);
   uint64_t record_bytes = add_fold(&reductions);
   build_at_entry(body);
   LLVMValueRef role = new_bytes(HEDDLE_ROLE_BYTES);
