@@ -206,13 +206,23 @@ static bool is_steady(struct scope *root, LLVMValueRef instruction) {
           kinds_of(&uses) == READS);
 }
 
+static bool may_hide_worksharing(const struct scope *scope) {
+  struct list instructions = instructions_of(scope->function);
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (is_hidden_call(instruction) && !in_worksharing_loop(scope, instruction))
+      return true;
+  return false;
+}
+
 /* Without teams, a lone region can still be spread over independent blocks if
    each of them can repeat the code around it. */
 static const char *spread_refusal(const struct nest *nest, struct scope *root) {
   if (nest->sees_threads || nest->sees_teams)
     return "it observes its threads";
   if (!nest->ends_with_region || nest->hides_regions ||
-      nest->team_local_bytes || !only_worksharing_loop(root->children.items[0]))
+      nest->team_local_bytes ||
+      !only_worksharing_loop(root->children.items[0]) ||
+      may_hide_worksharing(root->children.items[0]))
     return "it is more than one parallel loop";
   struct list instructions = instructions_of(root->function);
   FOR_EACH (LLVMValueRef, instruction, instructions)

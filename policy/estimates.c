@@ -73,6 +73,36 @@ static LLVMValueRef copy_index(struct copier *copier, struct located at) {
                        int64(1), "");
 }
 
+/* The conditional branch that alone leads to BLOCK, or null. */
+static LLVMValueRef guard_of(LLVMBasicBlockRef block) {
+  struct list branches = users_of(LLVMBasicBlockAsValue(block));
+  LLVMValueRef branch = branches.count == 1 ? branches.items[0] : NULL;
+  return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? branch : NULL;
+}
+
+/* Without its test, an empty loop's count would wrap round. */
+static LLVMValueRef copy_phi(struct copier *copier, struct located at) {
+  LLVMValueRef usual = main_incoming(at.value);
+  LLVMValueRef copied = copy(copier, (struct located){at.scope, usual});
+  if (LLVMCountIncoming(at.value) != 2)
+    return copied;
+  unsigned way = LLVMGetIncomingValue(at.value, 1) == usual;
+  LLVMValueRef other = LLVMGetIncomingValue(at.value, !way);
+  LLVMBasicBlockRef block = LLVMGetIncomingBlock(at.value, way);
+  LLVMValueRef guard = guard_of(block);
+  if (!guard || !LLVMIsAConstantInt(other))
+    return copied;
+  struct located test = {at.scope, LLVMGetCondition(guard)};
+  if (origin_of(test) == FROM_DATA)
+    return copied;
+  /* In a loop, the test may depend on the phi. */
+  map_put(&copier->copies, at.value, copied);
+  bool if_true = LLVMGetSuccessor(guard, 0) == block;
+  return LLVMBuildSelect(ir.builder, copy(copier, test),
+                         if_true ? copied : other, if_true ? other : copied,
+                         "");
+}
+
 static LLVMValueRef copy_new(struct copier *copier, struct located at) {
   LLVMValueRef value = at.value;
   LLVMTypeRef type = LLVMTypeOf(value);
@@ -92,7 +122,7 @@ static LLVMValueRef copy_new(struct copier *copier, struct located at) {
                               int32(size_of(type))),
                          type);
   if (LLVMIsAPHINode(value))
-    return copy(copier, (struct located){at.scope, main_incoming(value)});
+    return copy_phi(copier, at);
   if (is_call_to(value, "heddle_loop_index"))
     return copy_index(copier, at);
   return copy_arithmetic(copier, at);

@@ -64,7 +64,8 @@ static uint64_t filling_threads(const struct choice *choice) {
 static uint64_t clause(const struct choice *choice, enum quantity quantity) {
   int64_t evaluated = quantity == NUM_TEAMS ? choice->request->num_teams
                                             : choice->request->thread_limit;
-  if (evaluated > 0)
+  /* GCC asks for one team where there is no teams construct. */
+  if (evaluated > 0 && (quantity != NUM_TEAMS || choice->menu->has_teams))
     return evaluated;
   return is_unknown(choice, quantity) ? 0 : value_of(choice, quantity);
 }

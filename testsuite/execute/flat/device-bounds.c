@@ -1,5 +1,5 @@
 // The host's idea of a bound may be missing or stale.
-// TRACE-NOT: scheme=[^f]
+// TRACE-NOT: scheme=[^f]|grid=[0-9]{5}
 #include "check.h"
 
 enum { MOST = 9000 };
@@ -38,7 +38,16 @@ static void try_bounds(int stale, int true_count) {
   }
 }
 
+/* The host must not take an empty loop for an enormous one. */
+static void try_empty(int end) {
+#pragma omp target teams distribute parallel for
+  for (int i = 17; i < end; i += 3)
+    visits[i]++;
+  check_visits(0);
+}
+
 int main(void) {
+  try_empty(17);
   try_bounds(0, 4001);
   try_bounds(1, 4500);
   try_bounds(128, 4500);
