@@ -23,6 +23,6 @@ clean-local:
 	rm -rf testsuite/results testsuite/gcc
 
 EXTRA_DIST += testsuite/run testsuite/check.h testsuite/check.inc \
-  testsuite/nests.h \
+  testsuite/nests.h testsuite/fuzz \
   testsuite/harness testsuite/compile testsuite/execute testsuite/libgomp \
   testsuite/lint
