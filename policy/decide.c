@@ -217,7 +217,7 @@ static void plan_flat(const struct context *context) {
       add_plan(context, HEDDLE_FLAT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
   if (plan->coarsen > 1 && !plan->lanes)
     plan->width = USUAL_THREADS;
-  if (outer->depth > 1 && nest->region_count == 1 && !plan->lanes &&
+  if (outer->depth > 1 && nest->region_count == 1 && !nest->reduction_count && !plan->lanes &&
       !outer->keeps_chunks && !nest->has_num_teams && !nest->sees_teams &&
       !nest->may_be_in_order && !nest->hides_state)
     plan_tiles(context, outer);

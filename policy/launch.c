@@ -1,6 +1,5 @@
 /* The policy's launch-time half: picks a plan and a grid from the sizes. It is
-   linked into users' programs. Every kernel is right for any grid, so a wrong
-   estimate costs only time. docs/schemes.md explains the constants. */
+   linked into users' programs. A kernel is right for any grid unless its counts are exact, so a wrong estimate costs only time. docs/schemes.md explains the constants. */
 #include "policy/menu.h"
 
 enum {
@@ -14,6 +13,7 @@ enum {
   NEAR_BYTES_PER_BLOCK = 48 * 1024,
   GUESSED_WAVES = 8,
   MOST_HEAP_USERS = 32768,
+  MOST_FAR_BYTES = 1 << 30,
   QUEUE_ABOVE = 2048,
   NARROWEST_GUESS = 4,
   COLLAPSED_WAVES = 32,
@@ -157,6 +157,9 @@ static void set_grid(struct choice *choice, uint64_t blocks) {
     most = resident_blocks(choice);
   else if (!blocks)
     most = resident_blocks(choice) * GUESSED_WAVES;
+  if (plan->far_bytes)
+    most = smaller(most, larger(MOST_FAR_BYTES / plan->far_bytes /
+                                    (geometry->block[0] / geometry->team_width), 1));
   if (plan->uses_heap)
     most = smaller(most, divide_up(MOST_HEAP_USERS, geometry->block[0]));
   geometry->grid[0] = blocks ? smaller(blocks, most) : most;
@@ -263,6 +266,8 @@ static void place_teams(struct choice *choice, uint64_t width) {
       packed =
           smaller(packed, power_below(NEAR_BYTES_PER_BLOCK / plan->near_bytes));
   }
+  if (plan->far_bytes)
+    packed = smaller(packed, power_below(MOST_FAR_BYTES / plan->far_bytes));
   set_block(choice, width, packed);
   set_grid(choice, divide_up(teams, packed));
   choice->geometry->settings[HEDDLE_SETTING_SHAPE] |= lanes << 16;

@@ -6,10 +6,11 @@
    listed       as uniform, but the bounds are read from an array
    power        likewise, with lengths of a power law whose mean is near LENGTH
 
-   The argument is the most elements that one thread should be left with. A
-   forced width that would exceed it is too slow to be worth waiting for. */
+   The argument is the longest row to try: narrow teams would take too long
+   over a longer one to be worth waiting for. */
+#include "timing.h"
+
 #include <math.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +18,7 @@
 enum {
   MOST_ELEMENTS = 1 << 27,
   MOST_ROWS = 1000000,
-  PERIOD = 7,
-  REPETITIONS = 9
+  PERIOD = 7
 };
 
 static float *x;
@@ -92,15 +92,13 @@ static int lay_out(const char *kind, int rows, int length) {
   return longest;
 }
 
-static double run(const char *kind, int rows, int length) {
-  double before = omp_get_wtime();
+static void run(const char *kind, int rows, int length) {
   if (strcmp(kind, "uniform") == 0)
     uniform(rows, length, x, sums);
   else if (strcmp(kind, "triangular") == 0)
     triangular(rows, length, x, sums);
   else
     listed(rows, start, x, sums);
-  return 1e6 * (omp_get_wtime() - before);
 }
 
 static long sum_below(long end) {
@@ -114,20 +112,6 @@ static int is_right(int rows) {
     if (sums[i] != (double)(sum_below(start[i + 1]) - sum_below(start[i])))
       return 0;
   return 1;
-}
-
-static int compare(const void *a, const void *b) {
-  double difference = *(const double *)a - *(const double *)b;
-  return (difference > 0) - (difference < 0);
-}
-
-static double median_time(const char *kind, int rows, int length) {
-  double times[REPETITIONS];
-  int count = run(kind, rows, length) > 20000 ? 1 : REPETITIONS;
-  for (int i = 0; i < count; i++)
-    times[i] = run(kind, rows, length);
-  qsort(times, count, sizeof *times, compare);
-  return times[count / 2];
 }
 
 int main(int argc, char **argv) {
@@ -152,12 +136,14 @@ int main(int argc, char **argv) {
       return 2;
     if (lay_out(kind, rows, length) > longest_tried)
       continue;
-    double time = median_time(kind, rows, length);
+    struct timing timing = {0};
+    while (repeat(&timing))
+      run(kind, rows, length);
     if (!is_right(rows)) {
       fprintf(stderr, "%s %d %d: wrong sums\n", kind, rows, length);
       return 1;
     }
-    printf("%s %d %d %.1f\n", kind, rows, length, time);
+    printf("%s %d %d %.1f\n", kind, rows, length, median(&timing));
   }
   return 0;
 }
