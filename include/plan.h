@@ -41,6 +41,7 @@ struct heddle_plan {
 
   /* Shared memory. */
   uint32_t table_bytes;    /* where threads leave their state for callees */
+  uint32_t note_bytes;     /* where they leave the places of the windows */
   uint32_t element_bytes;  /* the most that a collective moves at once */
   uint32_t near_bytes;     /* each team's variables */
   uint32_t far_bytes;      /* the rest of them, in global memory */
@@ -60,7 +61,11 @@ enum heddle_setting {
 
 /* HEDDLE_SETTING_WINDOWS is 0 if all are shut. Its first field is where they
    start in shared memory, and the others are their sizes. */
-enum { HEDDLE_WINDOWS = 3, HEDDLE_WINDOW_BITS = 16 };
+enum {
+  HEDDLE_WINDOWS = 3,
+  HEDDLE_WINDOW_BITS = 16,
+  HEDDLE_WINDOW_NOTE_BYTES = 32
+};
 
 static inline uint32_t heddle_window_field(uint64_t setting, uint32_t field) {
   return (uint16_t)(setting >> HEDDLE_WINDOW_BITS * field);
@@ -134,14 +139,15 @@ static inline uint32_t heddle_bench_bytes(const struct heddle_plan *plan) {
 
 /* Offsets in a block's shared memory. */
 struct heddle_near_layout {
-  uint32_t exchange, benches, teams, end;
+  uint32_t exchange, note, benches, teams, end;
 };
 
 static inline struct heddle_near_layout
 heddle_near_layout(const struct heddle_plan *plan, uint32_t teams) {
   struct heddle_near_layout at;
   at.exchange = plan->table_bytes;
-  at.benches = at.exchange + heddle_exchange_bytes(plan);
+  at.note = at.exchange + heddle_exchange_bytes(plan);
+  at.benches = at.note + plan->note_bytes;
   at.teams = at.benches + plan->most_threads / 32 * heddle_bench_bytes(plan);
   at.end = at.teams + teams * plan->near_bytes;
   return at;

@@ -18,10 +18,25 @@ static LLVMValueRef mark_for(size_t number) {
                              LLVMMDNodeInContext2(ir.context, &operand, 1));
 }
 
-void mark_accesses(const struct list *windows, bool on) {
+/* While this is on, copies of the accesses can be recognised. */
+static void mark_accesses(const struct list *windows, bool on) {
   FOR_EACH (struct window *, window, *windows)
     FOR_EACH (LLVMValueRef, access, window->accesses)
       LLVMSetMetadata(access, mark_kind(), on ? mark_for(window_index) : NULL);
+}
+
+/* Workers and chunks start with a state of their own, so the block leaves them
+   a note. The blocks of a child kernel have no windows. */
+static bool needs_note(const struct heddle_plan *plan) {
+  return plan->scheme == HEDDLE_BUSY_WAIT || plan->scheme == HEDDLE_SPLIT;
+}
+
+LLVMValueRef prepare_windows(const struct list *windows,
+                             struct heddle_plan *plan) {
+  if (windows->count && can_have_windows(plan) && needs_note(plan))
+    plan->note_bytes = HEDDLE_WINDOW_NOTE_BYTES;
+  mark_accesses(windows, can_have_windows(plan));
+  return LLVMGetLastFunction(ir.module);
 }
 
 /* Moves INSTRUCTION to where it runs unless CONDITION holds, and returns a copy
@@ -163,9 +178,25 @@ static void add_plain_copy(LLVMValueRef kernel, LLVMValueRef setting) {
     }
 }
 
-static void redirect_all(size_t window_count, LLVMValueRef older) {
-  for (LLVMValueRef function = LLVMGetNextFunction(older); function;
+static bool is_dispatched(LLVMValueRef function) {
+  struct list calls = users_of(function);
+  FOR_EACH (LLVMValueRef, call, calls)
+    if (tag_of(function_of(call), CLONE_TAG) ||
+        tag_of(function_of(call), KERNEL_TAG))
+      return false;
+  return true;
+}
+
+static void redirect_all(size_t window_count, const struct heddle_plan *plan,
+                         LLVMValueRef mark) {
+  for (LLVMValueRef function = LLVMGetNextFunction(mark); function;
        function = LLVMGetNextFunction(function)) {
+    if (!tag_of(function, CLONE_TAG))
+      continue;
+    if (needs_note(plan) && is_dispatched(function)) {
+      build_at_entry(function);
+      CALL("heddle_read_window_note");
+    }
     struct list instructions = instructions_of(function);
     FOR_EACH (LLVMValueRef, access, instructions)
       for (size_t i = 0; i < window_count; i++)
@@ -176,17 +207,19 @@ static void redirect_all(size_t window_count, LLVMValueRef older) {
 }
 
 void apply_windows(const struct list *windows, const struct inputs *inputs,
-                   LLVMValueRef kernel, LLVMValueRef older) {
-  if (!windows->count)
+                   const struct heddle_plan *plan, LLVMValueRef kernel,
+                   LLVMValueRef mark) {
+  if (!windows->count || !can_have_windows(plan))
     return;
-  redirect_all(windows->count, older);
+  mark_accesses(windows, false);
+  redirect_all(windows->count, plan, mark);
   LLVMValueRef setting =
       LLVMGetParam(kernel, KERNEL_SETTINGS + HEDDLE_SETTING_WINDOWS);
   LLVMValueRef start = only_call("heddle_start", kernel);
   LLVMValueRef end = only_call("heddle_arena_release", kernel);
   build_after(start);
   CALL("heddle_place_windows", setting);
-  LLVMValueRef filled = CALL("heddle_sync_windows");
+  LLVMValueRef filled = CALL("heddle_publish_windows");
   bool has_tally = false, has_mapped_table = false;
   FOR_EACH (struct window *, window, *windows) {
     LLVMValueRef number = int32(window_index), unit = int32(window->needs.unit);
@@ -204,6 +237,9 @@ void apply_windows(const struct list *windows, const struct inputs *inputs,
     has_tally = true;
     CALL("heddle_visit_window", number, unit, merger);
   }
-  if (has_mapped_table)
+  /* Under the other schemes it would cost registers, and miss the long loops.
+   */
+  if (has_mapped_table && plan->scheme != HEDDLE_BUSY_WAIT &&
+      !heddle_has_queue(plan))
     add_plain_copy(kernel, setting);
 }

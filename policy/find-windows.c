@@ -26,7 +26,7 @@ struct survey {
   struct slots slots;
   struct list accesses;
   struct map met, met_again; /* instructions */
-  bool reads_unknown, writes_unknown, synchronises;
+  bool has_loop, reads_unknown, writes_unknown, synchronises;
 };
 
 static bool has_size(unsigned kind) {
@@ -298,24 +298,38 @@ static void try_slots(const struct survey *survey, struct list *windows,
   }
 }
 
-struct list find_windows(struct scope *root, const struct menu *menu) {
-  struct list windows = {0};
-  if (!can_have_windows(&menu->plans[0]))
-    return windows;
+static struct survey survey_of(struct scope *root) {
   struct survey survey = {.slots = slots_of(root->function)};
   struct list scopes = all_scopes(root);
-  bool has_loop = false;
   FOR_EACH (struct scope *, scope, scopes) {
-    has_loop |= scope->loops.count != 0;
+    survey.has_loop |= scope->loops.count != 0;
     struct list instructions = instructions_of(scope->function);
     FOR_EACH (LLVMValueRef, instruction, instructions)
       survey_instruction(&survey, (struct located){scope, instruction});
   }
-  bool knows_writes = !survey.synchronises && !survey.writes_unknown;
-  if (has_loop && knows_writes && !survey.reads_unknown)
+  return survey;
+}
+
+static bool knows_writes(const struct survey *survey) {
+  return !survey->synchronises && !survey->writes_unknown;
+}
+
+static bool suits_tallies(const struct survey *survey) {
+  return survey->has_loop && knows_writes(survey) && !survey->reads_unknown;
+}
+
+bool allows_tallies(struct scope *root) {
+  struct survey survey = survey_of(root);
+  return suits_tallies(&survey);
+}
+
+struct list find_windows(struct scope *root) {
+  struct list windows = {0};
+  struct survey survey = survey_of(root);
+  if (suits_tallies(&survey))
     try_slots(&survey, &windows, find_tally);
   find_constant_tables(&survey, &windows);
-  if (knows_writes)
+  if (knows_writes(&survey))
     try_slots(&survey, &windows, find_mapped_table);
   if (windows.count > HEDDLE_WINDOWS)
     windows.count = HEDDLE_WINDOWS;

@@ -8,6 +8,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/analyse.h \
   policy/apply-windows.c \
   policy/apply.c \
+  policy/array-reductions.c \
   policy/batch.c \
   policy/bridge.cc \
   policy/bridge.h \

@@ -86,7 +86,7 @@ static void lower_region(struct program *program, LLVMValueRef function,
   struct decision decision = decide(nest, options);
   explain(function, nest, options, &decision);
   region->menu = decision.menu;
-  region->windows = find_windows(root, &region->menu);
+  region->windows = find_windows(root);
   if (options->remarks)
     explain_windows(function, &region->windows);
   build_configure(program, region, root, nest);
@@ -96,13 +96,10 @@ static void lower_region(struct program *program, LLVMValueRef function,
     struct heddle_variant *variant = &region->variants[i];
     variant->scheme = scheme_name(plan->scheme);
     variant->symbol = kernel_name(region, program->regions.count, i);
-    LLVMValueRef older = LLVMGetLastFunction(ir.module);
-    mark_accesses(&region->windows, true);
+    LLVMValueRef mark = prepare_windows(&region->windows, plan);
     LLVMValueRef kernel =
         apply_plan(function, nest, plan, options->coarsen, variant->symbol);
-    if (can_have_windows(plan))
-      apply_windows(&region->windows, &region->inputs, kernel, older);
-    mark_accesses(&region->windows, false);
+    apply_windows(&region->windows, &region->inputs, plan, kernel, mark);
   }
   LLVMDeleteFunction(function);
   list_add(&program->regions, region);

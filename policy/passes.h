@@ -24,6 +24,10 @@ void prepare(void);
    whether it changed anything. */
 bool unpack_captures(void);
 
+/* Turns sums into large arrays of integers into atomic updates. Returns whether
+   it changed anything. */
+bool dissolve_array_reductions(LLVMValueRef region);
+
 /* Reports what regions can reach but the device lacks. Returns whether all is
    well. */
 bool check_reachable(void);

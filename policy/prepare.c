@@ -160,6 +160,17 @@ static void drop_lifetimes(void) {
   }
 }
 
+static void drop_private_arrays(void) {
+  bool changed = false;
+  struct list regions = regions_of_module();
+  FOR_EACH (LLVMValueRef, region, regions)
+    changed |= dissolve_array_reductions(region);
+  if (changed) {
+    run_passes("function(" SIMPLIFY ")", NULL);
+    survey_calls();
+  }
+}
+
 void prepare(void) {
   fit_calls();
   fold_device_tests();
@@ -183,6 +194,7 @@ void prepare(void) {
     run_passes("function(" SIMPLIFY ")", NULL);
     survey_calls();
   }
+  drop_private_arrays();
   drop_last_barriers();
   struct list regions = regions_of_module();
   FOR_EACH (LLVMValueRef, region, regions)

@@ -25,9 +25,9 @@ struct window_needs {
   uint32_t rivals[MOST_RIVALS]; /* slots that must not reach the array */
 };
 
-/* Workers are not told where the windows lie. */
+/* A kernel that descends runs its bodies in child kernels. */
 static inline int can_have_windows(const struct heddle_plan *plan) {
-  return plan->scheme != HEDDLE_BUSY_WAIT && !heddle_descends(plan);
+  return !heddle_descends(plan);
 }
 
 #endif

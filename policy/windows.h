@@ -4,7 +4,6 @@
 #define HEDDLE_POLICY_WINDOWS_H
 
 #include "policy/inputs.h"
-#include "policy/menu.h"
 #include "policy/window-needs.h"
 
 struct window {
@@ -16,17 +15,19 @@ struct window {
 
 /* find-windows.c: at most HEDDLE_WINDOWS, for which all holds that the link
    step can check. */
-struct list find_windows(struct scope *root, const struct menu *menu);
+struct list find_windows(struct scope *root);
+bool allows_tallies(struct scope *root);
 void explain_windows(LLVMValueRef region, const struct list *windows);
 
 /* apply-windows.c */
 
-/* While this is on, copies of the accesses can be recognised. */
-void mark_accesses(const struct list *windows, bool on);
+/* Comes before PLAN is applied, and returns a mark in the module. */
+LLVMValueRef prepare_windows(const struct list *windows,
+                             struct heddle_plan *plan);
 
-/* KERNEL must be the latest, and made from marked accesses. OLDER is the last
-   function that the module had before. */
+/* Works on KERNEL and the other functions that are newer than MARK. */
 void apply_windows(const struct list *windows, const struct inputs *inputs,
-                   LLVMValueRef kernel, LLVMValueRef older);
+                   const struct heddle_plan *plan, LLVMValueRef kernel,
+                   LLVMValueRef mark);
 
 #endif

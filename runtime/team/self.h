@@ -34,6 +34,11 @@ struct region {
   struct work work;
 };
 
+struct windows {
+  uint64_t setting; /* HEDDLE_SETTING_WINDOWS */
+  char *arrays[HEDDLE_WINDOWS];
+};
+
 struct arena_chunk;
 struct chunk;
 struct share;
@@ -60,9 +65,7 @@ struct self {
   struct arena_chunk *arena;
   char *arena_top;
   struct share *share; /* split: the parallel region in progress */
-
-  uint64_t windows; /* HEDDLE_SETTING_WINDOWS */
-  char *window_arrays[HEDDLE_WINDOWS];
+  struct windows windows;
 
   const struct chunk *chunk; /* descend.c: for the body about to be called */
   uint32_t depth;            /* and child kernels above this thread */

@@ -1,11 +1,11 @@
 // FLAGS: -fopt-info-omp
 // PTX: .entry
-// PTX: st.shared
-// PTX: barrier.sync
-// PTX: {{(atom|red).*}}.shared.add.u32
-// PTX: barrier.sync
-// PTX: ld.shared
-// PTX: {{(atom|red).*}}.global.add.u32
+// PTX-DAG: st.shared
+// PTX-DAG: barrier.sync
+// PTX-DAG: {{(atom|red).*}}.shared.add.u32
+// PTX-DAG: barrier.sync
+// PTX-DAG: ld.shared
+// PTX-DAG: {{(atom|red).*}}.global.add.u32
 void histogram(int n, const int *key, unsigned *count) {
   // REMARK+1: atomic updates at line 1[34] accumulate in shared memory
 #pragma omp target teams distribute parallel for

@@ -5,7 +5,7 @@
 // TRACE[if-master]: scheme=if-master .* windows=320$
 // TRACE[split]: scheme=split .* windows=320$
 // TRACE[dynamic]: scheme=dynamic .* windows=320$
-// TRACE[busy-wait]: scheme=busy-wait .* block=[0-9x]*$
+// TRACE[busy-wait]: scheme=busy-wait .* windows=320$
 #include "check.h"
 
 enum { ROWS = 70, WEIGHTS = 16, BINS = 64 };
