@@ -102,11 +102,12 @@ static void cap_grid(struct heddle_geometry *geometry, uint64_t most) {
   }
 }
 
-/* Each block fills its windows, so there should be few. */
+/* Each block fills its windows, so there should be few. But helpers need their
+ * blocks, and columns must cover their loop. */
 static uint64_t most_blocks(const struct heddle_plan *plan,
                             const struct window_needs *needs,
                             uint64_t resident) {
-  if (heddle_has_queue(plan))
+  if (heddle_has_queue(plan) || plan->columns)
     return UINT64_MAX;
   return needs->kind == TALLY && plan->scheme == HEDDLE_FLAT ? resident
                                                              : resident * WAVES;

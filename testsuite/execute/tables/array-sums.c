@@ -2,7 +2,7 @@
 // private copy for more than adding.
 // SCHEMES: auto serial if-master busy-wait split
 // TRACE: windows=400$
-// TRACE: windows=800$
+// TRACE: array-sums.c:3[0-9]
 // TRACE: windows=400$
 // TRACE: block=[0-9x]*$
 // TRACE: block=[0-9x]*$
