@@ -224,6 +224,9 @@ static const char *spread_refusal(const struct nest *nest, struct scope *root) {
       !only_worksharing_loop(root->children.items[0]) ||
       may_hide_worksharing(root->children.items[0]))
     return "it is more than one parallel loop";
+  if (nest->may_be_in_order ||
+      keeps_chunks(only_worksharing_loop(root->children.items[0])))
+    return "its iterations may rely on their order";
   struct list instructions = instructions_of(root->function);
   FOR_EACH (LLVMValueRef, instruction, instructions)
     if (!is_fork(instruction) && effect_of(instruction) &&

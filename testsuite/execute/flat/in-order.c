@@ -15,6 +15,13 @@ NEST(one_thread) {
   return 0;
 }
 
+NEST(within_chunks) {
+#pragma omp target parallel for schedule(static, 7)
+  for (int i = 0; i < rows * length; i++)
+    out[i] += i % 7 ? out[i - 1] : in[i];
+  return 0;
+}
+
 NEST(false_condition) {
 #pragma omp target parallel for if (parallel : rows < 0) collapse(2)
   for (int i = 0; i < rows; i++)
@@ -41,6 +48,7 @@ NEST(one_team) {
 int main(void) {
   COMPARE(one_team_of_one);
   COMPARE(one_thread);
+  COMPARE(within_chunks);
   COMPARE(false_condition);
   COMPARE_AT(false_condition, 127, 61);
   COMPARE(one_at_launch);

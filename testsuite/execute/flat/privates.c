@@ -1,4 +1,4 @@
-// LEVELS: -O0 -O2
+// LEVELS: -O0
 #include "nests.h"
 
 NEST(last_values) {

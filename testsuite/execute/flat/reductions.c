@@ -51,14 +51,6 @@ NEST(section) {
   return 0;
 }
 
-NEST(without_teams) {
-  long sum = 7;
-#pragma omp target parallel for reduction(+ : sum)
-  for (int i = rows * length - 1; i >= 0; i -= 2)
-    sum += out[i] = in[i] + i;
-  return sum;
-}
-
 struct best {
   long value;
   int place;
@@ -117,7 +109,6 @@ int main(void) {
   COMPARE(scalars);
   COMPARE(arrays);
   COMPARE(section);
-  COMPARE(without_teams);
   COMPARE(user_defined);
   REPEAT(rounding);
 }

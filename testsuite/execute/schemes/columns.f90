@@ -1,4 +1,5 @@
 ! Array descriptors, reductions and lastprivate in a nest.
+! SCHEMES: auto busy-wait dynamic
 #include "check.inc"
 program columns
   implicit none

@@ -1,4 +1,5 @@
 // Lambdas, references and objects with constructors, around and in regions.
+// SCHEMES: if-master busy-wait split
 #include "nests.h"
 
 struct Range {

@@ -1,4 +1,5 @@
 // Reductions within a team and across teams.
+// SCHEMES: serial if-master busy-wait split dynamic
 #include "nests.h"
 
 NEST(both_levels) {

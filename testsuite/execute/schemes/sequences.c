@@ -1,4 +1,5 @@
 // Several regions in a row, in loops and under conditions.
+// SCHEMES: serial if-master busy-wait split
 #include "nests.h"
 
 NEST(in_a_row) {

@@ -1,4 +1,5 @@
 // A team's sequential code takes effect once.
+// SCHEMES: serial if-master busy-wait split
 // OUTPUT: ^row 2 of 3 sums to 6$
 // OUTPUT-NOT: ^printed twice
 #include "nests.h"

@@ -1,4 +1,5 @@
 // Arrays that a team's threads share.
+// SCHEMES: serial if-master busy-wait split
 #include "nests.h"
 
 #define REVERSE_THROUGH(array, count)                                          \

@@ -1,4 +1,4 @@
-// FLAGS: -fheddle-width=4
-// TRACE: scheme=if-master width=4 grid
+// FLAGS: -fheddle-width=4 -fheddle-scheme=split
+// TRACE: scheme=split width=4 grid
 // TRACE: scheme=flat width=4 grid
 #include "../parts/simd.h"
