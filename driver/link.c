@@ -106,7 +106,8 @@ static void link_with_image(const struct link *link, struct list inputs) {
   /* libgomp's dlopen finds a plugin that is already loaded. LD_LIBRARY_PATH
      overrides a run path of the new kind. */
   struct list first = {0};
-  APPEND(&first, "--enable-new-dtags", "--wrap=omp_target_associate_ptr");
+  APPEND(&first, "--enable-new-dtags", "--wrap=omp_target_associate_ptr",
+         "--wrap=GOMP_target_data_ext");
   APPEND(&inputs, "--push-state", "-Bdynamic", "--no-as-needed", plugin,
          "-lgomp", "--pop-state", "-rpath", directory_of(plugin));
   if (link->dependency_file)

@@ -25,7 +25,8 @@ enum {
   MAP_FIRSTPRIVATE = 0x0c,
   MAP_FIRSTPRIVATE_INTEGER = 0x0d,
   MAP_EMPTY_SECTION = 0x0f,
-  MAP_STRUCT = 0x1c
+  MAP_STRUCT = 0x1c,
+  MAP_ALWAYS_POINTER = 0x1d
 };
 
 /* A word of GOMP_target_ext's last argument. */
@@ -60,6 +61,8 @@ void GOMP_target_ext(int device, void (*region)(void *), size_t slot_count,
                      void **host_addresses, size_t *sizes,
                      unsigned short *kinds, unsigned flags, void **depend,
                      void **arguments);
+void GOMP_target_data_ext(int device, size_t count, void **host_addresses,
+                          size_t *sizes, unsigned short *kinds);
 void GOMP_taskwait_depend(void **depend);
 int omp_target_associate_ptr(const void *host, const void *memory, size_t size,
                              size_t offset, int device);

@@ -9,7 +9,8 @@ libgomp_nvptx_libdevices_a_SOURCES = \
   libgomp-nvptx/cuda-calls.c libgomp-nvptx/cuda-calls.h \
   libgomp-nvptx/device.c libgomp-nvptx/device.h libgomp-nvptx/emulated.c \
   libgomp-nvptx/gpu.c libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
-  libgomp-nvptx/libgomp.h libgomp-nvptx/plugin.c libgomp-nvptx/pool.c \
+  libgomp-nvptx/libgomp.h libgomp-nvptx/maps.c libgomp-nvptx/maps.h \
+  libgomp-nvptx/plugin.c libgomp-nvptx/pool.c \
   libgomp-nvptx/pool.h libgomp-nvptx/queue.c libgomp-nvptx/queue.h \
   libgomp-nvptx/registry.c libgomp-nvptx/registry.h libgomp-nvptx/report.c \
   libgomp-nvptx/report.h libgomp-nvptx/settings.c libgomp-nvptx/settings.h \

@@ -1,6 +1,7 @@
 /* The entry points: libgomp's plugin ABI, and heddle_target. Errors end the
    program where they are found, so these return success. */
 #include "libgomp-nvptx/launch.h"
+#include "libgomp-nvptx/maps.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
@@ -76,8 +77,10 @@ void heddle_target(int device, void (*region)(void *), size_t slot_count,
   void *addresses[slot_count + 1];
   for (size_t i = 0; i < slot_count; i++)
     addresses[i] = host_addresses[i];
+  unsigned short aligned[slot_count + 1];
+  align_arrays(slot_count, sizes, kinds, aligned);
   scope = &launch;
-  GOMP_target_ext(device, region, slot_count, addresses, sizes, kinds, flags,
+  GOMP_target_ext(device, region, slot_count, addresses, sizes, aligned, flags,
                   NULL, arguments);
   scope = NULL;
   if (launch.queue)
@@ -89,7 +92,17 @@ void heddle_target(int device, void (*region)(void *), size_t slot_count,
                       "at exit");
 }
 
-/* The link step sends the program's calls here. */
+/* The link step sends the program's calls of these two here. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name for it
+void __wrap_GOMP_target_data_ext(int device, size_t count,
+                                 void **host_addresses, size_t *sizes,
+                                 const unsigned short *kinds) {
+  unsigned short aligned[count + 1];
+  align_arrays(count, sizes, kinds, aligned);
+  merge_repeated_maps(count, host_addresses, sizes, aligned);
+  GOMP_target_data_ext(device, count, host_addresses, sizes, aligned);
+}
+
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name for it
 int __wrap_omp_target_associate_ptr(const void *host, const void *memory,
                                     size_t size, size_t offset, int device) {

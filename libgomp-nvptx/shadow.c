@@ -1,6 +1,7 @@
 #include "libgomp-nvptx/shadow.h"
 
 #include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/maps.h"
 
 #include <string.h>
 
@@ -23,16 +24,9 @@ static unsigned kind_of(const struct maps *maps, size_t slot) {
   return maps->kinds[slot] & MAP_KIND_MASK;
 }
 
-/* alloc, to, from or tofrom, with any modifier. */
-static bool is_plain(unsigned kind) {
-  unsigned implicit = kind & MAP_IMPLICIT_BITS;
-  return !(kind & MAP_SPECIAL_BITS) &&
-         (implicit == 0 || implicit == MAP_IMPLICIT_BITS);
-}
-
 /* A kind that we do not know may do anything. */
 static bool may_store_pointer(unsigned kind) {
-  return !is_plain(kind) && kind != MAP_DESCRIPTOR &&
+  return !is_plain_map(kind) && kind != MAP_DESCRIPTOR &&
          kind != MAP_FIRSTPRIVATE && kind != MAP_FIRSTPRIVATE_INTEGER &&
          kind != MAP_EMPTY_SECTION && kind != MAP_STRUCT;
 }
@@ -90,7 +84,7 @@ struct shadow_plan plan_shadow(const struct shadow *shadow,
       continue;
     }
     plan.has_mappings = true;
-    returns_data |= is_plain(kind) && kind & MAP_FROM_BIT;
+    returns_data |= is_plain_map(kind) && kind & MAP_FROM_BIT;
     if (use == HEDDLE_SLOT_READ)
       plan.upload = true;
     else if (use == HEDDLE_SLOT_RESULT && kind != MAP_STRUCT &&

@@ -1,0 +1,21 @@
+/* Adjusting a construct's map clauses before libgomp lays them out. */
+#ifndef HEDDLE_LIBGOMP_NVPTX_MAPS_H
+#define HEDDLE_LIBGOMP_NVPTX_MAPS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* alloc, to, from or tofrom, with any modifier. */
+bool is_plain_map(unsigned kind);
+
+/* libgomp packs a construct's objects into one block. This gives each array the
+   alignment that whole cache lines and casts to vector types need. */
+void align_arrays(size_t count, const size_t *sizes,
+                  const unsigned short *kinds, unsigned short *aligned_kinds);
+
+/* libgomp misplaces what follows an object that one construct maps twice. This
+   makes the first entry do the work of both, and the second null. */
+void merge_repeated_maps(size_t count, void **addresses, const size_t *sizes,
+                         unsigned short *kinds);
+
+#endif
