@@ -174,7 +174,7 @@ struct batching {
   bool is_column; /* the phases differ by one in the outermost index alone */
   struct algebra algebra;
   struct list loads; /* of the phases so far */
-  LLVMBasicBlockRef outer, fetch, inner;
+  LLVMBasicBlockRef outer, fetch, inner, again;
 };
 
 static LLVMValueRef build_entry(struct batching *batching, LLVMValueRef key,
@@ -311,7 +311,7 @@ static void carry_round(const struct batching *batching, LLVMValueRef phi) {
     LLVMSetOperand(phi, i, inner);
     set_incoming_block(phi, i, batching->inner);
   }
-  add_incoming(outer, phi, loop->header);
+  add_incoming(outer, phi, batching->again);
   add_incoming(inner, phi, loop->header);
 }
 
@@ -353,7 +353,8 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
                               .early = early_part(loop),
                               .outer = new_block(function),
                               .fetch = new_block(function),
-                              .inner = new_block(function)};
+                              .inner = new_block(function),
+                              .again = new_block(function)};
   LLVMValueRef entry = isolate_header(loop);
   if (is_column)
     align_rows(loop, entry);
@@ -385,8 +386,11 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
   unroll(LLVMBuildCondBr(
              ir.builder,
              LLVMBuildICmp(ir.builder, LLVMIntULT, following, int32(count), ""),
-             batching.inner, batching.outer),
+             batching.inner, batching.again),
          count);
+  /* On a shared back edge, the hint would count for the outer loop too. */
+  build_in(batching.again);
+  unroll(LLVMBuildBr(ir.builder, batching.outer), 1);
   add_incoming(phase, int32(0), batching.fetch);
   add_incoming(phase, following, loop->header);
 }

@@ -146,7 +146,6 @@ void captures(int n, int *a) {
 
 void accepts_all(int n, int *a) {
   // scheme=serial,width=64: a serial team is one thread
-  // scheme=split,width=64: a team that hands loops over is at most a warp
 #pragma omp target teams
   ROWS
 #pragma omp parallel for
@@ -156,7 +155,6 @@ void accepts_all(int n, int *a) {
 void only_lanes(int n, int *a) {
   // width=64: a simd loop has at most 32 lanes
   // scheme=serial,width=64: a serial team is one thread
-  // scheme=split,width=64: a team that hands loops over is at most a warp
 #pragma omp target teams
   ROWS
 #pragma omp simd
