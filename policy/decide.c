@@ -141,6 +141,9 @@ static struct heddle_plan *add_plan(const struct context *context,
       .tracks_last =
           nest->has_teams && (nest->asks_last || nest->hides_regions),
       .uses_heap = nest->uses_heap || nest->hides_regions};
+  uint32_t forced_width = context->decision->menu.forced_width;
+  if (heddle_has_queue(plan) && span == HEDDLE_SPAN_BLOCK)
+    plan->width = forced_width ? forced_width : USUAL_THREADS;
   /* The queue's own code would take registers that the loops do not need. */
   if (heddle_has_queue(plan) && has_light_loops(nest))
     plan->most_registers = QUEUE_REGISTERS;
@@ -217,9 +220,9 @@ static void plan_flat(const struct context *context) {
       add_plan(context, HEDDLE_FLAT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
   if (plan->coarsen > 1 && !plan->lanes)
     plan->width = USUAL_THREADS;
-  if (outer->depth > 1 && nest->region_count == 1 && !nest->reduction_count && !plan->lanes &&
-      !outer->keeps_chunks && !nest->has_num_teams && !nest->sees_teams &&
-      !nest->may_be_in_order && !nest->hides_state)
+  if (outer->depth > 1 && nest->region_count == 1 && !nest->reduction_count &&
+      !plan->lanes && !outer->keeps_chunks && !nest->has_num_teams &&
+      !nest->sees_teams && !nest->may_be_in_order && !nest->hides_state)
     plan_tiles(context, outer);
 }
 

@@ -1,5 +1,7 @@
 /* The policy's launch-time half: picks a plan and a grid from the sizes. It is
-   linked into users' programs. A kernel is right for any grid unless its counts are exact, so a wrong estimate costs only time. docs/schemes.md explains the constants. */
+   linked into users' programs. A kernel is right for any grid unless its counts
+   are exact, so a wrong estimate costs only time. docs/schemes.md explains the
+   constants. */
 #include "policy/menu.h"
 
 enum {
@@ -159,7 +161,8 @@ static void set_grid(struct choice *choice, uint64_t blocks) {
     most = resident_blocks(choice) * GUESSED_WAVES;
   if (plan->far_bytes)
     most = smaller(most, larger(MOST_FAR_BYTES / plan->far_bytes /
-                                    (geometry->block[0] / geometry->team_width), 1));
+                                    (geometry->block[0] / geometry->team_width),
+                                1));
   if (plan->uses_heap)
     most = smaller(most, divide_up(MOST_HEAP_USERS, geometry->block[0]));
   geometry->grid[0] = blocks ? smaller(blocks, most) : most;
@@ -341,10 +344,8 @@ static void choose_queue(struct choice *choice, uint64_t width) {
   const struct heddle_plan *block =
       find_plan(choice->menu, HEDDLE_SPAN_BLOCK, true);
   choice->plan = warp && (width <= WARP || !block) ? warp : block;
-  place_queue(choice, choice->plan == warp
-                          ? smaller(width, WARP)
-                          : smaller(larger(width, 2 * (uint64_t)WARP),
-                                    block->most_threads));
+  place_queue(choice,
+              choice->plan == warp ? smaller(width, WARP) : block->width);
 }
 
 static void choose_in_place(struct choice *choice, uint64_t width) {

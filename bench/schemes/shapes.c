@@ -15,11 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-  MOST_ELEMENTS = 1 << 27,
-  MOST_ROWS = 1000000,
-  PERIOD = 7
-};
+enum { MOST_ELEMENTS = 1 << 27, MOST_ROWS = 1000000, PERIOD = 7 };
 
 static float *x;
 static double *sums;

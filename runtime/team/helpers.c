@@ -7,7 +7,7 @@
 enum {
   STOP = HEDDLE_JOB_SLOTS,
   TURNS_FOR_LATE_BLOCKS = 8,
-  PAUSES_BETWEEN_POLLS = 12,
+  PAUSES_BETWEEN_POLLS = 2,
   /* CUDA drops children beyond 2,048, and tells only the launching thread. */
   MOST_PENDING_CHILDREN = 1024
 };
@@ -121,7 +121,8 @@ void heddle_help(chunk_runner *run, uint32_t most_helpers) {
   bool leads = heddle_port_thread(0) == 0;
   uint32_t blocks = heddle_port_grid_size(0);
   uint32_t helpers = blocks < most_helpers ? blocks : most_helpers;
-  heddle_port_block_barrier(); /* all its teams have finished */
+  if (self->plan->span != HEDDLE_SPAN_BLOCK)
+    heddle_port_block_barrier(); /* all its teams have finished */
   if (blocks - heddle_port_block(0) > helpers) {
     if (leads)
       ADD(&shared->idle_blocks, 1);

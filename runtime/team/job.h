@@ -49,8 +49,7 @@ typedef void launcher(char *scratch, uint32_t slot, uint32_t chunks,
 typedef void bench_server(char *scratch, uint32_t queue_above);
 
 INLINE uint32_t gang_size(const struct heddle_plan *plan) {
-  return plan->span == HEDDLE_SPAN_BLOCK ? heddle_port_block_size(0)
-                                         : HEDDLE_WARP;
+  return plan->span == HEDDLE_SPAN_BLOCK ? plan->width : HEDDLE_WARP;
 }
 
 INLINE uint32_t gang_in_block(const struct heddle_plan *plan) {
