@@ -110,7 +110,7 @@ static LLVMValueRef build_at_row_start(const struct marked_loop *loop,
       (opcode >= LLVMUDiv && opcode <= LLVMFRem))
     return NULL;
   int count = LLVMGetNumOperands(value);
-  LLVMValueRef *operands = (LLVMValueRef *)allocate(count, sizeof *operands);
+  LLVMValueRef *operands = new_values(count);
   for (int i = 0; i < count; i++) {
     operands[i] = build_at_row_start(loop, LLVMGetOperand(value, i), copies);
     if (!operands[i])

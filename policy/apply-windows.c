@@ -220,7 +220,7 @@ void apply_windows(const struct list *windows, const struct inputs *inputs,
   build_after(start);
   CALL("heddle_place_windows", setting);
   LLVMValueRef filled = CALL("heddle_publish_windows");
-  bool has_tally = false, has_mapped_table = false;
+  bool is_synced = false, has_mapped_table = false;
   FOR_EACH (struct window *, window, *windows) {
     LLVMValueRef number = int32(window_index), unit = int32(window->needs.unit);
     LLVMValueRef filler = new_filler(window, kernel);
@@ -232,9 +232,9 @@ void apply_windows(const struct list *windows, const struct inputs *inputs,
       continue;
     LLVMValueRef merger = new_merger(window, kernel);
     build_before(end);
-    if (!has_tally)
+    if (!is_synced)
       CALL("heddle_sync_windows");
-    has_tally = true;
+    is_synced = true;
     CALL("heddle_visit_window", number, unit, merger);
   }
   /* Under the other schemes it would cost registers, and miss the long loops.

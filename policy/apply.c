@@ -10,7 +10,7 @@ enum {
 LLVMValueRef new_kernel(const char *name, const struct variant *variant,
                         const LLVMTypeRef *inputs, unsigned input_count) {
   unsigned count = FIXED_PARAMETERS + input_count;
-  LLVMTypeRef *types = (LLVMTypeRef *)allocate(count, sizeof ir.i8);
+  LLVMTypeRef *types = new_types(count);
   for (unsigned i = 0; i < count; i++)
     types[i] = i < KERNEL_SETTINGS    ? ir.pointer
                : i < FIXED_PARAMETERS ? ir.i64
@@ -130,7 +130,7 @@ static LLVMValueRef transform(struct variant *variant) {
 static void build_region_call(const struct variant *variant) {
   LLVMValueRef function = variant->root->function;
   unsigned count = LLVMCountParams(function);
-  LLVMValueRef *arguments = (LLVMValueRef *)allocate(count, sizeof function);
+  LLVMValueRef *arguments = new_values(count);
   for (unsigned i = 0; i < count; i++)
     arguments[i] = LLVMGetParam(variant->kernel,
                                 i ? FIXED_PARAMETERS + i - 1 : KERNEL_SLOTS);
@@ -195,7 +195,7 @@ LLVMValueRef apply_plan(LLVMValueRef region, const struct nest *nest,
       .plan_global = private_constant(word_array(plan, sizeof *plan)),
       .root = clone_scope(&(struct scope){.function = region})};
   unsigned count = LLVMCountParams(region);
-  LLVMTypeRef *types = (LLVMTypeRef *)allocate(count, sizeof ir.i8);
+  LLVMTypeRef *types = new_types(count);
   LLVMGetParamTypes(LLVMGlobalGetValueType(region), types);
   variant.kernel = new_kernel(name, &variant, types + 1, count - 1);
   LLVMValueRef placeholder = LLVMBuildUnreachable(ir.builder);

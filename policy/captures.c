@@ -110,8 +110,7 @@ static void refork(LLVMValueRef fork, LLVMValueRef body, unsigned index,
                    const struct list *pieces) {
   unsigned count = LLVMGetNumArgOperands(fork);
   LLVMValueRef record = LLVMGetOperand(fork, index);
-  LLVMValueRef *arguments =
-      (LLVMValueRef *)allocate(count + pieces->count, sizeof fork);
+  LLVMValueRef *arguments = new_values(count + pieces->count);
   for (unsigned i = 0; i < count; i++)
     arguments[i] = i == index ? null_pointer() : LLVMGetOperand(fork, i);
   build_before(fork);
@@ -141,7 +140,7 @@ static LLVMValueRef unpack(LLVMValueRef body, unsigned index) {
   if (!is_worth_cutting(&pieces))
     return NULL;
   unsigned first = LLVMCountParams(body);
-  LLVMTypeRef *types = (LLVMTypeRef *)allocate(pieces.count, sizeof ir.i8);
+  LLVMTypeRef *types = new_types(pieces.count);
   FOR_EACH (struct piece *, piece, pieces)
     types[piece_index] = piece->type ? piece->type : ir.pointer;
   forget_effects(body);

@@ -129,8 +129,7 @@ void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
   LLVMValueRef result = new_bytes(record_bytes);
   CALL("heddle_take_role", role);
 
-  LLVMValueRef *arguments =
-      (LLVMValueRef *)allocate(LLVMCountParams(body), sizeof(LLVMValueRef));
+  LLVMValueRef *arguments = new_values(LLVMCountParams(body));
   LLVMGetParams(body, arguments);
   build_before(begin);
   LLVMValueRef is_long = build_is_true(CALL(

@@ -159,7 +159,7 @@ static void note(struct copier *copier, unsigned quantity, struct scope *scope,
 static void note_loop(struct copier *copier, const struct menu *menu,
                       struct scope *scope, const struct marked_loop *loop) {
   unsigned depth = loop->depth;
-  LLVMValueRef *counts = (LLVMValueRef *)allocate(depth, sizeof *counts);
+  LLVMValueRef *counts = new_values(depth);
   for (unsigned d = 0; d < depth; d++)
     counts[d] = count_of(loop, d);
   bool on_threads = loop->levels & HEDDLE_THREADS;

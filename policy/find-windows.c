@@ -336,6 +336,13 @@ struct list find_windows(struct scope *root) {
   return windows;
 }
 
+bool has_tally(const struct list *windows) {
+  FOR_EACH (struct window *, window, *windows)
+    if (window->needs.kind == TALLY)
+      return true;
+  return false;
+}
+
 void explain_windows(LLVMValueRef region, const struct list *windows) {
   static const char *const remarks[] = {
       [CONSTANT_TABLE] = "the constant table read at line %u is staged in "

@@ -286,7 +286,7 @@ static void add_entry(LLVMValueRef kernel) {
                                    KERNEL_TAG, strlen(KERNEL_TAG));
   LLVMReplaceAllUsesWith(kernel, entry);
   unsigned count = LLVMCountParams(kernel);
-  LLVMValueRef *arguments = (LLVMValueRef *)allocate(count, sizeof kernel);
+  LLVMValueRef *arguments = new_values(count);
   for (unsigned i = 0; i < count; i++)
     arguments[i] = LLVMBuildLoad2(
         ir.builder, LLVMTypeOf(LLVMGetParam(kernel, i)),

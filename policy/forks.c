@@ -84,7 +84,7 @@ unsigned add_body(struct dispatcher *dispatcher, LLVMValueRef body,
   LLVMValueRef frame = LLVMGetParam(dispatcher->function, 1);
   uint64_t *offsets = frame_offsets(body);
   unsigned count = LLVMCountParams(body);
-  LLVMValueRef *arguments = (LLVMValueRef *)allocate(count, sizeof body);
+  LLVMValueRef *arguments = new_values(count);
   for (unsigned i = 0; i < count; i++) {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(body, i));
     bool is_input = fork && type == ir.pointer &&
@@ -136,7 +136,7 @@ LLVMValueRef start_workers(struct variant *variant) {
 static void build_post(const struct workers *workers, unsigned number,
                        LLVMValueRef fork, LLVMValueRef frame) {
   unsigned count = LLVMGetNumArgOperands(fork);
-  LLVMValueRef *arguments = (LLVMValueRef *)allocate(count, sizeof fork);
+  LLVMValueRef *arguments = new_values(count);
   for (unsigned i = 0; i < count; i++)
     arguments[i] = LLVMGetOperand(fork, i);
   build_frame(frame, callee_of(fork), arguments);

@@ -85,7 +85,7 @@ static LLVMValueRef fit_value(LLVMValueRef value, LLVMTypeRef type) {
 
 static void fit_call(LLVMValueRef call, LLVMValueRef callee) {
   unsigned count = LLVMCountParams(callee);
-  LLVMValueRef *arguments = (LLVMValueRef *)allocate(count, sizeof call);
+  LLVMValueRef *arguments = new_values(count);
   build_before(call);
   for (unsigned i = 0; i < count; i++)
     arguments[i] = fit_value(

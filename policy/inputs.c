@@ -104,7 +104,7 @@ LLVMValueRef take_inputs(struct scope *root, const struct nest *nest,
   struct list lifts = find_lifts(root, nest, inputs);
   inputs->count = lifts.count;
   inputs->inputs = allocate(lifts.count, sizeof *inputs->inputs);
-  LLVMTypeRef *types = (LLVMTypeRef *)allocate(lifts.count, sizeof ir.i8);
+  LLVMTypeRef *types = new_types(lifts.count);
   FOR_EACH (struct lifted *, lifted, lifts) {
     inputs->inputs[lifted_index] = lifted->input;
     /* LLVM knows that a kernel's pointers are to global memory. */

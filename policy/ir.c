@@ -69,6 +69,14 @@ void verify(const char *after) {
   LLVMDisposeMessage(message);
 }
 
+LLVMValueRef *new_values(size_t count) {
+  return (LLVMValueRef *)allocate(count, sizeof(LLVMValueRef));
+}
+
+LLVMTypeRef *new_types(size_t count) {
+  return (LLVMTypeRef *)allocate(count, sizeof(LLVMTypeRef));
+}
+
 const char *name_of(LLVMValueRef value) {
   size_t length;
   const char *name = LLVMGetValueName2(value, &length);

@@ -21,6 +21,9 @@ LLVMTargetMachineRef target_machine(const char *triple, const char *processor);
 void run_passes(const char *pipeline, LLVMTargetMachineRef machine);
 void verify(const char *after);
 
+LLVMValueRef *new_values(size_t count);
+LLVMTypeRef *new_types(size_t count);
+
 const char *name_of(LLVMValueRef value);
 void rename_value(LLVMValueRef value, const char *name);
 uint64_t size_of(LLVMTypeRef type);

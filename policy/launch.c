@@ -198,7 +198,7 @@ static bool choose_tiles(struct choice *choice) {
   for (int axis = 0; axis < 3; axis++) {
     uint64_t needed = divide_up(counts[axis], block[axis]);
     grid[axis] = smaller(needed, smaller(room, MOST_OUTER_BLOCKS));
-    room /= grid[axis];
+    room /= larger(grid[axis], 1);
     if (plan->columns && grid[axis] < needed)
       return false;
   }
@@ -257,7 +257,7 @@ static void place_teams(struct choice *choice, uint64_t width) {
       choose_lanes(choice, busy_teams(choice) *
                                larger(value_of(choice, INNER_TRIPS), 1)),
       width);
-  uint64_t teams = teams_needed(choice, width / lanes);
+  uint64_t teams = teams_needed(choice, width / larger(lanes, 1));
   uint64_t packed = 1;
   if (plan->span < HEDDLE_SPAN_BLOCK) {
     uint64_t spread = teams / choice->request->multiprocessors;
@@ -343,9 +343,13 @@ static void choose_queue(struct choice *choice, uint64_t width) {
       find_plan(choice->menu, HEDDLE_SPAN_WARP, true);
   const struct heddle_plan *block =
       find_plan(choice->menu, HEDDLE_SPAN_BLOCK, true);
-  choice->plan = warp && (width <= WARP || !block) ? warp : block;
-  place_queue(choice,
-              choice->plan == warp ? smaller(width, WARP) : block->width);
+  if (block && (width > WARP || !warp)) {
+    choice->plan = block;
+    place_queue(choice, block->width);
+  } else if (warp) {
+    choice->plan = warp;
+    place_queue(choice, smaller(width, WARP));
+  }
 }
 
 static void choose_in_place(struct choice *choice, uint64_t width) {
@@ -359,7 +363,7 @@ static void choose_in_place(struct choice *choice, uint64_t width) {
   } else if (warp && (width <= WARP || !block)) {
     choice->plan = warp;
     place_teams(choice, smaller(width, WARP));
-  } else {
+  } else if (block) {
     choice->plan = block;
     place_teams(choice, menu->forced_width ? width : larger(width, WARP));
   }
@@ -415,10 +419,11 @@ void heddle_choose(const struct menu *menu, const struct sizes *sizes,
   const struct heddle_plan *plan = choice.plan;
   uint64_t blocks =
       (uint64_t)geometry->grid[0] * geometry->grid[1] * geometry->grid[2];
-  uint64_t places = plan->span == HEDDLE_SPAN_GRID ? 1
-                    : plan->span == HEDDLE_SPAN_BLOCK
-                        ? blocks
-                        : blocks * geometry->block[0] / geometry->team_width;
+  uint64_t places =
+      plan->span == HEDDLE_SPAN_GRID ? 1
+      : plan->span == HEDDLE_SPAN_BLOCK
+          ? blocks
+          : blocks * geometry->block[0] / larger(geometry->team_width, 1);
   geometry->scratch_bytes =
       heddle_far_layout(plan, blocks, places).end - HEDDLE_COUNTER_BYTES;
 }

@@ -96,6 +96,9 @@ static void lower_region(struct program *program, LLVMValueRef function,
     struct heddle_variant *variant = &region->variants[i];
     variant->scheme = scheme_name(plan->scheme);
     variant->symbol = kernel_name(region, program->regions.count, i);
+    /* A kernel with a queue has no registers to spare for a mere table. */
+    plan->has_no_windows =
+        heddle_has_queue(plan) && !has_tally(&region->windows);
     LLVMValueRef mark = prepare_windows(&region->windows, plan);
     LLVMValueRef kernel =
         apply_plan(function, nest, plan, options->coarsen, variant->symbol);

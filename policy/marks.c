@@ -25,7 +25,7 @@ static struct marked_loop *read_loop(LLVMValueRef declare) {
   loop->levels = constant_operand(declare, LOOP_LEVELS);
   loop->depth = constant_operand(declare, LOOP_DEPTH);
   loop->safelen = constant_operand(declare, LOOP_SAFELEN);
-  loop->counts = (LLVMValueRef *)allocate(loop->depth, sizeof(LLVMValueRef));
+  loop->counts = new_values(loop->depth);
   size_t nexts = 0;
   struct list users = users_of(declare);
   FOR_EACH (LLVMValueRef, user, users) {

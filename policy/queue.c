@@ -130,13 +130,13 @@ static LLVMValueRef bind(const struct variant *variant, const char *name,
                          const LLVMValueRef *bound, unsigned count) {
   LLVMValueRef callee = library_function(name);
   unsigned total = LLVMCountParams(callee);
-  LLVMTypeRef *types = (LLVMTypeRef *)allocate(total, sizeof ir.i8);
+  LLVMTypeRef *types = new_types(total);
   LLVMGetParamTypes(LLVMGlobalGetValueType(callee), types);
   LLVMValueRef function =
       new_function(text("%s.bound", name), ir.none, types + count,
                    total - count, variant->model);
   never_inline(function);
-  LLVMValueRef *arguments = (LLVMValueRef *)allocate(total, sizeof callee);
+  LLVMValueRef *arguments = new_values(total);
   for (unsigned i = 0; i < total; i++)
     arguments[i] = i < count ? bound[i] : LLVMGetParam(function, i - count);
   build_call(callee, arguments, total);
@@ -191,8 +191,7 @@ void build_queued_begin(struct variant *variant, struct scope *scope,
     return;
   }
   LLVMValueRef body = scope->function;
-  LLVMValueRef *arguments =
-      (LLVMValueRef *)allocate(LLVMCountParams(body), sizeof body);
+  LLVMValueRef *arguments = new_values(LLVMCountParams(body));
   LLVMGetParams(body, arguments);
   LLVMValueRef frame = new_bytes(frame_bytes(body));
   build_frame(frame, body, arguments);

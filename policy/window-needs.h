@@ -27,7 +27,7 @@ struct window_needs {
 
 /* A kernel that descends runs its bodies in child kernels. */
 static inline int can_have_windows(const struct heddle_plan *plan) {
-  return !heddle_descends(plan);
+  return !heddle_descends(plan) && !plan->has_no_windows;
 }
 
 #endif

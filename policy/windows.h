@@ -17,6 +17,7 @@ struct window {
    step can check. */
 struct list find_windows(struct scope *root);
 bool allows_tallies(struct scope *root);
+bool has_tally(const struct list *windows);
 void explain_windows(LLVMValueRef region, const struct list *windows);
 
 /* apply-windows.c */
