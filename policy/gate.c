@@ -4,6 +4,7 @@
    racing with its writes and with the parallel code between. */
 #include "policy/calls.h"
 #include "policy/effects.h"
+#include "policy/uses.h"
 #include "policy/variant.h"
 
 enum event {
@@ -44,6 +45,21 @@ static bool never_returns(LLVMValueRef instruction) {
          LLVMIsAUnreachableInst(LLVMGetNextInstruction(instruction));
 }
 
+/* Teams that race on a flag, as searches of graphs do, break OpenMP's rules but
+   are common. Each thread of a team must still take the same branch. */
+static bool may_steer_on_race(LLVMValueRef load) {
+  LLVMValueRef array =
+      LLVMIsALoadInst(load) ? underlying_object(address_of(load)) : NULL;
+  if (!array || (!LLVMIsAArgument(array) && !LLVMIsAGlobalVariable(array)))
+    return false;
+  bool steers = LLVMGetTypeKind(LLVMTypeOf(load)) == LLVMIntegerTypeKind;
+  struct list users = users_of(load);
+  FOR_EACH (LLVMValueRef, user, users)
+    steers |= LLVMIsACmpInst(user) != NULL;
+  struct list uses = steers ? uses_through(array) : (struct list){0};
+  return kinds_of(&uses) & WRITES;
+}
+
 static unsigned event_of(const struct gating *gating,
                          LLVMValueRef instruction) {
   if (map_get(&gating->lane_blocks, LLVMGetInstructionParent(instruction)))
@@ -68,6 +84,11 @@ static unsigned event_of(const struct gating *gating,
       LLVMIsDeclaration(callee_of(instruction)))
     return ALL_READ;
   enum effect effect = effect_of(instruction);
+  if (effect == LOOKS && !gating->scope->fork &&
+      gating->variant->nest->has_teams &&
+      gating->variant->plan->span == HEDDLE_SPAN_BLOCK &&
+      may_steer_on_race(instruction))
+    return LEADER_WRITES;
   return effect == CHANGES ? LEADER_WRITES : effect == LOOKS ? ALL_READ : 0;
 }
 

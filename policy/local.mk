@@ -30,6 +30,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/gate.c \
   policy/gather.c \
   policy/image.c \
+  policy/in-place.c \
   policy/inputs.c \
   policy/inputs.h \
   policy/ir.c \

@@ -199,6 +199,8 @@ void prepare(void) {
   struct list regions = regions_of_module();
   FOR_EACH (LLVMValueRef, region, regions)
     drop_write_backs(region);
-  run_passes("globaldce", NULL);
+  FOR_EACH (LLVMValueRef, region, regions)
+    share_in_place(region);
+  run_passes("function(dce),globaldce", NULL);
   survey_calls();
 }
