@@ -13,7 +13,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/build.cc \
   plugin/build.h \
   plugin/combiners.cc \
-  plugin/constant-maps.cc \
+  plugin/constant-maps.cc plugin/private-allocatables.cc \
   plugin/copy.cc \
   plugin/elements.cc \
   plugin/elements.h \

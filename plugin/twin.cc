@@ -188,6 +188,7 @@ static bool search_host_code(gimple_seq *code) {
       spare_constants(statement);
     if (!is_target_region(statement))
       return true;
+    clear_private_allocatables(statement);
     visit(gimple_omp_body_ptr(statement), search_device_statement);
     found = true;
     return false;

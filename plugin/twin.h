@@ -26,6 +26,9 @@ void finish_twins();
 /* constant-maps.cc. For a target construct of any kind. */
 void spare_constants(gimple *construct);
 
+/* Makes them start unallocated. */
+void clear_private_allocatables(gimple *region);
+
 /* copy.cc. A deep copy for the current function, with variables and labels of
    its own. */
 struct substitution {
