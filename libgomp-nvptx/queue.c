@@ -29,7 +29,8 @@ static char *in_shadow(const struct queue *queue, const void *start,
                        size_t size) {
   const struct shadow *shadow = &queue->shadow;
   size_t offset = (uintptr_t)start - (uintptr_t)shadow->block;
-  return is_in_block(shadow, (uintptr_t)start) && offset + size <= SHADOW_BYTES
+  return shadow->bytes && is_in_block(shadow, (uintptr_t)start) &&
+                 offset + size <= SHADOW_BYTES
              ? shadow->bytes + offset
              : NULL;
 }

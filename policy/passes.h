@@ -28,8 +28,8 @@ bool unpack_captures(void);
    it changed anything. */
 bool dissolve_array_reductions(LLVMValueRef region);
 
-/* Lets a region's only fork use the mapped scalars themselves, where GCC gave it
-   copies. */
+/* Lets a region's only fork use the mapped scalars themselves, where GCC gave
+   it copies. */
 void share_in_place(LLVMValueRef region);
 
 /* Reports what regions can reach but the device lacks. Returns whether all is

@@ -59,7 +59,9 @@ uint32_t heddle_port_ballot(uint32_t lanes, uint32_t predicate) {
 
 /* To save registers, ptxas would issue each load only after using the one
    before. It moves nothing across this otherwise idle instruction. */
-void heddle_port_issue_loads(void) { __asm__ volatile("pmevent 0;" ::: "memory"); }
+void heddle_port_issue_loads(void) {
+  __asm__ volatile("pmevent 0;" ::: "memory");
+}
 
 void heddle_port_pause(void) { __nvvm_nanosleep(PAUSE_NANOSECONDS); }
 

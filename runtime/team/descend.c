@@ -15,7 +15,7 @@ enum {
   SLOTS = HEDDLE_DESCENT_SLOTS,
   DEEPEST = 8,
   /* CUDA drops children beyond 2,048, and tells only the launching thread. */
-  MOST_PENDING = 512,
+  MOST_PENDING = 32,
   MOST_CHUNKS = 1 << 16,
   CHILD_THREADS = 128,
   HEAD_START_TURNS = 64,

@@ -5,11 +5,13 @@
 
 #include "check.h"
 
+// clang-format off
 #define FUNCTIONS(X)                                                           \
   X(cabs)                                                                      \
   X(carg) X(cproj) X(cexp) X(clog) X(clog10) X(csqrt) X(csin) X(ccos) X(ctan)  \
       X(csinh) X(ccosh) X(ctanh) X(casin) X(cacos) X(catan) X(casinh)          \
           X(cacosh) X(catanh)
+// clang-format on
 #define NAME(name) #name,
 #define APPLY(name) *results++ = name(z), *results++ = name##f(z);
 

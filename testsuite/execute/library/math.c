@@ -4,6 +4,7 @@
 
 #include "check.h"
 
+// clang-format off
 #define UNARY(X)                                                               \
   X(acos)                                                                      \
   X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh)    \
@@ -17,6 +18,7 @@
   X(atan2)                                                                     \
   X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow)     \
       X(remainder)
+// clang-format on
 
 enum { MOST_RESULTS = 160 };
 
@@ -39,9 +41,10 @@ static void evaluate(struct results *results, double x, double y) {
   UNARY(APPLY_UNARY)
   BINARY(APPLY_BINARY)
   KEEP(fma(x, y, x))
-  KEEP(fmaf(x, y, x)) KEEP(ldexp(x, 5)) KEEP(scalblnf(x, -3)) KEEP(jn(-3, x))
-      KEEP(ynf(2, x)) KEEP(frexp(x, &number)) KEEP(frexpf(x, &number_f))
-          KEEP(number) KEEP(number_f) KEEP(remquo(x, y, &number))
+  KEEP(fmaf(x, y, x))
+  KEEP(ldexp(x, 5)) KEEP(scalblnf(x, -3)) KEEP(jn(-3, x)) KEEP(ynf(2, x))
+      KEEP(frexp(x, &number)) KEEP(frexpf(x, &number_f)) KEEP(number)
+          KEEP(number_f) KEEP(remquo(x, y, &number))
               KEEP(remquof(x, y, &number_f)) KEEP(number % 8) KEEP(number_f % 8)
                   KEEP(lgamma_r(x, &number)) KEEP(lgammaf_r(x, &number_f))
                       KEEP(number) KEEP(number_f) KEEP(modf(x, &first))
@@ -49,7 +52,8 @@ static void evaluate(struct results *results, double x, double y) {
                               sincos(x, &first, &second);
   sincosf(x, &first_f, &second_f);
   KEEP(first)
-  KEEP(first_f) KEEP(second) KEEP(second_f) KEEP(fpclassify(x * 1e-310))
+  KEEP(first_f)
+  KEEP(second) KEEP(second_f) KEEP(fpclassify(x * 1e-310))
       KEEP(isinf((float)x * 1e38f)) KEEP(__builtin_powi(x, (int)y))
           KEEP(__builtin_powif(x, (int)y))
 }

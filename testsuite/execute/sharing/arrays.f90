@@ -28,11 +28,14 @@ contains
     integer, allocatable :: row(:)
     integer :: sums(10), i
     allocate (row(5), source=2)
-    !$omp target parallel do firstprivate(row) num_threads(10) schedule(static, 1)
+    ! On the target construct itself, GCC 12 would copy only the descriptor.
+    !$omp target map(to: row)
+    !$omp parallel do firstprivate(row) num_threads(10) schedule(static, 1)
     do i = 1, 10
       row(1) = i
       sums(i) = sum(row)
     end do
+    !$omp end target
     CHECK(all(sums == [(8 + i, i = 1, 10)]))
     CHECK(all(row == 2))
   end subroutine
