@@ -111,6 +111,10 @@ static void add_runtime(const char *path) {
   run_passes("always-inline,always-inline", NULL);
   LLVMDeleteGlobal(anchor);
   bind_state();
+  functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (tag_of(function, INLINE_LATER_TAG))
+      always_inline(function);
 }
 
 /* C11 has no scopes. Only a sequentially consistent fence of the runtime's is

@@ -130,6 +130,10 @@ LLVMValueRef start_workers(struct variant *variant) {
   variant->workers = variant->nest->hides_regions
                          ? common_workers(model)
                          : new_workers(variant->plan_global, model);
+  /* Where some threads may sit a region out, ptxas 13.0 has left the master one
+     barrier ahead of its warp in a function that they enter apart. */
+  if (variant->plan->exact_threads && !variant->nest->hides_regions)
+    set_tag(variant->workers->server, INLINE_LATER_TAG, "");
   return variant->workers->server;
 }
 

@@ -152,6 +152,38 @@ static void avoid_stack_saves(LLVMValueRef function) {
     replace_instruction(save, null_pointer());
 }
 
+/* ptxas 13.0 stores the low bytes of a register that holds a double by
+   converting it to an integer. It cannot see through two halves. */
+static void hide_stored_reals(LLVMValueRef function) {
+  static const char halves[] =
+      "{.reg .b32 low, high; mov.b64 {low, high}, $1; mov.b32 $0, low;}";
+  LLVMTypeRef type = LLVMFunctionType(ir.i32, &ir.i64, 1, false);
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, store, instructions) {
+    LLVMValueRef value =
+        LLVMIsAStoreInst(store) ? LLVMGetOperand(store, 0) : NULL;
+    LLVMValueRef source = value;
+    while (source && (LLVMIsATruncInst(source) || LLVMIsABitCastInst(source) ||
+                      LLVMIsAFreezeInst(source)))
+      source = LLVMGetOperand(source, 0);
+    if (!source || LLVMIsAConstant(source) ||
+        LLVMGetTypeKind(LLVMTypeOf(source)) != LLVMDoubleTypeKind ||
+        (size_of(LLVMTypeOf(value)) == 8 && LLVMGetAlignment(store) >= 8))
+      continue;
+    build_before(store);
+    LLVMValueRef bits = build_bits_as(source, ir.i64);
+    LLVMValueRef low = LLVMBuildCall2(
+        ir.builder, type,
+        LLVMGetInlineAsm(type, halves, sizeof halves - 1, "=r,l", 4, false,
+                         false, LLVMInlineAsmDialectATT, false),
+        &bits, 1, "");
+    bits =
+        LLVMBuildOr(ir.builder, build_bits_as(low, ir.i64),
+                    LLVMBuildAnd(ir.builder, bits, int64(~0ULL << 32), ""), "");
+    LLVMSetOperand(store, 0, build_bits_as(bits, LLVMTypeOf(value)));
+  }
+}
+
 void reserve_copy_routines(void) {
   LLVMValueRef routines[] = {library_function("heddle_memcpy"),
                              library_function("heddle_memmove"),
@@ -168,6 +200,7 @@ void legalise(void) {
     legalise_atomics(function);
     widen_copies(function);
     avoid_stack_saves(function);
+    hide_stored_reals(function);
   }
   LLVMDeleteGlobal(LLVMGetNamedGlobal(ir.module, COPY_ROUTINES));
   run_passes("always-inline,globaldce,function(mem2reg)", NULL);

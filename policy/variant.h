@@ -135,6 +135,9 @@ uint64_t frame_bytes(LLVMValueRef body);
 void build_frame(LLVMValueRef frame, LLVMValueRef body,
                  LLVMValueRef *arguments);
 
+/* Marks a function to inline once it has been bound to its own state. */
+#define INLINE_LATER_TAG "heddle-inline-later"
+
 /* Returns the function in which they wait. */
 LLVMValueRef start_workers(struct variant *variant);
 void bind_forks(struct variant *variant, struct scope *scope);

@@ -38,24 +38,42 @@ static void evaluate(struct results *results, double x, double y) {
   float first_f, second_f;
   int number, number_f;
   results->count = 0;
+  // clang-format off
   UNARY(APPLY_UNARY)
   BINARY(APPLY_BINARY)
   KEEP(fma(x, y, x))
   KEEP(fmaf(x, y, x))
-  KEEP(ldexp(x, 5)) KEEP(scalblnf(x, -3)) KEEP(jn(-3, x)) KEEP(ynf(2, x))
-      KEEP(frexp(x, &number)) KEEP(frexpf(x, &number_f)) KEEP(number)
-          KEEP(number_f) KEEP(remquo(x, y, &number))
-              KEEP(remquof(x, y, &number_f)) KEEP(number % 8) KEEP(number_f % 8)
-                  KEEP(lgamma_r(x, &number)) KEEP(lgammaf_r(x, &number_f))
-                      KEEP(number) KEEP(number_f) KEEP(modf(x, &first))
-                          KEEP(modff(x, &first_f)) KEEP(first) KEEP(first_f)
-                              sincos(x, &first, &second);
+  KEEP(ldexp(x, 5))
+  KEEP(scalblnf(x, -3))
+  KEEP(jn(-3, x))
+  KEEP(ynf(2, x))
+  KEEP(frexp(x, &number))
+  KEEP(frexpf(x, &number_f))
+  KEEP(number)
+  KEEP(number_f)
+  KEEP(remquo(x, y, &number))
+  KEEP(remquof(x, y, &number_f))
+  KEEP(number % 8)
+  KEEP(number_f % 8)
+  KEEP(lgamma_r(x, &number))
+  KEEP(lgammaf_r(x, &number_f))
+  KEEP(number)
+  KEEP(number_f)
+  KEEP(modf(x, &first))
+  KEEP(modff(x, &first_f))
+  KEEP(first)
+  KEEP(first_f)
+  sincos(x, &first, &second);
   sincosf(x, &first_f, &second_f);
   KEEP(first)
   KEEP(first_f)
-  KEEP(second) KEEP(second_f) KEEP(fpclassify(x * 1e-310))
-      KEEP(isinf((float)x * 1e38f)) KEEP(__builtin_powi(x, (int)y))
-          KEEP(__builtin_powif(x, (int)y))
+  KEEP(second)
+  KEEP(second_f)
+  KEEP(fpclassify(x * 1e-310))
+  KEEP(isinf((float)x * 1e38f))
+  KEEP(__builtin_powi(x, (int)y))
+  KEEP(__builtin_powif(x, (int)y))
+  // clang-format on
 }
 #pragma omp end declare target
 
