@@ -23,7 +23,8 @@ static bool is_legal(const struct nest *nest, const struct heddle_plan *plan) {
       return false;
   if (nest->hides_regions && (is_cut || plan->scheme == HEDDLE_IF_MASTER))
     return false;
-  if (is_cut && (nest->cut_refusal || plan->span != HEDDLE_SPAN_WARP))
+  if (is_cut && (nest->cut_refusal || (plan->span != HEDDLE_SPAN_WARP &&
+                                       plan->span != HEDDLE_SPAN_BLOCK)))
     return false;
   return plan->span != HEDDLE_SPAN_GRID ||
          (!nest->has_teams && plan->scheme == HEDDLE_BUSY_WAIT);
