@@ -33,7 +33,14 @@ static bool is_legal(const struct nest *nest, const struct heddle_plan *plan) {
 static void check_decision(const struct nest *nest,
                            const struct options *options) {
   struct decision decision = decide(nest, options);
-  bool is_refused = options->forces_scheme && refusal(nest, options->scheme);
+  /* Dynamic has a form of its own for regions behind recursion. */
+  bool may_descend = options->forces_scheme &&
+                     options->scheme == HEDDLE_DYNAMIC && !nest->sees_threads;
+  bool descends = heddle_descends(&decision.menu.plans[0]);
+  if (descends ? !may_descend : may_descend && nest->hides_regions)
+    ck_abort_msg("scheme %d: %s", options->scheme, decision.reason);
+  bool is_refused =
+      options->forces_scheme && !descends && refusal(nest, options->scheme);
   bool is_right = decision.menu.count >= 1 &&
                   decision.menu.count <= MOST_PLANS && decision.reason &&
                   !decision.scheme_refusal == !is_refused &&
