@@ -1,6 +1,6 @@
 /* The split and dynamic schemes. Each parallel region gets a second copy, which
-   a whole warp runs on one chunk of the loop. The team's own copy hands a long
-   loop over to those, and takes back one record of partial reductions. */
+   a warp or a block runs on one chunk of the loop. The team's own copy hands a
+   long loop over to those, and takes back one record of partial reductions. */
 #include "policy/calls.h"
 #include "policy/effects.h"
 #include "policy/variant.h"

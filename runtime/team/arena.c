@@ -1,7 +1,7 @@
 /* A stack in the device's heap, for the local variables that other threads
    must reach but whose size or number is not known at link time. */
 #include "runtime/stop.h"
-#include "runtime/team/self.h"
+#include "runtime/team/parallel.h"
 
 struct arena_chunk {
   _Alignas(16) struct arena_chunk *previous;
@@ -65,10 +65,7 @@ void heddle_arena_release(void) {
 /* For a function that may or may not be a master's: workers keep to ON_STACK.
  */
 void *heddle_arena_share(uint64_t size, uint64_t alignment, void *on_stack) {
-  const struct self *self = heddle_self();
-  bool can_fork =
-      self->plan->scheme == HEDDLE_BUSY_WAIT && self->region.level == 0;
-  return can_fork ? heddle_arena_push(size, alignment) : on_stack;
+  return heddle_can_post() ? heddle_arena_push(size, alignment) : on_stack;
 }
 
 /* The same in a program where threads may fork at any level. */

@@ -52,7 +52,6 @@ int32_t heddle_is_master(server *serve) {
   return false;
 }
 
-/* Whether the caller is a master with workers waiting. */
 int32_t heddle_can_post(void) {
   const struct self *self = heddle_self();
   return self->plan->scheme == HEDDLE_BUSY_WAIT && self->region.level == 0;

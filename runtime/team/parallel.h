@@ -14,4 +14,7 @@ void heddle_join(const struct region *outer);
 void heddle_fork_alone(struct region *outer);
 void heddle_join_alone(const struct region *outer);
 
+/* Whether the caller is a master with workers waiting. */
+int32_t heddle_can_post(void);
+
 #endif
