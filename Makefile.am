@@ -16,6 +16,7 @@ check_PROGRAMS =
 CLEANFILES =
 EXTRA_DIST = include
 
+include support/local.mk
 include driver/local.mk
 include plugin/local.mk
 include plugin/emit/local.mk

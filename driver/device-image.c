@@ -27,19 +27,19 @@ struct build {
 };
 
 static const char *in_scratch(const struct build *build, const char *name) {
-  return format("%s/%s", build->scratch, name);
+  return text("%s/%s", build->scratch, name);
 }
 
 static void save_temp(const struct build *build, const char *name) {
   if (!build->options->save_temps)
     return;
-  struct bytes text = read_file(in_scratch(build, name));
-  if (!text.data)
+  struct bytes contents = read_file(in_scratch(build, name));
+  if (!contents.data)
     return;
-  for (size_t i = 0; i < text.size; i++)
-    if (!text.data[i])
-      text.data[i] = '\n';
-  write_file(format("%s.%s", build->output, name), text);
+  for (size_t i = 0; i < contents.size; i++)
+    if (!contents.data[i])
+      contents.data[i] = '\n';
+  write_file(text("%s.%s", build->output, name), contents);
 }
 
 static bool run_step(const struct build *build, struct list command) {
@@ -52,7 +52,7 @@ static bool run_step(const struct build *build, struct list command) {
 static void require_step(const struct build *build, struct list command) {
   if (!run_step(build, command))
     fail("%s failed on the device code of %s; -save-temps keeps its input",
-         command.items[0], build->output);
+         program_of(command), build->output);
 }
 
 unsigned stored_architecture(struct bytes units) {
@@ -88,18 +88,18 @@ static void choose_architecture(struct build *build, struct bytes units) {
 static void lower(const struct build *build, struct bytes units) {
   const struct options *options = build->options;
   const char *program = find_tool("heddle-lower");
-  struct list command = {0};
-  APPEND(&command, program, format("--runtime=%s", directory_of(program)),
-         format("--output=%s", build->scratch));
+  struct list command =
+      WORDS(program, text("--runtime=%s", directory_of(program)),
+            text("--output=%s", build->scratch));
   if (options->targets & TARGET_NVPTX) {
-    APPEND(&command, format("--nvptx=sm_%u", build->architecture));
+    APPEND(&command, text("--nvptx=sm_%u", build->architecture));
     const char *libdevice = find_libdevice();
     if (libdevice)
-      APPEND(&command, format("--libdevice=%s", libdevice));
+      APPEND(&command, text("--libdevice=%s", libdevice));
   }
   if (options->targets & TARGET_EMULATOR)
     APPEND(&command, "--emulator");
-  append_all(&command, options->device_flags.items);
+  append_all(&command, options->device_flags);
   APPEND(&command, in_scratch(build, "neutral.ll"));
 
   write_file(in_scratch(build, "neutral.ll"), units);
@@ -118,10 +118,9 @@ static void add_code(struct build *build, enum heddle_code_kind kind,
 
 static void make_ptx(struct build *build) {
   const char *ptx = in_scratch(build, "ptx");
-  struct list command = {0};
-  APPEND(&command, build->llc, "-O3",
-         format("-mcpu=sm_%u", build->architecture),
-         in_scratch(build, "nvptx.ll"), "-o", ptx);
+  struct list command =
+      WORDS(build->llc, "-O3", text("-mcpu=sm_%u", build->architecture),
+            in_scratch(build, "nvptx.ll"), "-o", ptx);
   if (build->architecture < FIRST_ARCHITECTURE_PAST_PTX_73)
     APPEND(&command, "-mattr=+ptx73");
   require_step(build, command);
@@ -132,9 +131,8 @@ static void make_ptx(struct build *build) {
 /* Saves the CUDA driver from compiling the PTX when the program starts. */
 static void make_cubin(struct build *build, const char *ptxas) {
   const char *cubin = in_scratch(build, "cubin");
-  struct list command = {0};
-  APPEND(&command, ptxas, format("-arch=sm_%u", build->architecture),
-         in_scratch(build, "ptx"), "-o", cubin);
+  struct list command = WORDS(ptxas, text("-arch=sm_%u", build->architecture),
+                              in_scratch(build, "ptx"), "-o", cubin);
   if (!run_step(build, command))
     fail("%s cannot assemble the device code for sm_%u; set CUDA_HOME to a "
          "newer CUDA, or name no architecture",
@@ -161,10 +159,10 @@ static void add_launch_library(struct build *build) {
 
 static const char *compile_for_host(const struct build *build,
                                     const char *stem) {
-  const char *object = format("%s.o", in_scratch(build, stem));
-  struct list command = {0};
-  APPEND(&command, build->llc, "-relocation-model=pic", "-filetype=obj",
-         format("%s.ll", in_scratch(build, stem)), "-o", object);
+  const char *object = text("%s.o", in_scratch(build, stem));
+  struct list command =
+      WORDS(build->llc, "-relocation-model=pic", "-filetype=obj",
+            text("%s.ll", in_scratch(build, stem)), "-o", object);
   require_step(build, command);
   return object;
 }
@@ -214,8 +212,8 @@ static const char *embed_codes(const struct build *build) {
   close_file(file, source);
 
   const char *object = in_scratch(build, "codes.o");
-  struct list command = {0};
-  APPEND(&command, find_compiler(CONFIGURED_GCC), "-c", source, "-o", object);
+  struct list command =
+      WORDS(find_compiler(CONFIGURED_GCC), "-c", source, "-o", object);
   require_step(build, command);
   return object;
 }
@@ -238,7 +236,7 @@ struct list build_image(const struct options *options, struct bytes units,
   }
   if (options->targets & TARGET_EMULATOR)
     make_emulator_library(&build);
-  struct list objects = {0};
-  APPEND(&objects, compile_for_host(&build, "image"), embed_codes(&build));
+  struct list objects =
+      WORDS(compile_for_host(&build, "image"), embed_codes(&build));
   return objects;
 }

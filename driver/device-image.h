@@ -2,6 +2,7 @@
 #ifndef HEDDLE_DRIVER_DEVICE_IMAGE_H
 #define HEDDLE_DRIVER_DEVICE_IMAGE_H
 
+#include "files.h"
 #include "options.h"
 
 /* The lowest architecture that any of UNITS was compiled for, or 0. */

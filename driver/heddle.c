@@ -32,12 +32,12 @@ static void print_environment(void) {
   const char *root = find_root();
   if (strchr(root, ':'))
     fail("%s has a colon in its name and cannot go on PATH; move it", root);
-  const char *programs = format("%s/bin", root);
+  const char *programs = text("%s/bin", root);
   struct list path = split(path_without_shims(), ":"), result = {0};
-  APPEND(&result, format("%s" SHIMS_FOLDER, root));
-  if (!is_one_of(programs, path.items))
+  APPEND(&result, text("%s" SHIMS_FOLDER, root));
+  if (!is_one_of(programs, path))
     APPEND(&result, programs);
-  append_all(&result, path.items);
+  append_all(&result, path);
   printf("export PATH=%s\n", shell_quote(join(result, ":")));
 }
 

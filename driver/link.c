@@ -28,33 +28,33 @@ struct link {
   const char *scratch, *draft;
 };
 
-/* The value of the linker's option NAME if it starts at ARGUMENT, or else
-   OTHERWISE. */
-static const char *value_of(const char *const *argument, const char *name,
+/* The last value of the linker's option NAME, or else OTHERWISE. */
+static const char *value_of(struct list arguments, const char *name,
                             const char *otherwise) {
-  const char *rest = after(*argument, name);
-  if (rest && *rest == '=')
-    return rest + 1;
-  return rest && !*rest && argument[1] ? argument[1] : otherwise;
+  FOR_EACH (const char *, argument, arguments) {
+    const char *rest = after(argument, name);
+    if (rest && *rest == '=')
+      otherwise = rest + 1;
+    else if (rest && !*rest && argument_index + 1 < arguments.count)
+      otherwise = arguments.items[argument_index + 1];
+  }
+  return otherwise;
 }
 
 static struct link parse_link(const char *const *argv) {
   const char *options = getenv(OPTIONS_VARIABLE);
   if (!options || !argv[1])
     fail("heddle-ld is part of heddle-gcc, and cannot be run by itself");
-  struct link link = {.options = parse_options(parse_response(options).items),
-                      .linker = find_program(argv[1], getenv("COMPILER_PATH")),
-                      .output = "a.out"};
+  struct link link = {.options = parse_options(parse_response(options)),
+                      .linker = find_program(argv[1], getenv("COMPILER_PATH"))};
   if (!link.linker)
     fail("cannot find GCC's %s; install GCC again", argv[1]);
-  link.arguments = expand_responses(argv + 2, &link.had_response);
-  for (size_t i = 0; i < link.arguments.count; i++) {
-    const char *const *at = link.arguments.items + i;
-    link.relocatable |= IS_ONE_OF(*at, "-r", "-i", "-Ur", "--relocatable");
-    link.output = value_of(at, "-o", value_of(at, "--output", link.output));
-    link.dependency_file =
-        value_of(at, "--dependency-file", link.dependency_file);
-  }
+  link.arguments = expand_responses(words_from(argv + 2), &link.had_response);
+  FOR_EACH (const char *, argument, link.arguments)
+    link.relocatable |= IS_ONE_OF(argument, "-r", "-i", "-Ur", "--relocatable");
+  link.output = value_of(link.arguments, "--output",
+                         value_of(link.arguments, "-o", "a.out"));
+  link.dependency_file = value_of(link.arguments, "--dependency-file", NULL);
   struct stat status;
   link.discards_output =
       stat(link.output, &status) == 0 && S_ISCHR(status.st_mode);
@@ -65,12 +65,11 @@ static struct link parse_link(const char *const *argv) {
 /* The user's own options follow FIRST, and so override it. */
 static struct list link_command(const struct link *link, struct list first,
                                 struct list inputs, const char *output) {
-  struct list command = {0};
-  APPEND(&command, link->linker);
-  append_all(&command, first.items);
+  struct list command = WORDS(link->linker);
+  append_all(&command, first);
   for (size_t i = 0; i < link->arguments.count; i++) {
     if (strcmp(link->arguments.items[i], INPUTS_MARK) == 0)
-      append_all(&command, inputs.items);
+      append_all(&command, inputs);
     else
       APPEND(&command, link->arguments.items[i]);
   }
@@ -86,15 +85,14 @@ static void prepare_scratch(struct link *link) {
     link->scratch = make_scratch(directory_of(link->output));
   if (!link->scratch)
     link->scratch = make_scratch(temporary && *temporary ? temporary : "/tmp");
-  if (!link->scratch || mkdir(format("%s/draft", link->scratch), 0700) != 0)
+  if (!link->scratch || mkdir(text("%s/draft", link->scratch), 0700) != 0)
     fail("cannot write %s: %s", link->output, strerror(errno));
-  link->draft = format("%s/draft/%s", link->scratch, basename(link->output));
+  link->draft = text("%s/draft/%s", link->scratch, basename(link->output));
 }
 
 /* Where there is no device code, the linker takes nothing from our inputs. */
 static void link_without_image(const struct link *link) {
-  struct list inputs = {0};
-  APPEND(&inputs, find_tool("libheddle-host-only.a"));
+  struct list inputs = WORDS(find_tool("libheddle-host-only.a"));
   if (!link->options.shared)
     APPEND(&inputs, "--push-state", "--as-needed", "-lgomp", "--pop-state");
   if (!run(link_command(link, (struct list){0}, inputs, link->draft), NULL))
@@ -105,9 +103,9 @@ static void link_with_image(const struct link *link, struct list inputs) {
   const char *plugin = find_tool(LIBGOMP_PLUGIN);
   /* libgomp's dlopen finds a plugin that is already loaded. LD_LIBRARY_PATH
      overrides a run path of the new kind. */
-  struct list first = {0};
-  APPEND(&first, "--enable-new-dtags", "--wrap=omp_target_associate_ptr",
-         "--wrap=GOMP_target_data_ext");
+  struct list first =
+      WORDS("--enable-new-dtags", "--wrap=omp_target_associate_ptr",
+            "--wrap=GOMP_target_data_ext");
   APPEND(&inputs, "--push-state", "-Bdynamic", "--no-as-needed", plugin,
          "-lgomp", "--pop-state", "-rpath", directory_of(plugin));
   if (link->dependency_file)
@@ -124,12 +122,12 @@ static void link_with_image(const struct link *link, struct list inputs) {
 
 /* The first link wrote it, with the draft as the target. */
 static void correct_dependency_file(const struct link *link) {
-  const char *text = read_file(link->dependency_file).data;
-  const char *name = text ? strstr(text, "/draft/") : NULL;
+  const char *contents = read_file(link->dependency_file).data;
+  const char *name = contents ? strstr(contents, "/draft/") : NULL;
   const char *rules = name ? strchr(name, ':') : NULL;
   if (!rules)
     return;
-  char *corrected = format("%s%s", link->output, rules);
+  char *corrected = text("%s%s", link->output, rules);
   write_file(link->dependency_file,
              (struct bytes){corrected, strlen(corrected)});
 }

@@ -1,29 +1,31 @@
 noinst_LIBRARIES += driver/libdriver.a
 driver_libdriver_a_SOURCES = \
   driver/device-image.c driver/device-image.h \
+  driver/files.c driver/files.h \
   driver/locate.c driver/locate.h \
   driver/options.c driver/options.h \
   driver/process.c driver/process.h \
   driver/response.c driver/response.h \
   driver/section.c driver/section.h \
-  driver/support.c driver/support.h
+  driver/words.c driver/words.h
+DRIVER_LIBS = driver/libdriver.a support/libsupport.a
 
 bin_PROGRAMS += bin/heddle bin/heddle-gcc bin/heddle-g++ bin/heddle-gfortran
 bin_heddle_SOURCES = driver/heddle.c
-bin_heddle_LDADD = driver/libdriver.a
+bin_heddle_LDADD = $(DRIVER_LIBS)
 bin_heddle_gcc_SOURCES = driver/wrapper.c
 bin_heddle_gcc_CPPFLAGS = $(AM_CPPFLAGS) -DWRAPPED=CONFIGURED_GCC
-bin_heddle_gcc_LDADD = driver/libdriver.a
+bin_heddle_gcc_LDADD = $(DRIVER_LIBS)
 bin_heddle_g___SOURCES = driver/wrapper.c
 bin_heddle_g___CPPFLAGS = $(AM_CPPFLAGS) -DWRAPPED=CONFIGURED_GXX
-bin_heddle_g___LDADD = driver/libdriver.a
+bin_heddle_g___LDADD = $(DRIVER_LIBS)
 bin_heddle_gfortran_SOURCES = driver/wrapper.c
 bin_heddle_gfortran_CPPFLAGS = $(AM_CPPFLAGS) -DWRAPPED=CONFIGURED_GFORTRAN
-bin_heddle_gfortran_LDADD = driver/libdriver.a
+bin_heddle_gfortran_LDADD = $(DRIVER_LIBS)
 
 tools_PROGRAMS += lib/heddle/heddle-ld
 lib_heddle_heddle_ld_SOURCES = driver/link.c
-lib_heddle_heddle_ld_LDADD = driver/libdriver.a
+lib_heddle_heddle_ld_LDADD = $(DRIVER_LIBS)
 
 # This goes into users' programs, so the builder's CFLAGS stay out of it.
 tools_DATA += lib/heddle/libheddle-host-only.a

@@ -1,7 +1,8 @@
 #include "locate.h"
 
 #include "driver/configured.h"
-#include "support.h"
+#include "files.h"
+#include "words.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ const char *find_root(void) {
 }
 
 const char *find_tool(const char *name) {
-  const char *path = format("%s" TOOLS_FOLDER "/%s", find_root(), name);
+  const char *path = text("%s" TOOLS_FOLDER "/%s", find_root(), name);
   if (access(path, R_OK) != 0)
     fail("cannot read %s: %s; install Heddle again", path, strerror(errno));
   return path;
@@ -28,9 +29,9 @@ const char *find_tool(const char *name) {
 const char *path_without_shims(void) {
   const char *path = getenv("PATH");
   struct list folders = split(path ? path : "/usr/bin:/bin", ":"), kept = {0};
-  for (size_t i = 0; i < folders.count; i++)
-    if (!ends_with(folders.items[i], SHIMS_FOLDER))
-      APPEND(&kept, folders.items[i]);
+  FOR_EACH (const char *, folder, folders)
+    if (!ends_with(folder, SHIMS_FOLDER))
+      list_add(&kept, folder);
   return join(kept, ":");
 }
 
@@ -46,9 +47,8 @@ const char *find_program(const char *name, const char *folders) {
   if (strchr(name, '/'))
     return is_foreign_program(name) ? name : NULL;
   struct list list = split(folders ? folders : "", ":");
-  for (size_t i = 0; i < list.count; i++) {
-    const char *path =
-        format("%s/%s", *list.items[i] ? list.items[i] : ".", name);
+  FOR_EACH (const char *, folder, list) {
+    const char *path = text("%s/%s", *folder ? folder : ".", name);
     if (is_foreign_program(path))
       return path;
   }
@@ -88,11 +88,11 @@ static const char *find_in_cuda(const char *part) {
                             toolkit_of("ptxas"),
                             "/usr/local/cuda",
                             "/usr/lib/cuda", /* Debian's */
-                            format("%s" TOOLS_FOLDER "/cuda", find_root())};
-  for (size_t i = 0; i < COUNT(toolkits); i++) {
+                            text("%s" TOOLS_FOLDER "/cuda", find_root())};
+  for (size_t i = 0; i < LENGTH(toolkits); i++) {
     if (!toolkits[i] || !*toolkits[i])
       continue;
-    const char *path = format("%s/%s", toolkits[i], part);
+    const char *path = text("%s/%s", toolkits[i], part);
     if (access(path, R_OK) == 0)
       return path;
   }

@@ -37,22 +37,23 @@ static const char *const harmless_patterns[] = {
     "-fno-math-errno",
 };
 
-static char *lower_case(const char *text) {
-  char *copy = format("%s", text);
+static char *lower_case(const char *string) {
+  char *copy = text("%s", string);
   for (char *c = copy; *c; c++)
     *c = (char)tolower((unsigned char)*c);
   return copy;
 }
 
 static bool is_listed(const char *word, const char *list) {
-  return *word && is_one_of(word, split(list, ", ").items);
+  return *word && is_one_of(word, split(list, ", "));
 }
 
 /* 0 unless TEXT is a decimal number from 1 to MOST. */
-static unsigned number_up_to(const char *text, unsigned most) {
+static unsigned number_up_to(const char *string, unsigned most) {
   char *end;
-  unsigned long number = strtoul(text, &end, 10);
-  return isdigit((unsigned char)*text) && !*end && number <= most ? number : 0;
+  unsigned long number = strtoul(string, &end, 10);
+  return isdigit((unsigned char)*string) && !*end && number <= most ? number
+                                                                    : 0;
 }
 
 static void parse_heddle_flag(struct options *options, const char *flag) {
@@ -91,7 +92,7 @@ static unsigned parse_architecture(const char *name) {
 }
 
 static bool is_harmless(const char *option) {
-  for (size_t i = 0; i < COUNT(harmless_patterns); i++)
+  for (size_t i = 0; i < LENGTH(harmless_patterns); i++)
     if (fnmatch(harmless_patterns[i], option, 0) == 0)
       return true;
   return false;
@@ -161,7 +162,7 @@ static void parse_offload(struct options *options, const char *value,
                           bool selects) {
   if (*value != '-') {
     const char *end = strchrnul(value, '=');
-    struct list names = split(format("%.*s", (int)(end - value), value), ",");
+    struct list names = split(text("%.*s", (int)(end - value), value), ",");
     if (selects)
       select_targets(options, names);
     else if (!*end)
@@ -173,9 +174,9 @@ static void parse_offload(struct options *options, const char *value,
     value = end + 1;
   }
   struct list words = split(value, " \t\r\n");
-  for (size_t i = 0; i < words.count; i++)
-    if (*words.items[i])
-      parse_device_option(options, words.items[i]);
+  FOR_EACH (const char *, word, words)
+    if (*word)
+      parse_device_option(options, word);
 }
 
 /* Takes an option that GCC must not see. */
@@ -205,10 +206,10 @@ static bool parse_gcc_option(struct options *options, const char *option) {
   return true;
 }
 
-struct options parse_options(const char *const *arguments) {
+struct options parse_options(struct list arguments) {
   struct options options = {.targets = TARGETS_UNSET};
-  for (; arguments && *arguments; arguments++) {
-    const char *argument = *arguments;
+  for (size_t i = 0; i < arguments.count; i++) {
+    const char *argument = arguments.items[i];
     if (parse_own_option(&options, argument)) {
       APPEND(&options.ours, argument);
       continue;
@@ -216,8 +217,8 @@ struct options parse_options(const char *const *arguments) {
     APPEND(&options.for_gcc, argument);
     if (parse_gcc_option(&options, argument))
       APPEND(&options.ours, argument);
-    else if (is_one_of(argument, takes_value) && arguments[1])
-      APPEND(&options.for_gcc, *++arguments);
+    else if (is_one_of(argument, words_from(takes_value)))
+      APPEND(&options.for_gcc, list_at(&arguments, ++i));
   }
   if (options.targets == TARGETS_UNSET)
     options.targets = TARGET_NVPTX;

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_DRIVER_OPTIONS_H
 #define HEDDLE_DRIVER_OPTIONS_H
 
-#include "support.h"
+#include "words.h"
 
 /* Carries options.ours from the wrapper to the link step. */
 #define OPTIONS_VARIABLE "HEDDLE_LINK_OPTIONS"
@@ -23,6 +23,6 @@ struct options {
 };
 
 /* Fails, with the valid choices, on a bad value. */
-struct options parse_options(const char *const *arguments);
+struct options parse_options(struct list arguments);
 
 #endif

@@ -39,17 +39,26 @@ static void clean_up(void) {
 const char *make_scratch(const char *parent) {
   static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT,
                               SIGPIPE, SIGTERM, SIGXFSZ};
-  for (size_t i = 0; i < COUNT(fatal); i++)
+  for (size_t i = 0; i < LENGTH(fatal); i++)
     if (signal(fatal[i], interrupt) == SIG_IGN)
       signal(fatal[i], SIG_IGN);
   atexit(clean_up);
-  scratch = mkdtemp(format("%s/.heddle-XXXXXX", parent));
+  scratch = mkdtemp(text("%s/.heddle-XXXXXX", parent));
   return scratch;
 }
 
+const char *program_of(struct list command) { return command.items[0]; }
+
+static char **vector_of(struct list command) {
+  char **vector = (char **)allocate(command.count + 1, sizeof *vector);
+  FOR_EACH (char *, word, command)
+    vector[word_index] = word;
+  return vector;
+}
+
 void become(struct list command) {
-  execv(command.items[0], (char *const *)command.items);
-  fail("cannot run %s: %s", command.items[0], strerror(errno));
+  execv(program_of(command), vector_of(command));
+  fail("cannot run %s: %s", program_of(command), strerror(errno));
 }
 
 /* LOG receives the child's output, unless it is negative. */
@@ -61,18 +70,18 @@ static pid_t start(struct list command, int log) {
     posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
   }
   pid_t process;
-  int error = posix_spawn(&process, command.items[0], &actions, NULL,
-                          (char *const *)command.items, environ);
+  int error = posix_spawn(&process, program_of(command), &actions, NULL,
+                          vector_of(command), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error)
-    fail("cannot run %s: %s", command.items[0], strerror(error));
+    fail("cannot run %s: %s", program_of(command), strerror(error));
   return process;
 }
 
 bool run(struct list command, struct bytes *output) {
   int log = output ? memfd_create("heddle-output", MFD_CLOEXEC) : -1;
   if (output && log < 0)
-    fail("cannot run %s: %s", command.items[0], strerror(errno));
+    fail("cannot run %s: %s", program_of(command), strerror(errno));
   /* An ignored SIGCHLD is inherited, and would discard the status. */
   signal(SIGCHLD, SIG_DFL);
   child = start(command, log);
@@ -80,16 +89,16 @@ bool run(struct list command, struct bytes *output) {
     interrupt(interruption);
   int status;
   if (waitpid(child, &status, 0) < 0)
-    fail("cannot wait for %s: %s", command.items[0], strerror(errno));
+    fail("cannot wait for %s: %s", program_of(command), strerror(errno));
   child = 0;
   if (interruption)
     exit(1);
   if (output) {
-    *output = read_file(format("/proc/self/fd/%d", log));
+    *output = read_file(text("/proc/self/fd/%d", log));
     close(log);
   }
   if (WIFSIGNALED(status))
-    fail("%s was ended by a signal: %s", command.items[0],
+    fail("%s was ended by a signal: %s", program_of(command),
          strsignal(WTERMSIG(status)));
   return WEXITSTATUS(status) == 0;
 }
@@ -97,11 +106,11 @@ bool run(struct list command, struct bytes *output) {
 const char *shell_quote(const char *word) {
   if (*word && !strpbrk(word, " \t\r\n!\"#$&'()*;<>?[\\]^`{|}~"))
     return word;
-  return format("'%s'", join(split(word, "'"), "'\\''"));
+  return text("'%s'", join(split(word, "'"), "'\\''"));
 }
 
 void show_command(struct list command) {
-  for (size_t i = 0; i < command.count; i++)
-    fprintf(stderr, " %s", shell_quote(command.items[i]));
+  FOR_EACH (const char *, word, command)
+    fprintf(stderr, " %s", shell_quote(word));
   fputc('\n', stderr);
 }

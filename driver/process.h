@@ -2,7 +2,10 @@
 #ifndef HEDDLE_DRIVER_PROCESS_H
 #define HEDDLE_DRIVER_PROCESS_H
 
-#include "support.h"
+#include "files.h"
+#include "words.h"
+
+const char *program_of(struct list command);
 
 /* Replaces this process. */
 _Noreturn void become(struct list command);

@@ -1,5 +1,7 @@
 #include "response.h"
 
+#include "files.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
@@ -29,23 +31,23 @@ static char *parse_word(const char **cursor) {
   return word.data;
 }
 
-struct list parse_response(const char *text) {
+struct list parse_response(const char *contents) {
   struct list words = {0};
-  while (*text) {
-    if (isspace((unsigned char)*text))
-      text++;
+  while (*contents) {
+    if (isspace((unsigned char)*contents))
+      contents++;
     else
-      APPEND(&words, parse_word(&text));
+      APPEND(&words, parse_word(&contents));
   }
   return words;
 }
 
-char *print_response(const char *const *arguments) {
-  struct bytes text;
-  FILE *stream = open_text(&text);
-  for (; arguments && *arguments; arguments++) {
+char *print_response(struct list arguments) {
+  struct bytes contents;
+  FILE *stream = open_text(&contents);
+  FOR_EACH (const char *, argument, arguments) {
     fputc('"', stream);
-    for (const char *c = *arguments; *c; c++) {
+    for (const char *c = argument; *c; c++) {
       if (*c == '"' || *c == '\\')
         fputc('\\', stream);
       fputc(*c, stream);
@@ -53,27 +55,27 @@ char *print_response(const char *const *arguments) {
     fputs("\"\n", stream);
   }
   fclose(stream);
-  return text.data;
+  return contents.data;
 }
 
-static bool expand(const char *const *arguments, int depth, struct list *out) {
+static bool expand(struct list arguments, int depth, struct list *out) {
   bool expanded = false;
-  for (; arguments && *arguments; arguments++) {
-    const char *path = after(*arguments, "@");
-    const char *text = path ? read_file(path).data : NULL;
-    if (!text) {
-      APPEND(out, *arguments);
+  FOR_EACH (const char *, argument, arguments) {
+    const char *path = after(argument, "@");
+    const char *contents = path ? read_file(path).data : NULL;
+    if (!contents) {
+      APPEND(out, argument);
       continue;
     }
     if (depth == DEEPEST_NESTING)
       fail("response file %s includes itself", path);
-    expand(parse_response(text).items, depth + 1, out);
+    expand(parse_response(contents), depth + 1, out);
     expanded = true;
   }
   return expanded;
 }
 
-struct list expand_responses(const char *const *arguments, bool *expanded) {
+struct list expand_responses(struct list arguments, bool *expanded) {
   struct list out = {0};
   *expanded = expand(arguments, 0, &out);
   return out;
@@ -81,9 +83,8 @@ struct list expand_responses(const char *const *arguments, bool *expanded) {
 
 struct list through_response(struct list command) {
   int file = memfd_create("heddle-arguments", 0);
-  if (file < 0 || dprintf(file, "%s", print_response(command.items + 1)) < 0)
+  struct list arguments = {command.items + 1, command.count - 1};
+  if (file < 0 || dprintf(file, "%s", print_response(arguments)) < 0)
     fail("cannot make a response file: %s", strerror(errno));
-  struct list shortened = {0};
-  APPEND(&shortened, command.items[0], format("@/proc/self/fd/%d", file));
-  return shortened;
+  return WORDS(command.items[0], text("@/proc/self/fd/%d", file));
 }

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_DRIVER_SECTION_H
 #define HEDDLE_DRIVER_SECTION_H
 
-#include "support.h"
+#include "files.h"
 
 /* Read-only, and valid until exit. Empty if PATH cannot be read. */
 struct bytes map_file(const char *path);

@@ -3,7 +3,7 @@
 #define HEDDLE_POLICY_IR_H
 
 #include "policy/bridge.h"
-#include "policy/support.h"
+#include "support/support.h"
 
 #include <llvm-c/TargetMachine.h>
 

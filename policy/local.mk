@@ -59,15 +59,13 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/scope.c \
   policy/scope.h \
   policy/strides.c \
-  policy/support.c \
-  policy/support.h \
   policy/uses.c \
   policy/uses.h \
   policy/variant.h \
   policy/window-needs.h \
   policy/windows.h
 lib_heddle_heddle_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
-lib_heddle_heddle_lower_LDADD = $(LLVM_LIBS)
+lib_heddle_heddle_lower_LDADD = support/libsupport.a $(LLVM_LIBS)
 
 LAUNCH_FILES = policy/launch.c policy/open-windows.c policy/peek.c
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static struct options parse(const char *line) {
-  return parse_options(parse_response(line).items);
+  return parse_options(parse_response(line));
 }
 
 static const struct {
@@ -49,7 +49,7 @@ START_TEST(sorts_options) {
                    "-fheddle-scheme=serial -fopt-info-omp");
   ck_assert_str_eq(join(options.ignored, " "), "-fwrapv");
   ck_assert(options.openmp && !options.verbose);
-  ck_assert_str_eq(join(parse_options(options.ours.items).device_flags, " "),
+  ck_assert_str_eq(join(parse_options(options.ours).device_flags, " "),
                    join(options.device_flags, " "));
 }
 END_TEST
@@ -59,8 +59,9 @@ START_TEST(reads_response_files) {
       join(parse_response(" a\r\n'b c' d\\ e \"f\\\"g\"h ''\r\n"), "|"),
       "a|b c|d e|f\"gh|");
   const char *awkward[] = {"a b", "", "\"'\\", "two\nlines", NULL};
-  ck_assert_str_eq(join(parse_response(print_response(awkward)), "|"),
-                   "a b||\"'\\|two\nlines");
+  ck_assert_str_eq(
+      join(parse_response(print_response(words_from(awkward))), "|"),
+      "a b||\"'\\|two\nlines");
 }
 END_TEST
 
@@ -95,7 +96,7 @@ END_TEST
 
 int main(void) {
   TCase *tests = tcase_create("driver");
-  tcase_add_loop_test(tests, selects_targets, 0, COUNT(selections));
+  tcase_add_loop_test(tests, selects_targets, 0, LENGTH(selections));
   tcase_add_test(tests, sorts_options);
   tcase_add_test(tests, reads_response_files);
   tcase_add_test(tests, quotes_for_the_shell);

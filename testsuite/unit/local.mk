@@ -3,7 +3,7 @@
 
 check_PROGRAMS += testsuite/unit/driver
 testsuite_unit_driver_SOURCES = testsuite/unit/driver.c
-testsuite_unit_driver_LDADD = driver/libdriver.a $(CHECK_LIBS)
+testsuite_unit_driver_LDADD = $(DRIVER_LIBS) $(CHECK_LIBS)
 
 DEVICE_TEST_LIBS = libgomp-nvptx/libdevices.a $(CHECK_LIBS) -lgomp -ldl
 EXTRA_DIST += testsuite/unit/parts/suite.h

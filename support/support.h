@@ -1,7 +1,7 @@
-/* Lists, maps and text for the link step. It is short-lived, and frees
-   nothing. */
-#ifndef HEDDLE_POLICY_SUPPORT_H
-#define HEDDLE_POLICY_SUPPORT_H
+/* Messages, lists, maps and text for the driver and the link step. They are
+   short-lived, and free nothing. */
+#ifndef HEDDLE_SUPPORT_SUPPORT_H
+#define HEDDLE_SUPPORT_SUPPORT_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,7 +14,9 @@
 /* A fault in the input or the set-up; a fault of ours. */
 PRINTF_LIKE(1) _Noreturn void fail(const char *format, ...);
 PRINTF_LIKE(1) _Noreturn void bug(const char *format, ...);
+PRINTF_LIKE(1) void warning(const char *format, ...);
 
+void *checked(void *memory);               /* fails if it is null */
 void *allocate(size_t count, size_t size); /* zeroed */
 #define NEW(type) ((type *)allocate(1, sizeof(type)))
 PRINTF_LIKE(1) char *text(const char *format, ...);

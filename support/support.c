@@ -1,4 +1,4 @@
-#include "policy/support.h"
+#include "support/support.h"
 
 #include <search.h>
 #include <stdarg.h>
@@ -28,7 +28,14 @@ void bug(const char *format, ...) {
   exit(4);
 }
 
-static void *checked(void *memory) {
+void warning(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say("heddle: warning: ", format, arguments);
+  va_end(arguments);
+}
+
+void *checked(void *memory) {
   if (!memory)
     fail("out of memory");
   return memory;

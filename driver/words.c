@@ -1,0 +1,49 @@
+#include "words.h"
+
+#include "files.h"
+
+#include <string.h>
+
+const char *after(const char *string, const char *prefix) {
+  return starts_with(string, prefix) ? string + strlen(prefix) : NULL;
+}
+
+bool ends_with(const char *string, const char *suffix) {
+  size_t length = strlen(string), tail = strlen(suffix);
+  return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+struct list words_from(const char *const *items) {
+  struct list words = {0};
+  while (*items)
+    list_add(&words, *items++);
+  return words;
+}
+
+void append_all(struct list *list, struct list more) {
+  FOR_EACH (void *, item, more)
+    list_add(list, item);
+}
+
+bool is_one_of(const char *word, struct list choices) {
+  FOR_EACH (const char *, choice, choices)
+    if (strcmp(word, choice) == 0)
+      return true;
+  return false;
+}
+
+struct list split(const char *string, const char *separators) {
+  struct list fields = {0};
+  for (char *rest = text("%s", string); rest;)
+    list_add(&fields, strsep(&rest, separators));
+  return fields;
+}
+
+char *join(struct list words, const char *separator) {
+  struct bytes joined;
+  FILE *stream = open_text(&joined);
+  FOR_EACH (const char *, word, words)
+    fprintf(stream, "%s%s", word_index ? separator : "", word);
+  fclose(stream);
+  return joined.data;
+}

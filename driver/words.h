@@ -1,0 +1,25 @@
+/* Strings, and lists of them such as commands. */
+#ifndef HEDDLE_DRIVER_WORDS_H
+#define HEDDLE_DRIVER_WORDS_H
+
+#include "support/support.h"
+
+/* What follows PREFIX in STRING, or null if it does not start with that. */
+const char *after(const char *string, const char *prefix);
+bool ends_with(const char *string, const char *suffix);
+
+/* ITEMS up to the first null. */
+struct list words_from(const char *const *items);
+#define WORDS(...) words_from((const char *const[]){__VA_ARGS__, NULL})
+
+void append_all(struct list *list, struct list more);
+#define APPEND(list, ...) append_all(list, WORDS(__VA_ARGS__))
+
+bool is_one_of(const char *word, struct list choices);
+#define IS_ONE_OF(word, ...) is_one_of(word, WORDS(__VA_ARGS__))
+
+/* Empty fields are kept. */
+struct list split(const char *string, const char *separators);
+char *join(struct list words, const char *separator);
+
+#endif
