@@ -107,6 +107,12 @@ struct heddle_geometry {
   uint32_t window_bytes; /* of arrays in shared memory, for the trace */
 };
 
+/* Regions with no slots that no host table names. Those whose names start with
+   the first run in order when a device loads the image, and the second runs
+   before it is unloaded. */
+#define HEDDLE_CONSTRUCTOR_PREFIX "heddle.construct."
+#define HEDDLE_DESTRUCTOR_NAME "heddle.destroy"
+
 struct heddle_region {
   const char *name; /* in the host table */
   const char *file;
@@ -152,7 +158,8 @@ struct heddle_stop {
   char message[1016];
 };
 
-/* A device variable that is filled in when the code is loaded, if it has it. */
+/* A device variable that is filled in when the code is loaded, if it has it.
+   Older code has fewer of the fields. */
 #define HEDDLE_DEVICE_SYMBOL "heddle_device"
 
 struct heddle_device {
@@ -161,6 +168,8 @@ struct heddle_device {
   struct heddle_stop *stop;
   uint32_t spin_seconds; /* how long a thread may spin before it gives up */
   uint32_t trace;        /* HEDDLE_TRACE, for launches from the device */
+  uint32_t cancellation; /* OpenMP's global control variables */
+  int32_t max_task_priority;
 };
 
 /* The libgomp plugin exports these. An image's constructor and destructor call

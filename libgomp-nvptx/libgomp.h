@@ -66,6 +66,8 @@ void GOMP_target_data_ext(int device, size_t count, void **host_addresses,
 void GOMP_taskwait_depend(void **depend);
 int omp_target_associate_ptr(const void *host, const void *memory, size_t size,
                              size_t offset, int device);
+int omp_get_cancellation(void);
+int omp_get_max_task_priority(void);
 int omp_get_default_device(void);
 int omp_get_num_devices(void);
 

@@ -134,7 +134,7 @@ bool GOMP_OFFLOAD_init_device(int number) {
 
 /* Called at exit. CUDA libraries may still need the context. */
 bool GOMP_OFFLOAD_fini_device(int number) {
-  (void)number;
+  destroy_objects(device_numbered(number));
   return true;
 }
 

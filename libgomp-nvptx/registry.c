@@ -1,5 +1,6 @@
 #include "libgomp-nvptx/registry.h"
 
+#include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/queue.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
@@ -236,9 +237,27 @@ static void introduce_device(struct device *device, void *module) {
                                    .count = device->count,
                                    .stop = device->stop,
                                    .spin_seconds = device->spin_seconds,
-                                   .trace = settings()->trace};
+                                   .trace = settings()->trace,
+                                   .cancellation = omp_get_cancellation(),
+                                   .max_task_priority =
+                                       omp_get_max_task_priority()};
   if (address)
-    copy_now(device, TO_DEVICE, address, &identity, sizeof identity);
+    copy_now(device, TO_DEVICE, address, &identity,
+             size < sizeof identity ? size : sizeof identity);
+}
+
+/* Runs the regions whose names start with PREFIX. */
+static void run_own_regions(struct device *device,
+                            const struct registration *registration,
+                            const char *prefix) {
+  const struct loaded_region *regions =
+      registration->loaded[device->number].regions;
+  for (uint32_t i = 0; i < registration->image->region_count; i++)
+    if (strncmp(regions[i].region->name, prefix, strlen(prefix)) == 0) {
+      struct queue *queue = take_queue(device, NULL);
+      launch_region(queue, &regions[i], NULL, NULL);
+      return_queue(queue);
+    }
 }
 
 static struct loaded_region *
@@ -286,6 +305,7 @@ int load_image(struct device *device, const void *data,
   loaded->module = device->backend->load(device, image);
   loaded->regions = make_regions(registration, loaded->module);
   introduce_device(device, loaded->module);
+  run_own_regions(device, registration, HEDDLE_CONSTRUCTOR_PREFIX);
 
   size_t region_count = table->regions_end - table->regions;
   size_t variable_count = table->variables_end - table->variables;
@@ -304,7 +324,18 @@ int load_image(struct device *device, const void *data,
   return (int)(range - *ranges);
 }
 
+void destroy_objects(struct device *device) {
+  if (device->stop->kind != HEDDLE_RUNNING)
+    return;
+  pthread_mutex_lock(&registry_lock);
+  for (struct registration *each = registrations; each; each = each->next)
+    if (each->loaded[device->number].regions)
+      run_own_regions(device, each, HEDDLE_DESTRUCTOR_NAME);
+  pthread_mutex_unlock(&registry_lock);
+}
+
 void unload_image(struct device *device, const void *data) {
+  run_own_regions(device, registration_of(data), HEDDLE_DESTRUCTOR_NAME);
   device->backend->unload(device,
                           registration_of(data)->loaded[device->number].module);
 }

@@ -33,4 +33,7 @@ int load_image(struct device *device, const void *data,
                struct gomp_range **ranges);
 void unload_image(struct device *device, const void *data);
 
+/* At exit: runs the destructors of the C++ objects on DEVICE. */
+void destroy_objects(struct device *device);
+
 #endif
