@@ -35,6 +35,20 @@ const char *tag_of(LLVMValueRef global, const char *key) {
   return tag.getValueAsString().empty() ? "" : tag.getValueAsString().begin();
 }
 
+const char *source_name(LLVMValueRef function) {
+  DISubprogram *scope = unwrap<Function>(function)->getSubprogram();
+  StringRef name = scope ? scope->getName() : unwrap(function)->getName();
+  return name.empty() ? "" : name.begin();
+}
+
+void inline_call(LLVMValueRef call) {
+  InlineFunctionInfo details;
+  InlineResult result = InlineFunction(*unwrap<CallBase>(call), details, false,
+                                       nullptr, /*InsertLifetime=*/false);
+  if (!result.isSuccess())
+    report_fatal_error(result.getFailureReason());
+}
+
 LLVMValueRef clone_function(LLVMValueRef function) {
   ValueToValueMapTy values;
   Function *clone = CloneFunction(unwrap<Function>(function), values);
@@ -67,6 +81,11 @@ LLVMMetadataRef borrow_debug_scope(LLVMValueRef function, LLVMValueRef model) {
   DISubprogram *scope = MDNode::replaceWithDistinct(place->clone());
   unwrap<Function>(function)->setSubprogram(scope);
   return wrap(DILocation::get(scope->getContext(), scope->getLine(), 0, scope));
+}
+
+LLVMBasicBlockRef split_before(LLVMValueRef instruction) {
+  Instruction *first = unwrap<Instruction>(instruction);
+  return wrap(first->getParent()->splitBasicBlock(first));
 }
 
 LLVMBasicBlockRef split_edges(const LLVMBasicBlockRef *from, size_t count,
@@ -179,6 +198,17 @@ bool is_static_alloca(LLVMValueRef alloca) {
 
 uint64_t alignment_of_argument(LLVMValueRef call, unsigned index) {
   return unwrap<CallBase>(call)->getParamAlign(index).valueOrOne().value();
+}
+
+bool is_speculatable(LLVMValueRef instruction) {
+  CallBase *call = dyn_cast<CallBase>(unwrap(instruction));
+  return !(call && call->isConvergent()) &&
+         isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
+}
+
+void speculate(LLVMValueRef instruction, LLVMValueRef position) {
+  unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata();
+  move_before(instruction, position);
 }
 
 bool may_read(LLVMValueRef instruction) {

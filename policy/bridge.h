@@ -16,7 +16,13 @@ void materialise(LLVMValueRef function);
 /* A string attribute of a function or a variable, or null. */
 const char *tag_of(LLVMValueRef global, const char *key);
 
+/* What the user called FUNCTION, while the module has debug information. */
+const char *source_name(LLVMValueRef function);
+
 LLVMValueRef clone_function(LLVMValueRef function);
+
+/* The callee's static allocas go to the start of the caller. */
+void inline_call(LLVMValueRef call);
 
 /* Moves FUNCTION's name and body to a new function with COUNT more parameters.
    FUNCTION stays as a declaration, with its callers. */
@@ -26,6 +32,9 @@ LLVMValueRef add_parameters(LLVMValueRef function, LLVMTypeRef *types,
 /* Gives a function that we made a debug scope at the place of MODEL's, if that
    has one, and returns a location in it. */
 LLVMMetadataRef borrow_debug_scope(LLVMValueRef function, LLVMValueRef model);
+
+/* Moves INSTRUCTION and what follows it to a new block, and returns that. */
+LLVMBasicBlockRef split_before(LLVMValueRef instruction);
 
 /* Puts one new block on the edges from COUNT blocks to another. */
 LLVMBasicBlockRef split_edges(const LLVMBasicBlockRef *from, size_t count,
@@ -61,6 +70,13 @@ unsigned zero_low_bits(LLVMValueRef integer);
 
 bool is_static_alloca(LLVMValueRef alloca);
 uint64_t alignment_of_argument(LLVMValueRef call, unsigned index);
+/* Whether it is harmless to run INSTRUCTION where the program would not. */
+bool is_speculatable(LLVMValueRef instruction);
+
+/* Moves it before POSITION, without the promises that held only in its place.
+ */
+void speculate(LLVMValueRef instruction, LLVMValueRef position);
+
 bool may_read(LLVMValueRef instruction);
 bool may_write(LLVMValueRef instruction);
 bool only_reads_argument(LLVMValueRef call, unsigned index);
