@@ -1,6 +1,6 @@
 #include "device-image.h"
 
-#include "driver/configured.h"
+#include "compiler.h"
 #include "image.h"
 #include "locate.h"
 #include "markers.h"
@@ -14,16 +14,15 @@ enum { FIRST_ARCHITECTURE_PAST_PTX_73 = 87 };
 
 struct code {
   enum heddle_code_kind kind;
+  unsigned architecture;
   const char *path;
 };
 
 struct build {
   const struct options *options;
   const char *scratch, *output, *llc;
-  unsigned architecture;
-  bool wants_cubin;
-  struct code codes[HEDDLE_CODE_LIBRARY]; /* at most one of each kind */
-  size_t code_count;
+  unsigned architecture; /* of the PTX */
+  struct list codes;
 };
 
 static const char *in_scratch(const struct build *build, const char *name) {
@@ -55,34 +54,36 @@ static void require_step(const struct build *build, struct list command) {
          program_of(command), build->output);
 }
 
-unsigned stored_architecture(struct bytes units) {
+struct options with_stored_choices(struct options options, struct bytes units) {
   static const char key[] = "\"" HEDDLE_FLAGS_ATTRIBUTE "\"=\"";
-  static const char flag[] = "-march=sm_";
+  bool names_architectures = next_architecture(&options.architectures, 0);
   const char *end = units.data + units.size;
-  unsigned lowest = 0;
   for (const char *at = units.data;
        (at = memmem(at, end - at, key, strlen(key)));) {
     at += strlen(key);
     const char *close = memchr(at, '"', end - at);
-    const char *found =
-        close ? memmem(at, close - at, flag, strlen(flag)) : NULL;
-    unsigned number = found ? strtoul(found + strlen(flag), NULL, 10) : 0;
-    if (number && (!lowest || number < lowest))
-      lowest = number;
+    struct list flags =
+        split(text("%.*s", close ? (int)(close - at) : 0, at), " ");
+    if (!options.names_targets && is_one_of(EMULATOR_FLAG, flags))
+      options.targets |= TARGET_EMULATOR;
+    FOR_EACH (const char *, flag, flags) {
+      const char *digits = after(flag, ARCHITECTURE_FLAG);
+      long number = digits ? number_up_to(digits, LAST_ARCHITECTURE) : 0;
+      if (!names_architectures && number > 0)
+        options.architectures.has[number] = true;
+    }
   }
-  return lowest;
+  return options;
 }
 
-static void choose_architecture(struct build *build, struct bytes units) {
-  unsigned named = build->options->architecture;
-  if (!named)
-    named = stored_architecture(units);
-  build->wants_cubin = named >= OLDEST_ARCHITECTURE;
-  build->architecture = build->wants_cubin ? named : OLDEST_ARCHITECTURE;
-  if (named && named < OLDEST_ARCHITECTURE &&
+static void choose_architecture(struct build *build) {
+  unsigned oldest = next_architecture(&build->options->architectures, 0);
+  build->architecture =
+      oldest > OLDEST_ARCHITECTURE ? oldest : OLDEST_ARCHITECTURE;
+  if (oldest && oldest < OLDEST_ARCHITECTURE &&
       build->options->targets & TARGET_NVPTX)
     warning("sm_%u is older than Heddle supports; %s needs sm_%d or later",
-            named, build->output, OLDEST_ARCHITECTURE);
+            oldest, build->output, OLDEST_ARCHITECTURE);
 }
 
 static void lower(const struct build *build, struct bytes units) {
@@ -112,8 +113,10 @@ static void lower(const struct build *build, struct bytes units) {
 }
 
 static void add_code(struct build *build, enum heddle_code_kind kind,
-                     const char *path) {
-  build->codes[build->code_count++] = (struct code){kind, path};
+                     unsigned architecture, const char *path) {
+  struct code *code = NEW(struct code);
+  *code = (struct code){kind, architecture, path};
+  list_add(&build->codes, code);
 }
 
 static void make_ptx(struct build *build) {
@@ -125,25 +128,27 @@ static void make_ptx(struct build *build) {
     APPEND(&command, "-mattr=+ptx73");
   require_step(build, command);
   save_temp(build, "ptx");
-  add_code(build, HEDDLE_CODE_PTX, ptx);
+  add_code(build, HEDDLE_CODE_PTX, build->architecture, ptx);
 }
 
 /* Saves the CUDA driver from compiling the PTX when the program starts. */
-static void make_cubin(struct build *build, const char *ptxas) {
-  const char *cubin = in_scratch(build, "cubin");
-  struct list command = WORDS(ptxas, text("-arch=sm_%u", build->architecture),
-                              in_scratch(build, "ptx"), "-o", cubin);
-  if (!run_step(build, command))
-    fail("%s cannot assemble the device code for sm_%u; set CUDA_HOME to a "
-         "newer CUDA, or name no architecture",
-         ptxas, build->architecture);
-  add_code(build, HEDDLE_CODE_CUBIN, cubin);
+static void make_cubins(struct build *build) {
+  const char *ptxas = find_ptxas();
+  unsigned number = OLDEST_ARCHITECTURE - 1;
+  while (ptxas &&
+         (number = next_architecture(&build->options->architectures, number))) {
+    const char *cubin = in_scratch(build, text("sm_%u.cubin", number));
+    if (!run_step(build, WORDS(ptxas, text("-arch=sm_%u", number),
+                               in_scratch(build, "ptx"), "-o", cubin)))
+      fail("%s cannot assemble the device code for sm_%u; set CUDA_HOME to a "
+           "newer CUDA, or name no architecture",
+           ptxas, number);
+    add_code(build, HEDDLE_CODE_CUBIN, number, cubin);
+  }
 }
 
 static bool launches_kernels(const struct build *build) {
-  static const char call[] = "__cudaCDP2";
-  struct bytes ptx = read_file(in_scratch(build, "ptx"));
-  return ptx.data && memmem(ptx.data, ptx.size, call, strlen(call));
+  return contains(read_file(in_scratch(build, "ptx")), "__cudaCDP2");
 }
 
 /* The machine that runs the program may have only CUDA's driver. */
@@ -154,7 +159,7 @@ static void add_launch_library(struct build *build) {
          "libcudadevrt.a; set CUDA_HOME to a CUDA toolkit, run Heddle's "
          "quickstart script, or use -fheddle-scheme=split",
          build->output);
-  add_code(build, HEDDLE_CODE_LIBRARY, library);
+  add_code(build, HEDDLE_CODE_LIBRARY, build->architecture, library);
 }
 
 static const char *compile_for_host(const struct build *build,
@@ -171,11 +176,12 @@ static void make_emulator_library(struct build *build) {
   const char *library = in_scratch(build, "emulator.so");
   struct list command = {0};
   /* -Bsymbolic keeps device symbols from binding to their host namesakes. */
-  APPEND(&command, find_compiler(CONFIGURED_GCC), "-shared", "-Wl,-Bsymbolic",
-         "-Wl,-z,defs", compile_for_host(build, "emulator"),
-         find_tool(LIBGOMP_PLUGIN), "-lm", "-o", library);
+  APPEND(&command, find_compiler(LANGUAGE_C), "-shared", "-Wl,-Bsymbolic",
+         "-Wl,-z,defs,--allow-shlib-undefined",
+         compile_for_host(build, "emulator"), find_tool(LIBGOMP_PLUGIN), "-lm",
+         "-o", library);
   require_step(build, command);
-  add_code(build, HEDDLE_CODE_EMULATOR, library);
+  add_code(build, HEDDLE_CODE_EMULATOR, 0, library);
 }
 
 static void print_code_bytes(FILE *file, size_t index, struct code code) {
@@ -194,26 +200,23 @@ static const char *embed_codes(const struct build *build) {
         ".section .note.GNU-stack,\"\",%progbits\n"
         ".section .rodata\n",
         file);
-  for (size_t i = 0; i < build->code_count; i++)
-    print_code_bytes(file, i, build->codes[i]);
+  FOR_EACH (const struct code *, code, build->codes)
+    print_code_bytes(file, code_index, *code);
   fputs(".section .data.rel.ro,\"aw\"\n"
         ".balign 8\n"
         ".globl heddle_image_codes\n"
         ".hidden heddle_image_codes\n"
         "heddle_image_codes:\n",
         file);
-  for (size_t i = 0; i < build->code_count; i++) {
-    enum heddle_code_kind kind = build->codes[i].kind;
+  FOR_EACH (const struct code *, code, build->codes)
     fprintf(file, ".long %d, %u\n.quad .Lstart%zu, .Lend%zu - .Lstart%zu\n",
-            kind, kind == HEDDLE_CODE_EMULATOR ? 0 : build->architecture, i, i,
-            i);
-  }
+            code->kind, code->architecture, code_index, code_index, code_index);
   fprintf(file, ".zero %zu\n", sizeof(struct heddle_code));
   close_file(file, source);
 
   const char *object = in_scratch(build, "codes.o");
   struct list command =
-      WORDS(find_compiler(CONFIGURED_GCC), "-c", source, "-o", object);
+      WORDS(find_compiler(LANGUAGE_C), "-c", source, "-o", object);
   require_step(build, command);
   return object;
 }
@@ -224,15 +227,14 @@ struct list build_image(const struct options *options, struct bytes units,
                         .scratch = scratch,
                         .output = output,
                         .llc = find_llc()};
-  choose_architecture(&build, units);
+  choose_architecture(&build);
   lower(&build, units);
   if (options->targets & TARGET_NVPTX) {
     make_ptx(&build);
-    const char *ptxas = build.wants_cubin ? find_ptxas() : NULL;
     if (launches_kernels(&build))
       add_launch_library(&build);
-    else if (ptxas)
-      make_cubin(&build, ptxas);
+    else
+      make_cubins(&build);
   }
   if (options->targets & TARGET_EMULATOR)
     make_emulator_library(&build);

@@ -5,8 +5,9 @@
 #include "files.h"
 #include "options.h"
 
-/* The lowest architecture that any of UNITS was compiled for, or 0. */
-unsigned stored_architecture(struct bytes units);
+/* Where OPTIONS name no architectures, or no targets, adds those that UNITS
+   were compiled for. */
+struct options with_stored_choices(struct options options, struct bytes units);
 
 /* Works in SCRATCH and returns the objects. The files that -save-temps keeps
    are named after OUTPUT. */

@@ -8,6 +8,10 @@
 
 char *directory_of(const char *path) { return dirname(text("%s", path)); }
 
+bool contains(struct bytes bytes, const char *string) {
+  return bytes.data && memmem(bytes.data, bytes.size, string, strlen(string));
+}
+
 FILE *open_text(struct bytes *bytes) {
   return checked(open_memstream(&bytes->data, &bytes->size));
 }

@@ -2,6 +2,7 @@
 #ifndef HEDDLE_DRIVER_FILES_H
 #define HEDDLE_DRIVER_FILES_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 char *directory_of(const char *path);
@@ -10,6 +11,8 @@ struct bytes {
   char *data;
   size_t size;
 };
+
+bool contains(struct bytes bytes, const char *string);
 
 /* A NUL follows the data, which is null if PATH cannot be read. */
 struct bytes read_file(const char *path);

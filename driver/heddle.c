@@ -1,75 +1,107 @@
 /* The heddle command. */
+#include "commands.h"
 #include "driver/configured.h"
+#include "heddle-flags.h"
 #include "locate.h"
 #include "process.h"
 
 #include <errno.h>
 #include <string.h>
 
-static const char help[] =
-    "Usage: heddle COMMAND\n"
-    "Heddle is an OpenMP offloading back end for GCC and NVIDIA GPUs.\n"
-    "\n"
-    "  env           print shell code that puts Heddle behind gcc, g++,\n"
-    "                gfortran, cc and c++:  eval \"$(heddle env)\"\n"
-    "  which PART    print the path of llc, ptxas or libdevice\n"
-    "  --help        print this text\n"
-    "  --version     print the version\n"
-    "\n"
-    "heddle-gcc, heddle-g++ and heddle-gfortran take GCC's options, and:\n"
-    "  -foffload=TARGETS      nvptx (the default), emulator, both with a\n"
-    "                         comma, or disable\n"
-    "  -foffload-options=-march=sm_NN\n"
-    "                         the GPU architecture (default: any from sm_75)\n"
-    "  -fheddle-scheme=NAME   auto, serial, if-master, busy-wait, split or\n"
-    "                         dynamic\n"
-    "  -fheddle-width=N       the threads in a team\n"
-    "  -fheddle-coarsen=N     the iterations for each thread\n"
-    "  -fopt-info-omp         say how each region is mapped to the device\n"
-    "  -save-temps            keep the device's .ll and .ptx files\n";
-
-static void print_environment(void) {
+static int print_environment(struct list arguments) {
+  if (arguments.count)
+    fail("usage: heddle env");
   const char *root = find_root();
   if (strchr(root, ':'))
     fail("%s has a colon in its name and cannot go on PATH; move it", root);
   const char *programs = text("%s/bin", root);
-  struct list path = split(path_without_shims(), ":"), result = {0};
-  APPEND(&result, text("%s" SHIMS_FOLDER, root));
+  struct list path = split(path_without_shims(), ":");
+  struct list result = WORDS(text("%s" SHIMS_FOLDER, root));
   if (!is_one_of(programs, path))
     APPEND(&result, programs);
   append_all(&result, path);
   printf("export PATH=%s\n", shell_quote(join(result, ":")));
+  return 0;
 }
 
-static void print_part(const char *part) {
-  const char *path;
-  if (strcmp(part, "llc") == 0)
-    path = find_llc();
-  else if (strcmp(part, "ptxas") == 0)
-    path = find_ptxas();
-  else if (strcmp(part, "libdevice") == 0)
-    path = find_libdevice();
-  else
-    fail("unknown part '%s'; the parts are llc, ptxas and libdevice", part);
-  if (!path)
-    fail("cannot find %s; set CUDA_HOME to a CUDA toolkit, or run Heddle's "
-         "quickstart script, which installs it",
-         part);
-  puts(path);
+static const char *find_libgomp_plugin(void) {
+  return find_tool(LIBGOMP_PLUGIN);
+}
+
+static int print_part(struct list arguments) {
+  static const struct {
+    const char *name;
+    const char *(*find)(void);
+  } parts[] = {{"llc", find_llc},
+               {"ptxas", find_ptxas},
+               {"libdevice", find_libdevice},
+               {"libgomp-plugin", find_libgomp_plugin}};
+  struct list names = {0};
+  for (size_t i = 0; i < LENGTH(parts); i++) {
+    APPEND(&names, parts[i].name);
+    if (arguments.count != 1 || !is_one_of(parts[i].name, arguments))
+      continue;
+    const char *path = parts[i].find();
+    if (!path)
+      fail("cannot find %s; " CUDA_CURE, parts[i].name);
+    puts(path);
+    return 0;
+  }
+  fail("usage: heddle which %s", join(names, " | "));
+}
+
+static int print_version(struct list arguments) {
+  (void)arguments;
+  puts(PACKAGE_STRING ", for GCC " CONFIGURED_GCC_VERSION);
+  return 0;
+}
+
+static int print_help(struct list arguments);
+
+static const struct command {
+  const char *name, *operands, *purpose;
+  int (*run)(struct list arguments);
+} commands[] = {
+    {"env", "", "put Heddle behind gcc:  eval \"$(heddle env)\"",
+     print_environment},
+    {"doctor", "", "check the tools, the driver and the GPU", doctor},
+    {"add-gcc", " [GCC]", "build the plugin for another GCC", add_gcc},
+    {"which", " PART", "locate llc, ptxas, libdevice or libgomp-plugin",
+     print_part},
+    {"--help", "", "print this text", print_help},
+    {"--version", "", "print the version", print_version}};
+
+static const char *synopsis_of(const struct command *command) {
+  return text("%s%s", command->name, command->operands);
+}
+
+static int print_help(struct list arguments) {
+  (void)arguments;
+  puts("Usage: heddle COMMAND\n"
+       "Heddle is an OpenMP offloading back end for GCC and NVIDIA GPUs.\n");
+  for (size_t i = 0; i < LENGTH(commands); i++)
+    printf("  %-26s%s\n", synopsis_of(&commands[i]), commands[i].purpose);
+  puts("\nheddle-gcc, heddle-g++ and heddle-gfortran take GCC's options, and:");
+  print_options();
+  return 0;
+}
+
+static const struct command *find_command(const char *name) {
+  if (IS_ONE_OF(name, "-h", "help"))
+    name = "--help";
+  struct list synopses = {0};
+  for (size_t i = 0; i < LENGTH(commands); i++) {
+    if (strcmp(name, commands[i].name) == 0)
+      return &commands[i];
+    APPEND(&synopses, synopsis_of(&commands[i]));
+  }
+  fail("usage: heddle %s", join(synopses, " | "));
 }
 
 int main(int argc, char **argv) {
-  if (argc == 2 && IS_ONE_OF(argv[1], "--help", "-h", "help"))
-    fputs(help, stdout);
-  else if (argc == 2 && strcmp(argv[1], "--version") == 0)
-    puts(PACKAGE_STRING ", for GCC " CONFIGURED_GCC_VERSION);
-  else if (argc == 2 && strcmp(argv[1], "env") == 0)
-    print_environment();
-  else if (argc == 3 && strcmp(argv[1], "which") == 0)
-    print_part(argv[2]);
-  else
-    fail("usage: heddle env | which PART | --help | --version");
+  const struct command *command = find_command(argc > 1 ? argv[1] : "");
+  int status = command->run(words_from((const char *const *)argv + 2));
   if (fflush(stdout) != 0)
     fail("cannot write the output: %s", strerror(errno));
-  return 0;
+  return status;
 }

@@ -1,5 +1,4 @@
-/* Stands in for the libgomp plugin in a link that has no image: the first of
-   the link step's two, and the only one under -foffload=disable. */
+/* Stands in for the libgomp plugin under -foffload=disable. */
 #include "image.h"
 
 extern __typeof__(heddle_target) GOMP_target_ext;

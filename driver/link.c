@@ -3,6 +3,8 @@
    If there is any, a second adds the image. Both write to a scratch folder, so
    the output appears whole or not at all. */
 #include "device-image.h"
+#include "image.h"
+#include "libgomp.h"
 #include "locate.h"
 #include "markers.h"
 #include "process.h"
@@ -15,7 +17,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* From heddle.specs. */
+/* From heddle.specs, which cannot place it under -nostdlib. */
 #define INPUTS_MARK "--heddle-inputs"
 
 struct link {
@@ -50,6 +52,8 @@ static struct link parse_link(const char *const *argv) {
   if (!link.linker)
     fail("cannot find GCC's %s; install GCC again", argv[1]);
   link.arguments = expand_responses(words_from(argv + 2), &link.had_response);
+  if (!is_one_of(INPUTS_MARK, link.arguments))
+    APPEND(&link.arguments, INPUTS_MARK);
   FOR_EACH (const char *, argument, link.arguments)
     link.relocatable |= IS_ONE_OF(argument, "-r", "-i", "-Ur", "--relocatable");
   link.output = value_of(link.arguments, "--output",
@@ -67,24 +71,24 @@ static struct list link_command(const struct link *link, struct list first,
                                 struct list inputs, const char *output) {
   struct list command = WORDS(link->linker);
   append_all(&command, first);
-  for (size_t i = 0; i < link->arguments.count; i++) {
-    if (strcmp(link->arguments.items[i], INPUTS_MARK) == 0)
-      append_all(&command, inputs);
-    else
-      APPEND(&command, link->arguments.items[i]);
-  }
+  FOR_EACH (const char *, argument, link->arguments)
+    append_all(&command,
+               strcmp(argument, INPUTS_MARK) == 0 ? inputs : WORDS(argument));
   APPEND(&command, "-o", output);
+  return command;
+}
+
+static struct list shortened(const struct link *link, struct list command) {
   return link->had_response ? through_response(command) : command;
 }
 
 /* Beside the output if possible, so that renaming delivers it. The draft has
    the output's own name, which the linker may record. */
 static void prepare_scratch(struct link *link) {
-  const char *temporary = getenv("TMPDIR");
   if (!link->discards_output)
     link->scratch = make_scratch(directory_of(link->output));
   if (!link->scratch)
-    link->scratch = make_scratch(temporary && *temporary ? temporary : "/tmp");
+    link->scratch = make_scratch(temporary_folder());
   if (!link->scratch || mkdir(text("%s/draft", link->scratch), 0700) != 0)
     fail("cannot write %s: %s", link->output, strerror(errno));
   link->draft = text("%s/draft/%s", link->scratch, basename(link->output));
@@ -92,32 +96,49 @@ static void prepare_scratch(struct link *link) {
 
 /* Where there is no device code, the linker takes nothing from our inputs. */
 static void link_without_image(const struct link *link) {
-  struct list inputs = WORDS(find_tool("libheddle-host-only.a"));
+  struct list inputs =
+      WORDS(find_tool(link->options.targets ? "libheddle-placeholder.a"
+                                            : "libheddle-host-only.a"));
   if (!link->options.shared)
     APPEND(&inputs, "--push-state", "--as-needed", "-lgomp", "--pop-state");
-  if (!run(link_command(link, (struct list){0}, inputs, link->draft), NULL))
+  struct list command =
+      link_command(link, (struct list){0}, inputs, link->draft);
+  if (!run(shortened(link, command), NULL))
     exit(1);
 }
 
-static void link_with_image(const struct link *link, struct list inputs) {
+static void link_with_image(const struct link *link, struct list inputs,
+                            const char *libgomp) {
   const char *plugin = find_tool(LIBGOMP_PLUGIN);
   /* libgomp's dlopen finds a plugin that is already loaded. LD_LIBRARY_PATH
-     overrides a run path of the new kind. */
+     overrides a run path of the new kind. The plugin may need a newer C library
+     than the compiler links against, as conda's do. */
   struct list first =
-      WORDS("--enable-new-dtags", "--wrap=omp_target_associate_ptr",
-            "--wrap=GOMP_target_data_ext");
+      WORDS("--enable-new-dtags", "--allow-shlib-undefined",
+            "--wrap=omp_target_associate_ptr", "--wrap=GOMP_target_data_ext");
+  if (libgomp)
+    APPEND(&first, "-rpath", directory_of(libgomp));
   APPEND(&inputs, "--push-state", "-Bdynamic", "--no-as-needed", plugin,
          "-lgomp", "--pop-state", "-rpath", directory_of(plugin));
   if (link->dependency_file)
     APPEND(&inputs, "--dependency-file=/dev/null");
   struct list command = link_command(link, first, inputs, link->draft);
+  FOR_EACH (const char *, argument, command)
+    if (libgomp && names_libgomp(argument))
+      command.items[argument_index] = (void *)libgomp;
   if (link->options.verbose)
     show_command(command);
   /* The first link has shown whatever a successful one has to say. */
   struct bytes messages;
-  if (!run(command, &messages))
-    fail("cannot link the device image into %s:\n%s", link->output,
-         messages.data);
+  if (run(shortened(link, command), &messages))
+    return;
+  if (libgomp)
+    fail("cannot link %s with %s, which stands in for a libgomp that cannot "
+         "offload; if it is too old, set " LIBGOMP_VARIABLE
+         " to a newer one:\n%s",
+         link->output, libgomp, messages.data);
+  fail("cannot link the device image into %s:\n%s", link->output,
+       messages.data);
 }
 
 /* The first link wrote it, with the draft as the target. */
@@ -144,13 +165,28 @@ static struct bytes concatenate(struct bytes first, struct bytes second) {
   return both;
 }
 
-static void add_device_code(const struct link *link) {
-  struct bytes draft = map_file(link->draft);
-  if (find_section(draft, ".gnu.offload_funcs").size)
+static void warn_of_foreign_regions(const struct link *link,
+                                    struct bytes draft) {
+  if (imports(draft, "GOACC_parallel_keyed"))
+    warning("%s has OpenACC regions, which will run on the host; Heddle "
+            "offloads only OpenMP",
+            link->output);
+  if (imports(draft, "GOMP_target_ext"))
     warning("%s has target regions that Heddle did not compile, which will "
             "run on the host; compile them with heddle-gcc -fopenmp",
             link->output);
+}
+
+static void add_device_code(const struct link *link) {
+  struct bytes draft = map_file(link->draft);
+  warn_of_foreign_regions(link, draft);
   struct bytes units = find_section(draft, HEDDLE_IR_SECTION);
+  struct bytes constants = find_section(draft, HEDDLE_CONSTANTS_SECTION);
+  if (!units.size && !constants.size &&
+      find_section(draft, HEDDLE_TABLE_SECTION).size)
+    fail("the device code of %s has been lost; make the linker script, objcopy "
+         "or strip keep the section " HEDDLE_IR_SECTION,
+         link->output);
   if (!units.size)
     return;
   if (link->options.is_static)
@@ -158,9 +194,11 @@ static void add_device_code(const struct link *link) {
          "GPU's driver is a shared library; drop -static, or add "
          "-foffload=disable to run on the host",
          link->output);
-  units = concatenate(units, find_section(draft, HEDDLE_CONSTANTS_SECTION));
+  units = concatenate(units, constants);
+  const char *libgomp = choose_libgomp(link->arguments);
+  struct options options = with_stored_choices(link->options, units);
   link_with_image(
-      link, build_image(&link->options, units, link->scratch, link->output));
+      link, build_image(&options, units, link->scratch, link->output), libgomp);
 }
 
 static void deliver(const struct link *link) {
@@ -176,8 +214,8 @@ int main(int argc, char **argv) {
   /* Or GCC's own offload compiler would run, where it is installed. */
   unsetenv("OFFLOAD_TARGET_NAMES");
   if (link.relocatable)
-    become(
-        link_command(&link, (struct list){0}, (struct list){0}, link.output));
+    become(shortened(&link, link_command(&link, (struct list){0},
+                                         (struct list){0}, link.output)));
 
   prepare_scratch(&link);
   link_without_image(&link);

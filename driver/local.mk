@@ -1,7 +1,10 @@
 noinst_LIBRARIES += driver/libdriver.a
 driver_libdriver_a_SOURCES = \
+  driver/compiler.c driver/compiler.h \
   driver/device-image.c driver/device-image.h \
   driver/files.c driver/files.h \
+  driver/heddle-flags.c driver/heddle-flags.h \
+  driver/libgomp.c driver/libgomp.h \
   driver/locate.c driver/locate.h \
   driver/options.c driver/options.h \
   driver/process.c driver/process.h \
@@ -11,51 +14,78 @@ driver_libdriver_a_SOURCES = \
 DRIVER_LIBS = driver/libdriver.a support/libsupport.a
 
 bin_PROGRAMS += bin/heddle bin/heddle-gcc bin/heddle-g++ bin/heddle-gfortran
-bin_heddle_SOURCES = driver/heddle.c
-bin_heddle_LDADD = $(DRIVER_LIBS)
+bin_heddle_SOURCES = driver/add-gcc.c driver/commands.h driver/doctor.c \
+  driver/heddle.c
+bin_heddle_LDADD = $(DRIVER_LIBS) -ldl
 bin_heddle_gcc_SOURCES = driver/wrapper.c
-bin_heddle_gcc_CPPFLAGS = $(AM_CPPFLAGS) -DWRAPPED=CONFIGURED_GCC
+bin_heddle_gcc_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_C
 bin_heddle_gcc_LDADD = $(DRIVER_LIBS)
 bin_heddle_g___SOURCES = driver/wrapper.c
-bin_heddle_g___CPPFLAGS = $(AM_CPPFLAGS) -DWRAPPED=CONFIGURED_GXX
+bin_heddle_g___CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_CXX
 bin_heddle_g___LDADD = $(DRIVER_LIBS)
 bin_heddle_gfortran_SOURCES = driver/wrapper.c
-bin_heddle_gfortran_CPPFLAGS = $(AM_CPPFLAGS) -DWRAPPED=CONFIGURED_GFORTRAN
+bin_heddle_gfortran_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_FORTRAN
 bin_heddle_gfortran_LDADD = $(DRIVER_LIBS)
 
 tools_PROGRAMS += lib/heddle/heddle-ld
 lib_heddle_heddle_ld_SOURCES = driver/link.c
 lib_heddle_heddle_ld_LDADD = $(DRIVER_LIBS)
 
-# This goes into users' programs, so the builder's CFLAGS stay out of it.
-tools_DATA += lib/heddle/libheddle-host-only.a
-lib/heddle/libheddle-host-only.a: driver/host-only.c include/image.h
+# These go into users' programs, so the builder's CFLAGS stay out of them.
+STAND_INS = lib/heddle/libheddle-host-only.a lib/heddle/libheddle-placeholder.a
+lib/heddle/libheddle-%.a: driver/%.c include/image.h
 	$(AM_V_GEN)$(MKDIR_P) lib/heddle driver && \
-	  $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -c $< -o driver/host-only.o && \
-	  $(AR) rcs $@ driver/host-only.o
+	  $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -c $< -o driver/$*.o && \
+	  $(AR) rcs $@ driver/$*.o
 
-tools_DATA += lib/heddle/heddle.specs
 lib/heddle/heddle.specs: driver/heddle.specs
 	$(AM_V_GEN)$(MKDIR_P) lib/heddle && cp $< $@
 
-EXTRA_DIST += driver/host-only.c driver/heddle.specs
-CLEANFILES += driver/host-only.o lib/heddle/libheddle-host-only.a \
+tools_DATA += $(STAND_INS) lib/heddle/heddle.specs
+EXTRA_DIST += driver/host-only.c driver/placeholder.c driver/heddle.specs \
+  driver/plugin.mk
+CLEANFILES += driver/host-only.o driver/placeholder.o $(STAND_INS) \
   lib/heddle/heddle.specs
 
-# Fills the folder $$tools with the shims that "heddle env" puts on PATH, and
-# with the parts of CUDA that quickstart fetched, if it had to.
+# make plugin GCC=COMMAND: what "heddle add-gcc" does, but keeping the objects.
+plugin: all
+	@GXX=$$(command -v "$$(echo "$(GCC)" | sed -E 's,gcc([^/]*)$$,g++\1,')") || \
+	  { echo 'usage: make plugin GCC=gcc-13' >&2; exit 1; }; \
+	export GXX; folder=plugins/gcc-$$("$$GXX" -dumpfullversion) && \
+	$(MKDIR_P) $$folder lib/heddle/$$folder && \
+	ln -sfn "$(abs_srcdir)" $$folder/source && \
+	$(MAKE) -s -C $$folder -f source/driver/plugin.mk WARNINGS="$(WARNINGS)" && \
+	cp $$folder/*.so lib/heddle/$$folder
+.PHONY: plugin
+
+# The folders of lib/heddle, in $$tools:
+#   shims    what "heddle env" puts on PATH
+#   libgomp  a link to a libgomp that can offload, for GCCs whose own cannot
+#   cuda     the parts of CUDA that quickstart fetched, if it had to
+#   source   what "heddle add-gcc" compiles
+#   plugins  what it made
+TOOL_FOLDERS = shims libgomp cuda source plugins
 SHIMS = gcc:gcc cc:gcc g++:g++ c++:g++ gfortran:gfortran
-complete_tools = $(MKDIR_P) "$$tools/shims" && \
+complete_tools = $(MKDIR_P) "$$tools/shims" "$$tools/libgomp" && \
   for shim in $(SHIMS); do \
     ln -sf "../../../bin/heddle-$${shim\#*:}" "$$tools/shims/$${shim%:*}" || exit; \
   done && \
+  ln -sf "$(OFFLOADING_LIBGOMP)" "$$tools/libgomp/libgomp.so.1" && \
   if test -d $(srcdir)/.cuda; then cp -RTu $(srcdir)/.cuda "$$tools/cuda"; fi
+remove_tool_folders = for folder in $(TOOL_FOLDERS); do rm -rf "$$tools/$$folder"; done
 
 all-local:
-	$(AM_V_at)tools=lib/heddle && $(complete_tools)
+	$(AM_V_at)tools=lib/heddle && $(complete_tools) && \
+	  ln -sfn "$(abs_srcdir)" "$$tools/source"
 install-exec-local:
-	tools="$(DESTDIR)$(toolsdir)" && $(complete_tools)
+	tools="$(DESTDIR)$(toolsdir)" && $(complete_tools) && \
+	for file in driver/plugin.mk $$(cd $(srcdir) && \
+	    find include plugin -name '*.cc' -o -name '*.h' -o -name '*.def'); do \
+	  $(MKDIR_P) "$$tools/source/$${file%/*}" && \
+	  $(INSTALL_DATA) $(srcdir)/$$file "$$tools/source/$$file" || exit; \
+	done && \
+	if test -d lib/heddle/plugins; then cp -R lib/heddle/plugins "$$tools"; fi
 uninstall-local:
-	rm -rf "$(DESTDIR)$(toolsdir)/shims" "$(DESTDIR)$(toolsdir)/cuda"
+	tools="$(DESTDIR)$(toolsdir)" && $(remove_tool_folders)
 mostlyclean-local:
-	rm -rf lib/heddle/shims lib/heddle/cuda
+	tools=lib/heddle && $(remove_tool_folders) && rm -rf plugins

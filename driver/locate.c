@@ -10,6 +10,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+const char *setting(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
+const char *temporary_folder(void) {
+  const char *folder = setting("TMPDIR");
+  return folder ? folder : "/tmp";
+}
+
 const char *find_root(void) {
   const char *program = realpath("/proc/self/exe", NULL);
   if (!program)
@@ -55,18 +65,9 @@ const char *find_program(const char *name, const char *folders) {
   return NULL;
 }
 
-const char *find_compiler(const char *name) {
-  const char *path = find_program(name, path_without_shims());
-  if (!path)
-    fail("cannot find %s; install GCC " CONFIGURED_GCC_VERSION
-         "'s %s, or add its folder to PATH",
-         name, basename(name));
-  return path;
-}
-
 const char *find_llc(void) {
-  const char *name = getenv("HEDDLE_LLC");
-  if (!name || !*name)
+  const char *name = setting("HEDDLE_LLC");
+  if (!name)
     name = CONFIGURED_LLVM_BINDIR "/llc";
   const char *path = find_program(name, path_without_shims());
   if (!path)

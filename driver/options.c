@@ -1,14 +1,11 @@
 #include "options.h"
 
-#include <ctype.h>
+#include "heddle-flags.h"
+
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define SCHEMES "auto, serial, if-master, busy-wait, split, dynamic"
 #define ARCHITECTURES "75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121"
-
-enum { WIDEST_TEAM = 1024, MOST_COARSENING = 64 };
 
 /* The state of -foffload= before a target is named, and after "default". */
 enum { TARGETS_UNSET = 4 };
@@ -37,58 +34,43 @@ static const char *const harmless_patterns[] = {
     "-fno-math-errno",
 };
 
-static char *lower_case(const char *string) {
-  char *copy = text("%s", string);
-  for (char *c = copy; *c; c++)
-    *c = (char)tolower((unsigned char)*c);
-  return copy;
-}
-
-static bool is_listed(const char *word, const char *list) {
-  return *word && is_one_of(word, split(list, ", "));
-}
-
-/* 0 unless TEXT is a decimal number from 1 to MOST. */
-static unsigned number_up_to(const char *string, unsigned most) {
-  char *end;
-  unsigned long number = strtoul(string, &end, 10);
-  return isdigit((unsigned char)*string) && !*end && number <= most ? number
-                                                                    : 0;
-}
-
-static void parse_heddle_flag(struct options *options, const char *flag) {
-  const char *value;
-  if ((value = after(flag, "-fheddle-scheme="))) {
-    if (!is_listed(lower_case(value), SCHEMES))
-      fail("unknown scheme in '%s'; the schemes are " SCHEMES, flag);
-  } else if ((value = after(flag, "-fheddle-width="))) {
-    unsigned width = number_up_to(value, WIDEST_TEAM);
-    if (__builtin_popcount(width) != 1)
-      fail("'%s': the width must be a power of two from 1 to %d", flag,
-           WIDEST_TEAM);
-  } else if ((value = after(flag, "-fheddle-coarsen="))) {
-    if (!number_up_to(value, MOST_COARSENING))
-      fail("'%s': the factor must be a number from 1 to %d", flag,
-           MOST_COARSENING);
-  } else {
-    fail("unknown option '%s'; the valid ones are -fheddle-scheme=NAME, "
-         "-fheddle-width=N and -fheddle-coarsen=N",
-         flag);
-  }
-  APPEND(&options->device_flags, lower_case(flag));
-}
+/* Those of Clang and of NVIDIA's compilers. */
+static const struct {
+  const char *pattern, *ours;
+} foreign_options[] = {
+    {"-fopenmp-targets=*", "-foffload=nvptx"},
+    {"-mp=gpu*", "-fopenmp"},
+    {"--offload-arch=*", "-foffload-options=-march=sm_NN"},
+    {"-Xopenmp-target*", "-foffload-options=-march=sm_NN"},
+    {"-gpu=*", "-foffload-options=-march=sm_NN"},
+    {"-Rpass*", "-fopt-info-omp"},
+    {"-Minfo*", "-fopt-info-omp"},
+};
 
 /* Older architectures than Heddle's oldest are let through, because Makefiles
    written for stock GCC name them as a lower bound. */
 static unsigned parse_architecture(const char *name) {
   const char *digits = after(lower_case(name), "sm_");
-  unsigned number = digits ? number_up_to(digits, 999) : 0;
+  long number = digits ? number_up_to(digits, LAST_ARCHITECTURE) : 0;
   if (number < 30 ||
       (number >= OLDEST_ARCHITECTURE && !is_listed(digits, ARCHITECTURES)))
     fail("unknown GPU architecture '%s'; use sm_NN, where NN is one "
          "of " ARCHITECTURES,
          name);
   return number;
+}
+
+static void parse_architectures(struct options *options, const char *value) {
+  struct list names = split(value, ",");
+  FOR_EACH (const char *, name, names)
+    options->architectures.has[parse_architecture(name)] = true;
+}
+
+unsigned next_architecture(const struct architectures *set, unsigned number) {
+  while (++number <= LAST_ARCHITECTURE)
+    if (set->has[number])
+      return number;
+  return 0;
 }
 
 static bool is_harmless(const char *option) {
@@ -114,9 +96,11 @@ static bool parse_shared_option(struct options *options, const char *option) {
 static void parse_device_option(struct options *options, const char *option) {
   if (after(option, "-march=") || after(option, "-misa=") ||
       after(option, "-march-map="))
-    options->architecture = parse_architecture(strchr(option, '=') + 1);
+    parse_architectures(options, strchr(option, '=') + 1);
   else if (after(option, "-fheddle-"))
-    parse_heddle_flag(options, option);
+    APPEND(&options->device_flags, check_heddle_flag(option));
+  else if (IS_ONE_OF(option, "-g", "-g1", "-g2", "-g3"))
+    APPEND(&options->device_flags, "-g");
   else if (*option != '-')
     fail("'%s' is not an option; write -foffload-options=[TARGET=]-OPTION",
          option);
@@ -179,6 +163,13 @@ static void parse_offload(struct options *options, const char *value,
       parse_device_option(options, word);
 }
 
+static void refuse_foreign_option(const char *option) {
+  for (size_t i = 0; i < LENGTH(foreign_options); i++)
+    if (fnmatch(foreign_options[i].pattern, option, 0) == 0)
+      fail("'%s' is another compiler's option; with Heddle, write %s", option,
+           foreign_options[i].ours);
+}
+
 /* Takes an option that GCC must not see. */
 static bool parse_own_option(struct options *options, const char *option) {
   const char *value;
@@ -187,7 +178,7 @@ static bool parse_own_option(struct options *options, const char *option) {
   else if ((value = after(option, "-foffload-options=")))
     parse_offload(options, value, false);
   else if (after(option, "-fheddle-"))
-    parse_heddle_flag(options, option);
+    APPEND(&options->device_flags, check_heddle_flag(option));
   else
     return false;
   return true;
@@ -214,13 +205,15 @@ struct options parse_options(struct list arguments) {
       APPEND(&options.ours, argument);
       continue;
     }
+    refuse_foreign_option(argument);
     APPEND(&options.for_gcc, argument);
     if (parse_gcc_option(&options, argument))
       APPEND(&options.ours, argument);
     else if (is_one_of(argument, words_from(takes_value)))
       APPEND(&options.for_gcc, list_at(&arguments, ++i));
   }
-  if (options.targets == TARGETS_UNSET)
+  options.names_targets = options.targets != TARGETS_UNSET;
+  if (!options.names_targets)
     options.targets = TARGET_NVPTX;
   return options;
 }

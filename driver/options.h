@@ -11,10 +11,23 @@ enum { TARGET_NVPTX = 1, TARGET_EMULATOR = 2 };
 
 /* PTX for this runs on every later GPU too. */
 enum { OLDEST_ARCHITECTURE = 75 };
+enum { LAST_ARCHITECTURE = 999 };
+
+struct architectures {
+  bool has[LAST_ARCHITECTURE + 1]; /* [90] for sm_90 */
+};
+
+/* The lowest of SET that is above NUMBER, or 0. */
+unsigned next_architecture(const struct architectures *set, unsigned number);
+
+/* How an object stores what it was compiled for. */
+#define ARCHITECTURE_FLAG "-march=sm_"
+#define EMULATOR_FLAG "-foffload=emulator"
 
 struct options {
   unsigned targets;
-  unsigned architecture; /* 90 for sm_90; 0 if none was named */
+  bool names_targets;
+  struct architectures architectures;
   bool openmp, shared, is_static, save_temps, verbose;
   struct list device_flags; /* for the plugin and heddle-lower, normalised */
   struct list ignored;      /* device options that Heddle cannot honour */

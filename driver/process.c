@@ -78,18 +78,23 @@ static pid_t start(struct list command, int log) {
   return process;
 }
 
-bool run(struct list command, struct bytes *output) {
+/* A file for the OUTPUT of a child, or -1 if that is null. */
+static int prepare_child(const char *name, const struct bytes *output) {
   int log = output ? memfd_create("heddle-output", MFD_CLOEXEC) : -1;
   if (output && log < 0)
-    fail("cannot run %s: %s", program_of(command), strerror(errno));
+    fail("cannot run %s: %s", name, strerror(errno));
   /* An ignored SIGCHLD is inherited, and would discard the status. */
   signal(SIGCHLD, SIG_DFL);
-  child = start(command, log);
+  fflush(stdout);
+  return log;
+}
+
+static bool await_child(const char *name, int log, struct bytes *output) {
   if (interruption)
     interrupt(interruption);
   int status;
   if (waitpid(child, &status, 0) < 0)
-    fail("cannot wait for %s: %s", program_of(command), strerror(errno));
+    fail("cannot wait for %s: %s", name, strerror(errno));
   child = 0;
   if (interruption)
     exit(1);
@@ -98,9 +103,30 @@ bool run(struct list command, struct bytes *output) {
     close(log);
   }
   if (WIFSIGNALED(status))
-    fail("%s was ended by a signal: %s", program_of(command),
-         strsignal(WTERMSIG(status)));
+    fail("%s was ended by a signal: %s", name, strsignal(WTERMSIG(status)));
   return WEXITSTATUS(status) == 0;
+}
+
+bool run(struct list command, struct bytes *output) {
+  int log = prepare_child(program_of(command), output);
+  child = start(command, log);
+  return await_child(program_of(command), log, output);
+}
+
+bool run_apart(void (*action)(void), const char *name, struct bytes *output) {
+  int log = prepare_child(name, output);
+  pid_t process = fork();
+  if (process < 0)
+    fail("cannot run %s: %s", name, strerror(errno));
+  if (process == 0) {
+    scratch = NULL; /* It is the parent's to remove. */
+    dup2(log, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    action();
+    exit(0);
+  }
+  child = process;
+  return await_child(name, log, output);
 }
 
 const char *shell_quote(const char *word) {

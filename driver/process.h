@@ -14,6 +14,9 @@ _Noreturn void become(struct list command);
    command wrote to both streams. */
 bool run(struct list command, struct bytes *output);
 
+/* The same for ACTION, called NAME, which runs in a copy of this process. */
+bool run_apart(void (*action)(void), const char *name, struct bytes *output);
+
 /* A new folder in PARENT, or null. It is removed on exit, and when a signal
    ends this process. There can be only one. */
 const char *make_scratch(const char *parent);

@@ -23,6 +23,11 @@ static struct bytes slice(struct bytes whole, uint64_t offset, uint64_t size) {
   return (struct bytes){whole.data + offset, size};
 }
 
+static bool has_name_at(struct bytes names, uint64_t offset, const char *name) {
+  struct bytes found = slice(names, offset, strlen(name) + 1);
+  return found.size && memcmp(found.data, name, found.size) == 0;
+}
+
 static Elf64_Shdr section_header(struct bytes file, const Elf64_Ehdr *header,
                                  uint64_t index) {
   Elf64_Shdr section = {0};
@@ -52,9 +57,21 @@ struct bytes find_section(struct bytes file, const char *name) {
 
   for (uint64_t i = 0; i < count && i < file.size / sizeof first; i++) {
     Elf64_Shdr section = section_header(file, &header, i);
-    struct bytes found = slice(names, section.sh_name, strlen(name) + 1);
-    if (found.size && memcmp(found.data, name, found.size) == 0)
+    if (has_name_at(names, section.sh_name, name))
       return slice(file, section.sh_offset, section.sh_size);
   }
   return (struct bytes){0};
+}
+
+bool imports(struct bytes file, const char *symbol) {
+  struct bytes symbols = find_section(file, ".dynsym");
+  struct bytes names = find_section(file, ".dynstr");
+  Elf64_Sym entry;
+  for (size_t at = 0; at + sizeof entry <= symbols.size; at += sizeof entry) {
+    memcpy(&entry, symbols.data + at, sizeof entry);
+    if (entry.st_shndx == SHN_UNDEF &&
+        has_name_at(names, entry.st_name, symbol))
+      return true;
+  }
+  return false;
 }

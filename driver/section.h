@@ -1,4 +1,4 @@
-/* Reading a section of an ELF file. */
+/* Reading an ELF file. */
 #ifndef HEDDLE_DRIVER_SECTION_H
 #define HEDDLE_DRIVER_SECTION_H
 
@@ -9,5 +9,8 @@ struct bytes map_file(const char *path);
 
 /* Empty unless FILE is a sound 64-bit ELF file that has the section. */
 struct bytes find_section(struct bytes file, const char *name);
+
+/* Whether FILE expects SYMBOL from a shared library. */
+bool imports(struct bytes file, const char *symbol);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "files.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *after(const char *string, const char *prefix) {
@@ -11,6 +13,20 @@ const char *after(const char *string, const char *prefix) {
 bool ends_with(const char *string, const char *suffix) {
   size_t length = strlen(string), tail = strlen(suffix);
   return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+char *lower_case(const char *string) {
+  char *copy = text("%s", string);
+  for (char *c = copy; *c; c++)
+    *c = (char)tolower((unsigned char)*c);
+  return copy;
+}
+
+long number_up_to(const char *string, long most) {
+  char *end;
+  long number = strtol(string, &end, 10);
+  return isdigit((unsigned char)*string) && !*end && number <= most ? number
+                                                                    : -1;
 }
 
 struct list words_from(const char *const *items) {
@@ -30,6 +46,10 @@ bool is_one_of(const char *word, struct list choices) {
     if (strcmp(word, choice) == 0)
       return true;
   return false;
+}
+
+bool is_listed(const char *word, const char *list) {
+  return *word && is_one_of(word, split(list, ", "));
 }
 
 struct list split(const char *string, const char *separators) {

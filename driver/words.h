@@ -7,6 +7,9 @@
 /* What follows PREFIX in STRING, or null if it does not start with that. */
 const char *after(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
+char *lower_case(const char *string);
+/* -1 unless STRING is a decimal number no greater than MOST. */
+long number_up_to(const char *string, long most);
 
 /* ITEMS up to the first null. */
 struct list words_from(const char *const *items);
@@ -17,6 +20,8 @@ void append_all(struct list *list, struct list more);
 
 bool is_one_of(const char *word, struct list choices);
 #define IS_ONE_OF(word, ...) is_one_of(word, WORDS(__VA_ARGS__))
+/* Whether WORD is in a LIST such as "one, two". */
+bool is_listed(const char *word, const char *list);
 
 /* Empty fields are kept. */
 struct list split(const char *string, const char *separators);

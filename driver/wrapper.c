@@ -1,37 +1,32 @@
-/* heddle-gcc, heddle-g++ and heddle-gfortran: the compiler WRAPPED, with the
-   plugin loaded and heddle-ld in front of its linker. */
-#include "driver/configured.h"
+/* heddle-gcc, heddle-g++ and heddle-gfortran: GCC's command for LANGUAGE, with
+   the plugin loaded and heddle-ld in front of its linker. */
+#include "compiler.h"
+#include "heddle-flags.h"
 #include "locate.h"
 #include "options.h"
 #include "process.h"
 #include "response.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Another GCC may fail to load the plugin before that can say why. */
-static void check_version(const char *compiler) {
-  struct list command = {0};
-  struct bytes output;
-  APPEND(&command, compiler, "-dumpfullversion");
-  if (!run(command, &output))
-    fail("%s is not GCC; put GCC " CONFIGURED_GCC_VERSION " first on PATH",
-         compiler);
-  const char *version = split(output.data, "\n").items[0];
-  if (strcmp(version, CONFIGURED_GCC_VERSION) != 0)
-    fail("Heddle's plugin was built for GCC " CONFIGURED_GCC_VERSION
-         ", but %s is GCC %s; put GCC " CONFIGURED_GCC_VERSION
-         " first on PATH, or rebuild Heddle with ./configure CC=%s",
-         compiler, version, shell_quote(find_compiler(CONFIGURED_GCC)));
+/* What an object remembers for the link step. */
+static struct list flags_to_store(const struct options *options) {
+  struct list flags = {0};
+  append_all(&flags, options->device_flags);
+  if (options->targets & TARGET_EMULATOR)
+    APPEND(&flags, EMULATOR_FLAG);
+  /* The last one, which "declare variant" sees, must be the oldest. */
+  for (unsigned number = LAST_ARCHITECTURE; number; number--)
+    if (options->architectures.has[number])
+      APPEND(&flags, text(ARCHITECTURE_FLAG "%u", number));
+  return flags;
 }
 
 static void load_plugin(struct list *command, const struct options *options) {
-  check_version(command->items[0]);
-  APPEND(command, text("-fplugin=%s", find_tool("heddle.so")));
-  struct list flags = {0};
-  append_all(&flags, options->device_flags);
-  if (options->architecture)
-    APPEND(&flags, text("-march=sm_%u", options->architecture));
+  APPEND(command, text("-fplugin=%s", find_gcc_plugin(program_of(*command))));
+  struct list flags = flags_to_store(options);
   /* GCC drops the last character of a value that has an "=" in it
      (parse_plugin_arg_opt), so such a value gets a space to lose. */
   FOR_EACH (const char *, flag, flags)
@@ -57,8 +52,19 @@ static void add_heddle(struct list *command, const struct options *options) {
   append_all(command, options->for_gcc);
 }
 
-static bool is_openacc_alone(struct list arguments) {
-  return is_one_of("-fopenacc", arguments) && !is_one_of("-fopenmp", arguments);
+/* OpenACC without OpenMP is left to GCC's own offload compiler, if it has one.
+ */
+static bool gcc_offloads_itself(const char *compiler, struct list arguments) {
+  return is_one_of("-fopenacc", arguments) &&
+         !is_one_of("-fopenmp", arguments) &&
+         (part_of(compiler, "prog", "accel/nvptx-none/mkoffload") ||
+          part_of(compiler, "prog", "accel/amdgcn-amdhsa/mkoffload"));
+}
+
+/* A link to this program with a name like heddle-gcc-13 runs gcc-13. */
+static void obey_name(const char *name) {
+  if (fnmatch("*-[1-9][0-9]", basename(name), 0) == 0)
+    setenv(GCC_VARIABLE, text("gcc%s", strrchr(name, '-')), 1);
 }
 
 int main(int argc, char **argv) {
@@ -66,11 +72,19 @@ int main(int argc, char **argv) {
   bool had_response;
   struct list arguments = expand_responses(
       words_from((const char *const *)argv + 1), &had_response);
-  struct list command = WORDS(find_compiler(WRAPPED));
+  obey_name(argv[0]);
+  struct list command = WORDS(find_compiler(LANGUAGE));
   /* A compiler cache behind us would find the shims and call us again. */
   setenv("PATH", path_without_shims(), 1);
 
-  if (is_openacc_alone(arguments)) {
+  if (arguments.count == 1 && is_one_of("--help", arguments)) {
+    APPEND(&command, "--help");
+    bool succeeded = run(command, NULL);
+    puts("\nHeddle's options:");
+    print_options();
+    return !succeeded;
+  }
+  if (gcc_offloads_itself(program_of(command), arguments)) {
     append_all(&command, arguments);
   } else {
     struct options options = parse_options(arguments);

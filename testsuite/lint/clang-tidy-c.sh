@@ -2,7 +2,7 @@
 . "$TOP/testsuite/lint/parts/sources.sh"
 
 mapfile -t flags < <(make_value AM_CPPFLAGS && make_value LLVM_CPPFLAGS)
-flags+=(-I. '-DPACKAGE_STRING=""' -DWRAPPED=CONFIGURED_GCC)
+flags+=(-I. '-DPACKAGE_STRING=""' '-DPACKAGE_VERSION=""' -DLANGUAGE=LANGUAGE_C)
 
 sources -name '*.c' \( ! -path 'testsuite/*' -o -path 'testsuite/unit/*' \) \
   ! -path 'runtime/*' ! -path 'examples/*' ! -path 'bench/*' |

@@ -1,4 +1,5 @@
 /* The driver's parsers. */
+#include "driver/compiler.h"
 #include "driver/device-image.h"
 #include "driver/process.h"
 #include "driver/response.h"
@@ -28,13 +29,15 @@ static const struct {
     {"-foffload-options=-march=SM_90", TARGET_NVPTX, 90},
     {"-foffload-options=nvptx-none=-march=sm_120", TARGET_NVPTX, 120},
     {"-foffload-options=amdgcn-amdhsa=-march=gfx906", TARGET_NVPTX, 0},
+    {"-foffload-options=-march=sm_90,sm_80", TARGET_NVPTX, 80},
     {"-march=native -o -foffload=disable", TARGET_NVPTX, 0},
 };
 
 START_TEST(selects_targets) {
   struct options options = parse(selections[_i].line);
   ck_assert_uint_eq(options.targets, selections[_i].targets);
-  ck_assert_uint_eq(options.architecture, selections[_i].architecture);
+  ck_assert_uint_eq(next_architecture(&options.architectures, 0),
+                    selections[_i].architecture);
 }
 END_TEST
 
@@ -83,14 +86,28 @@ START_TEST(finds_sections_only_in_sound_files) {
 }
 END_TEST
 
-START_TEST(takes_the_lowest_stored_architecture) {
+START_TEST(reads_what_objects_were_compiled_for) {
   char units[] = "c\"-march=sm_75\" \"heddle-flags\"=\"-g\"\0"
                  "\"heddle-flags\"=\"-march=sm_90\"\0"
-                 "\"heddle-flags\"=\"-g -march=sm_80\"";
-  ck_assert_uint_eq(stored_architecture((struct bytes){units, sizeof units}),
-                    80);
-  ck_assert_uint_eq(stored_architecture((struct bytes){units, strlen(units)}),
-                    0);
+                 "\"heddle-flags\"=\"-foffload=emulator -march=sm_80\"";
+  struct bytes all = {units, sizeof units};
+  struct options options = with_stored_choices(parse(""), all);
+  ck_assert_uint_eq(next_architecture(&options.architectures, 0), 80);
+  ck_assert_uint_eq(next_architecture(&options.architectures, 80), 90);
+  ck_assert_uint_eq(next_architecture(&options.architectures, 90), 0);
+  ck_assert_uint_eq(options.targets, TARGET_NVPTX | TARGET_EMULATOR);
+
+  options = with_stored_choices(parse("-foffload=nvptx=-march=sm_120"), all);
+  ck_assert_uint_eq(next_architecture(&options.architectures, 0), 120);
+  ck_assert_uint_eq(options.targets, TARGET_NVPTX);
+}
+END_TEST
+
+START_TEST(names_the_other_compilers) {
+  ck_assert_str_eq(sibling_of("gcc-13", LANGUAGE_CXX), "g++-13");
+  ck_assert_str_eq(sibling_of("/gcc/bin/c++", LANGUAGE_C), "/gcc/bin/gcc");
+  ck_assert_str_eq(sibling_of("x86_64-conda-linux-gnu-cc", LANGUAGE_FORTRAN),
+                   "x86_64-conda-linux-gnu-gfortran");
 }
 END_TEST
 
@@ -101,7 +118,8 @@ int main(void) {
   tcase_add_test(tests, reads_response_files);
   tcase_add_test(tests, quotes_for_the_shell);
   tcase_add_test(tests, finds_sections_only_in_sound_files);
-  tcase_add_test(tests, takes_the_lowest_stored_architecture);
+  tcase_add_test(tests, reads_what_objects_were_compiled_for);
+  tcase_add_test(tests, names_the_other_compilers);
   Suite *suite = suite_create("driver");
   suite_add_tcase(suite, tests);
   SRunner *runner = srunner_create(suite);

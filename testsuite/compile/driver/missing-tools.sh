@@ -16,10 +16,23 @@ HEDDLE_LLC=false refuses failed heddle-gcc -fopenmp main.c -o new
 [[ ! -e new ]]
 
 mkdir other
-printf '#!/bin/sh\necho 99.1.0\n' >other/gcc
+cat >other/gcc <<'END'
+#!/bin/sh
+cat "$0.version"
+END
 chmod +x other/gcc
-PATH=$PWD/other:$PATH refuses 'built for GCC [0-9.]+, but .* is GCC 99.1.0.*rebuild' \
+echo 99.1.0 >other/gcc.version
+PATH=$PWD/other:$PATH refuses 'is GCC 99.1.0, and Heddle needs GCC 12 to 15' \
   heddle-gcc -fopenmp main.c
+echo 13.99.0 >other/gcc.version
+HEDDLE_GCC=other/gcc refuses 'no plugin yet.*heddle add-gcc other/gcc$' \
+  heddle-gcc -fopenmp main.c
+cp other/gcc other/g++ && cp other/gcc.version other/g++.version
+refuses 'no plugin headers.*gcc-13-plugin-dev' heddle add-gcc other/gcc
+refuses 'cannot find g\+\+-10' heddle add-gcc gcc-10
+refuses 'does not name a GCC' heddle add-gcc clang
+ln -s "$BUILD/bin/heddle-gfortran" heddle-gfortran-10
+refuses 'cannot find gfortran-10' ./heddle-gfortran-10 main.f90
 refuses 'cannot find gfortran; install' env PATH="$BUILD/bin" heddle-gfortran main.f90
 
 mkdir -p cuda/bin cuda/nvvm/libdevice

@@ -12,10 +12,12 @@ refuses 'number from 1' heddle-gcc -fheddle-coarsen=-1 main.c
 refuses 'unknown option.*-fheddle-scheme' heddle-gcc -fheddle-schem=auto main.c
 refuses 'unknown GPU architecture.*90' heddle-gcc -foffload-options=-march=sm_91 main.c
 refuses 'has no options' heddle-gcc -foffload-options=nvptx main.c
+refuses "another compiler's.*-march=sm_NN" heddle-gcc --offload-arch=sm_80 main.c
 refuses 'usage' heddle frobnicate
 [[ ! -e a.out ]]
 prints '^Heddle [0-9]' heddle --version
 prints -foffload heddle --help
+prints -fheddle-scheme heddle-g++ --help
 
 is_silent heddle-gcc -fopenmp -foffload=nvptx-none -foffload=-lm -foffload=Emulator \
   '-foffload-options=nvptx-none=-O3 -latomic' -fheddle-scheme=Busy-Wait main.c
@@ -31,4 +33,15 @@ prints '^.version (7\.[3-9]|[89])' cat default.ptx
 heddle-gcc -fopenmp -foffload-options=-march=sm_90 -c main.c
 prints 'ptxas -arch=sm_90' heddle-gcc -v -fopenmp -save-temps main.o -o named
 prints '^.target sm_90' cat named.ptx
+
+# Each architecture gets machine code, from the PTX for the oldest.
+heddle-gcc -v -fopenmp -foffload-options=-march=sm_120,SM_80 -foffload=-march=sm_90 \
+  -save-temps main.o -o several 2>commands
+[[ $(grep -o -e '-arch=sm_[0-9]*' commands | xargs) == '-arch=sm_80 -arch=sm_90 -arch=sm_120' ]]
+prints '^.target sm_80' cat several.ptx
+
+# So does the emulator, if the link names no target.
+heddle-gcc -fopenmp -foffload=emulator -c main.c
+heddle-gcc main.o -o remembered
+offloads ./remembered
 has_no_temporaries

@@ -1,0 +1,81 @@
+/* heddle add-gcc: builds the plugin for one more GCC, from the sources that
+   are installed with Heddle. */
+#include "commands.h"
+#include "compiler.h"
+#include "driver/configured.h"
+#include "locate.h"
+#include "process.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool make_folder(const char *path) {
+  if (access(path, F_OK) == 0)
+    return access(path, W_OK) == 0;
+  return errno == ENOENT && make_folder(directory_of(path)) &&
+         mkdir(path, 0777) == 0;
+}
+
+static const char *make_plugin_folder(const char *version) {
+  struct list folders = plugin_folders(version);
+  FOR_EACH (const char *, folder, folders)
+    if (make_folder(folder))
+      return folder;
+  fail("cannot write %s; set XDG_DATA_HOME to a folder of your own",
+       join(folders, " or "));
+}
+
+static void build_in(const char *folder, const char *compiler) {
+  const char *make = find_program("make", path_without_shims());
+  if (!make)
+    fail("cannot find make; install it (apt install make)");
+  if (symlink(find_tool("source"), text("%s/source", folder)) != 0)
+    fail("cannot write in %s: %s", folder, strerror(errno));
+  setenv("GXX", compiler, 1);
+  unsetenv("MAKEFLAGS");
+  if (!run(WORDS(make, "-s", text("-j%ld", sysconf(_SC_NPROCESSORS_ONLN)), "-C",
+                 folder, "-f", "source/driver/plugin.mk"),
+           NULL))
+    fail("%s cannot build Heddle's plugin; it needs GMP's header (apt install "
+         "libgmp-dev, or conda install gmp)",
+         compiler);
+}
+
+/* The build runs in another folder. Links stay, as GCC's name may matter. */
+static const char *absolute(const char *path) {
+  return *path == '/' ? path : text("%s/%s", get_current_dir_name(), path);
+}
+
+int add_gcc(struct list arguments) {
+  if (arguments.count > 1)
+    fail("usage: heddle add-gcc [GCC]");
+  if (arguments.count)
+    setenv(GCC_VARIABLE, arguments.items[0], 1);
+  const char *compiler = find_compiler(LANGUAGE_CXX);
+  const char *version = version_of(compiler);
+  if (strcmp(version, CONFIGURED_GCC_VERSION) == 0) {
+    printf("Heddle already has the plugin for GCC %s.\n", version);
+    return 0;
+  }
+  require_supported(compiler, version);
+  if (!part_of(compiler, "file", "plugin/include/gcc-plugin.h"))
+    fail("%s has no plugin headers; install them (apt install "
+         "gcc-%ld-plugin-dev, or dnf install gcc-plugin-devel)",
+         compiler, strtol(version, NULL, 10));
+
+  const char *folder = make_plugin_folder(version);
+  const char *scratch = make_scratch(folder);
+  if (!scratch)
+    fail("cannot write in %s: %s", folder, strerror(errno));
+  fprintf(stderr, "Building the plugin for GCC %s in %s\n", version, folder);
+  build_in(scratch, absolute(compiler));
+  /* The plugin counts as present once its loader is, so that goes last. */
+  struct list files = WORDS("heddle-passes.so", GCC_PLUGIN);
+  FOR_EACH (const char *, file, files)
+    if (rename(text("%s/%s", scratch, file), text("%s/%s", folder, file)) != 0)
+      fail("cannot write in %s: %s", folder, strerror(errno));
+  return 0;
+}
