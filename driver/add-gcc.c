@@ -39,8 +39,8 @@ static void build_in(const char *folder, const char *compiler) {
   if (!run(WORDS(make, "-s", text("-j%ld", sysconf(_SC_NPROCESSORS_ONLN)), "-C",
                  folder, "-f", "source/driver/plugin.mk"),
            NULL))
-    fail("%s cannot build Heddle's plugin; it needs GMP's header (apt install "
-         "libgmp-dev, or conda install gmp)",
+    fail("%s cannot build Heddle's plugin; it needs the headers of GMP and MPC "
+         "(apt install libmpc-dev, or conda install mpc)",
          compiler);
 }
 

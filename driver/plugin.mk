@@ -24,7 +24,7 @@ plugin/gcc.h.gch: source/plugin/gcc.h
 	mkdir -p $(@D)
 	$(COMPILE) -fvisibility=hidden -x c++-header -o $@ $<
 
-%.o: source/%.cc plugin/gcc.h.gch
+plugin/%.o: source/plugin/%.cc plugin/gcc.h.gch
 	mkdir -p $(@D)
 	$(COMPILE) -fvisibility=hidden -include plugin/gcc.h -c -o $@ $<
 

@@ -17,6 +17,8 @@ template <unsigned number> static void give_argument(gcall *call) {
   set_result(call, argument(call, number));
 }
 
+static void give_null(gcall *call) { set_result(call, zero(ptr_type_node)); }
+
 template <int number> static void give_integer(gcall *call) {
   set_result(call, integer(integer_type_node, number));
 }
@@ -279,6 +281,11 @@ static const struct {
     {CFN_UBSAN_BOUNDS, do_nothing},
     {CFN_UBSAN_VPTR, do_nothing},
     {CFN_TSAN_FUNC_EXIT, do_nothing},
+
+    /* So does -finstrument-functions. GCC allows an unknown caller to be 0. */
+    BUILTIN(PROFILE_FUNC_ENTER, do_nothing),
+    BUILTIN(PROFILE_FUNC_EXIT, do_nothing),
+    BUILTIN(RETURN_ADDRESS, give_null),
 };
 
 static bool translate_listed(gcall *call, combined_fn function) {

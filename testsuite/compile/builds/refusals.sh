@@ -1,0 +1,71 @@
+# What a link cannot offload gets an error or a warning.
+# shellcheck shell=bash source=testsuite/harness/scenario.sh
+. "$TOP/testsuite/harness/scenario.sh"
+
+cat >library.c <<'END'
+#pragma omp declare target
+int factor = 2;
+int scale(int x) { return factor * x; }
+#pragma omp end declare target
+END
+cat >caller.c <<'END'
+#pragma omp declare target
+extern int factor;
+int scale(int x);
+#pragma omp end declare target
+int main(void) {
+  int x = 1;
+#pragma omp target map(x)
+  {
+    x += factor;
+    x = scale(x);
+  }
+  return x != 6;
+}
+END
+heddle-gcc -fopenmp -fPIC -c library.c caller.c
+heddle-gcc -fopenmp -shared library.o -o libscale.so
+for linker in bfd gold lld mold; do
+  refuses "caller.c:9:.*variable 'factor'.*same executable or library" \
+    heddle-gcc -fuse-ld=$linker -fopenmp caller.o -L. -lscale
+  refuses "caller.c:10:.*function 'scale'.*same executable or library" \
+    heddle-gcc -fuse-ld=$linker -fopenmp -shared caller.o -L. -lscale
+  refuses 'cannot be linked with -static' \
+    heddle-gcc -fuse-ld=$linker -fopenmp -static caller.o library.o
+done
+refuses 'cannot be linked with -static' heddle-gcc -fopenmp -static-pie caller.o library.o
+refuses 'static libgomp' heddle-gcc caller.o library.o -Wl,-Bstatic -lgomp -Wl,-Bdynamic
+objcopy --remove-section .heddle.ir caller.o stripped.o
+refuses 'device code of a.out has been lost' heddle-gcc -fopenmp stripped.o -L. -lscale
+[[ ! -e a.out ]]
+is_silent heddle-gcc -fopenmp -static -foffload=disable -Wl,--no-warnings caller.o library.o
+./a.out
+
+cat >acc.c <<'END'
+#include <openacc.h>
+int acc_sum(void) {
+  int sum = 0;
+#pragma acc parallel loop reduction(+ : sum)
+  for (int i = 0; i < 100; i++)
+    sum += acc_on_device(acc_device_host) ? i : 0;
+  return sum;
+}
+END
+cat >both.c <<'END'
+#include <omp.h>
+int acc_sum(void);
+int main(void) {
+  int before = acc_sum(), on_host = 1;
+#pragma omp target map(from : on_host)
+  on_host = omp_is_initial_device();
+  return on_host || before != 4950 || acc_sum() != 4950;
+}
+END
+heddle-gcc -fopenmp -foffload=emulator -c both.c
+for compiler in gcc heddle-gcc 'heddle-gcc -fopenmp'; do
+  $compiler -O2 -fopenacc -c acc.c
+  prints 'warning: a.out has OpenACC regions, which will run on the host' \
+    heddle-gcc -fopenacc -fopenmp both.o acc.o
+  offloads ./a.out
+done
+has_no_temporaries
