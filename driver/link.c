@@ -10,6 +10,7 @@
 #include "process.h"
 #include "response.h"
 #include "section.h"
+#include "wrapped.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -114,8 +115,7 @@ static void link_with_image(const struct link *link, struct list inputs,
      overrides a run path of the new kind. The plugin may need a newer C library
      than the compiler links against, as conda's do. */
   struct list first =
-      WORDS("--enable-new-dtags", "--allow-shlib-undefined",
-            "--wrap=omp_target_associate_ptr", "--wrap=GOMP_target_data_ext");
+      WORDS("--enable-new-dtags", "--allow-shlib-undefined", WRAP_OPTIONS);
   if (libgomp)
     APPEND(&first, "-rpath", directory_of(libgomp));
   APPEND(&inputs, "--push-state", "-Bdynamic", "--no-as-needed", plugin,

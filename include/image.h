@@ -172,6 +172,10 @@ struct heddle_device {
   int32_t max_task_priority;
 };
 
+/* Beside libgomp's, in heddle_target's flags: whether the compiler has kept the
+   construct's depend clauses. Objects from Heddle 0.1.0 have neither. */
+enum { HEDDLE_DEPENDENCES_WHOLE = 1 << 29, HEDDLE_DEPENDENCES_LOST = 1 << 30 };
+
 /* The libgomp plugin exports these. An image's constructor and destructor call
    the first two. Host code calls the third in place of GOMP_target_ext. */
 void heddle_register(const struct heddle_image *image,

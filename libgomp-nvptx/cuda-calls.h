@@ -49,6 +49,7 @@
   CALL(cuMemcpyDtoDAsync, _v2, void *to, const void *from, size_t size,        \
        void *stream)                                                           \
   CALL(cuStreamCreate, , void **stream, unsigned flags)                        \
+  CALL(cuStreamQuery, , void *stream)                                          \
   CALL(cuStreamSynchronize, , void *stream)                                    \
   CALL(cuLaunchKernel, , void *kernel, unsigned grid_x, unsigned grid_y,       \
        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,  \
@@ -72,6 +73,7 @@ enum {
   CUDA_ERROR_JIT_COMPILER_NOT_FOUND = 221,
   CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
   CUDA_ERROR_NOT_FOUND = 500,
+  CUDA_ERROR_NOT_READY = 600,
   CUDA_ERROR_ILLEGAL_ADDRESS = 700,
   CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES = 701,
   CUDA_ERROR_LAUNCH_TIMEOUT = 702,

@@ -10,6 +10,8 @@
 /* Idle memory is of no use to CUDA libraries in the same program. */
 enum { IDLE_SHARE_OF_MEMORY = 4 };
 
+_Thread_local bool is_helper;
+
 static struct device devices[MOST_DEVICES];
 static int device_count = -1;
 
@@ -50,11 +52,13 @@ int choose_devices(void) {
   const struct backend *backend = choose_backend(&count);
   device_count = count < MOST_DEVICES ? count : MOST_DEVICES;
   for (int number = 0; number < device_count; number++)
-    devices[number] = (struct device){.backend = backend,
-                                      .number = number,
-                                      .count = device_count,
-                                      .lock = PTHREAD_MUTEX_INITIALIZER,
-                                      .kernel_ended = PTHREAD_COND_INITIALIZER};
+    devices[number] =
+        (struct device){.backend = backend,
+                        .number = number,
+                        .count = device_count,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .kernel_ended = PTHREAD_COND_INITIALIZER,
+                        .transfer_ended = PTHREAD_COND_INITIALIZER};
   return device_count;
 }
 

@@ -16,11 +16,15 @@ struct device {
   size_t memory_bytes;
   struct heddle_stop *stop;
   struct pool pool;
-  /* The rest belongs to queue.c. */
+  /* The rest belongs to queue.c and transfers.c. */
   pthread_mutex_t lock;
-  pthread_cond_t kernel_ended;
+  pthread_cond_t kernel_ended, transfer_ended;
   struct queue *queues;
+  struct transfer *_Atomic transfers;
 };
+
+/* Whether this thread works beside the program's, and must spare them. */
+extern _Thread_local bool is_helper;
 
 enum direction { TO_DEVICE, TO_HOST, WITHIN_DEVICE };
 

@@ -1,14 +1,21 @@
 /* The back end for NVIDIA GPUs. It works in each device's primary context,
    which it shares with the CUDA runtime and its libraries. */
 #include "libgomp-nvptx/cuda-calls.h"
+#include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 #include "libgomp-nvptx/staging.h"
 
+#include <sched.h>
+#include <sys/param.h>
+
 enum {
   PLAIN_SHARED_BYTES = 48 * 1024, /* a kernel must ask for more */
   PRINT_BUFFER_BYTES = 16 << 20,  /* when full, it loses the oldest lines */
-  MINOR_VERSIONS = 10
+  MINOR_VERSIONS = 10,
+  NAPS_IN_A_WAIT = 64,
+  SHORTEST_NAP_NANOSECONDS = 20000,
+  LONGEST_NAP_NANOSECONDS = 200000
 };
 
 struct gpu {
@@ -16,7 +23,7 @@ struct gpu {
   uint32_t architecture;
   int most_shared_bytes;
   pthread_mutex_t limit_lock;
-  struct staging *staging;
+  struct staging *staging[WITHIN_DEVICE]; /* the bus goes both ways at once */
 };
 
 /* Makes the device's context current, and returns one to go back to, if any. */
@@ -72,7 +79,8 @@ static void open_gpu(struct device *device) {
   gpu->most_shared_bytes = device_attribute(
       device, handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   pthread_mutex_init(&gpu->limit_lock, NULL);
-  gpu->staging = create_staging(device);
+  gpu->staging[TO_DEVICE] = create_staging(device, TO_DEVICE);
+  gpu->staging[TO_HOST] = create_staging(device, TO_HOST);
 }
 
 /* Never lowers a limit, which CUDA code in the program may rely on. */
@@ -249,8 +257,25 @@ static void *create_stream(struct device *device) {
   return stream;
 }
 
+/* The driver waits by spinning, on a processor that the program may want. Naps
+   in proportion to the time so far add little to it. */
+static void nap_while_busy(struct device *device, void *stream) {
+  uint64_t start = nanoseconds();
+  while (TRY(device, cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY) {
+    long nap = (long)(nanoseconds() - start) / NAPS_IN_A_WAIT;
+    if (nap < SHORTEST_NAP_NANOSECONDS)
+      sched_yield();
+    else
+      nanosleep(
+          &(struct timespec){.tv_nsec = MIN(nap, LONGEST_NAP_NANOSECONDS)},
+          NULL);
+  }
+}
+
 /* This is also when the driver writes what kernels printed to stdout. */
 static void finish(struct device *device, void *stream) {
+  if (is_helper && current_region)
+    nap_while_busy(device, stream);
   MUST(device, current_region ? "finish the region" : "finish a copy",
        cuStreamSynchronize(stream));
 }
@@ -268,7 +293,7 @@ static void copy(struct device *device, void *stream, enum direction direction,
   if (size >= LEAST_STAGED_BYTES && direction != WITHIN_DEVICE &&
       is_pageable(device, direction == TO_DEVICE ? from : to)) {
     finish(device, stream);
-    if (copy_staged(((struct gpu *)device->state)->staging, direction, to, from,
+    if (copy_staged(((struct gpu *)device->state)->staging[direction], to, from,
                     size))
       return;
   }

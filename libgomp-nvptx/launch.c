@@ -109,8 +109,7 @@ static void read_object_inputs(struct queue *queue,
     if (!input->size)
       continue;
     char *object = NULL;
-    if (maps &&
-        (maps->kinds[input->slot] & MAP_KIND_MASK) == MAP_FIRSTPRIVATE) {
+    if (maps && kind_of(maps, input->slot) == MAP_FIRSTPRIVATE) {
       object = maps->host_addresses[input->slot];
       if (object)
         memcpy(&words[i], object + input->offset, input->size);

@@ -11,16 +11,23 @@ enum {
   GOMP_TYPE_NVPTX = 5,
   GOMP_CAPABILITY_OPENMP = 4,
   GOMP_FIRST_IMAGE_VERSION = 1 << 16, /* which every libgomp accepts */
-  GOMP_DEFAULT_DEVICE = -1
+  GOMP_DEFAULT_DEVICE = -1,
+  GOMP_DEPEND_IN = 1
 };
+
+/* A construct's flags. */
+enum { GOMP_NOWAIT = 1, GOMP_EXIT_DATA = 2 };
+enum { GOMP_TASK_DEPENDS = 8 };
 
 /* A map kind is the low byte; the high one is the logarithm of an alignment. */
 enum {
   MAP_KIND_MASK = 0xff,
   MAP_ALIGNMENT_SHIFT = 8,
+  MAP_TO_BIT = 0x01,
   MAP_FROM_BIT = 0x02,
   MAP_SPECIAL_BITS = 0x0c,
   MAP_IMPLICIT_BITS = 0x60, /* one of them alone marks a special kind */
+  MAP_POINTER = 0x04,
   MAP_DESCRIPTOR = 0x05,
   MAP_FIRSTPRIVATE = 0x0c,
   MAP_FIRSTPRIVATE_INTEGER = 0x0d,
@@ -53,6 +60,9 @@ struct gomp_range {
   uintptr_t start, end;
 };
 
+typedef void gomp_body(void *data);
+typedef void gomp_copier(void *to, void *from);
+
 void GOMP_offload_register_ver(unsigned version, const void *host_table,
                                int type, const void *data);
 void GOMP_offload_unregister_ver(unsigned version, const void *host_table,
@@ -63,6 +73,32 @@ void GOMP_target_ext(int device, void (*region)(void *), size_t slot_count,
                      void **arguments);
 void GOMP_target_data_ext(int device, size_t count, void **host_addresses,
                           size_t *sizes, unsigned short *kinds);
+void GOMP_target_update_ext(int device, size_t count, void **host_addresses,
+                            size_t *sizes, unsigned short *kinds,
+                            unsigned flags, void **depend);
+void GOMP_target_enter_exit_data(int device, size_t count,
+                                 void **host_addresses, size_t *sizes,
+                                 unsigned short *kinds, unsigned flags,
+                                 void **depend);
+void GOMP_PLUGIN_target_task_completion(void *task);
+void GOMP_task(gomp_body *body, void *data, gomp_copier *copy, long size,
+               long alignment, bool may_defer, unsigned flags, void **depend,
+               int priority, void *event);
+void GOMP_taskloop(gomp_body *body, void *data, gomp_copier *copy, long size,
+                   long alignment, unsigned flags, unsigned long tasks,
+                   int priority, long start, long end, long step);
+void GOMP_taskloop_ull(gomp_body *body, void *data, gomp_copier *copy,
+                       long size, long alignment, unsigned flags,
+                       unsigned long tasks, int priority, uint64_t start,
+                       uint64_t end, uint64_t step);
+void GOMP_teams_reg(gomp_body *body, void *data, unsigned teams,
+                    unsigned thread_limit, unsigned flags);
+void GOMP_barrier(void);
+void GOMP_loop_end(void);
+void GOMP_sections_end(void);
+void GOMP_taskgroup_end(void);
+void GOMP_taskwait(void);
+__attribute__((weak)) void GOMP_taskwait_depend_nowait(void **depend);
 void GOMP_taskwait_depend(void **depend);
 int omp_target_associate_ptr(const void *host, const void *memory, size_t size,
                              size_t offset, int device);
@@ -70,5 +106,12 @@ int omp_get_cancellation(void);
 int omp_get_max_task_priority(void);
 int omp_get_default_device(void);
 int omp_get_num_devices(void);
+int omp_target_is_present(const void *host, int device);
+int omp_get_cancellation(void);
+int omp_get_level(void);
+int omp_in_final(void);
+int omp_get_num_places(void);
+int omp_get_place_num_procs(int place);
+void omp_get_place_proc_ids(int place, int *processors);
 
 #endif

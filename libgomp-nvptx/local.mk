@@ -6,16 +6,29 @@ libgomp_nvptx_libdevices_a_SOURCES = \
   emulator/barriers.c emulator/emulator.h emulator/fiber.c emulator/fiber.h \
   emulator/machine.h emulator/memory.c emulator/module.c emulator/port.c \
   emulator/print.c emulator/scheduler.c emulator/signals.c emulator/spins.c \
+  libgomp-nvptx/construct.c libgomp-nvptx/construct.h \
   libgomp-nvptx/cuda-calls.c libgomp-nvptx/cuda-calls.h \
-  libgomp-nvptx/device.c libgomp-nvptx/device.h libgomp-nvptx/emulated.c \
-  libgomp-nvptx/gpu.c libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
-  libgomp-nvptx/libgomp.h libgomp-nvptx/maps.c libgomp-nvptx/maps.h \
-  libgomp-nvptx/plugin.c libgomp-nvptx/pool.c \
-  libgomp-nvptx/pool.h libgomp-nvptx/queue.c libgomp-nvptx/queue.h \
-  libgomp-nvptx/registry.c libgomp-nvptx/registry.h libgomp-nvptx/report.c \
-  libgomp-nvptx/report.h libgomp-nvptx/settings.c libgomp-nvptx/settings.h \
-  libgomp-nvptx/shadow.c libgomp-nvptx/shadow.h libgomp-nvptx/staging.c \
-  libgomp-nvptx/staging.h
+  libgomp-nvptx/device.c libgomp-nvptx/device.h \
+  libgomp-nvptx/emulated.c \
+  libgomp-nvptx/entries.c \
+  libgomp-nvptx/gpu.c \
+  libgomp-nvptx/host-tasks.c \
+  libgomp-nvptx/jobs.c libgomp-nvptx/jobs.h \
+  libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
+  libgomp-nvptx/libgomp.h \
+  libgomp-nvptx/maps.c libgomp-nvptx/maps.h \
+  libgomp-nvptx/nowait.c libgomp-nvptx/nowait.h \
+  libgomp-nvptx/plugin.c \
+  libgomp-nvptx/pool.c libgomp-nvptx/pool.h \
+  libgomp-nvptx/process.c libgomp-nvptx/process.h \
+  libgomp-nvptx/queue.c libgomp-nvptx/queue.h \
+  libgomp-nvptx/registry.c libgomp-nvptx/registry.h \
+  libgomp-nvptx/report.c libgomp-nvptx/report.h \
+  libgomp-nvptx/scope.c libgomp-nvptx/scope.h \
+  libgomp-nvptx/settings.c libgomp-nvptx/settings.h \
+  libgomp-nvptx/shadow.c libgomp-nvptx/shadow.h \
+  libgomp-nvptx/staging.c libgomp-nvptx/staging.h \
+  libgomp-nvptx/transfers.c libgomp-nvptx/transfers.h
 
 tools_PROGRAMS += lib/heddle/libgomp-plugin-nvptx.so.1
 lib_heddle_libgomp_plugin_nvptx_so_1_SOURCES =

@@ -4,6 +4,10 @@
 
 enum { VECTOR_LOG = 4, LINE_LOG = 7, DIRECTION_BITS = 0x03 };
 
+unsigned kind_of(const struct maps *maps, size_t i) {
+  return maps->kinds[i] & MAP_KIND_MASK;
+}
+
 bool is_plain_map(unsigned kind) {
   unsigned implicit = kind & MAP_IMPLICIT_BITS;
   return !(kind & MAP_SPECIAL_BITS) &&

@@ -5,6 +5,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* The arguments of GOMP_target_ext and its like. */
+struct maps {
+  size_t count;
+  void **host_addresses;
+  size_t *sizes;
+  unsigned short *kinds;
+};
+
+/* Without the alignment. */
+unsigned kind_of(const struct maps *maps, size_t i);
+
 /* alloc, to, from or tofrom, with any modifier. */
 bool is_plain_map(unsigned kind);
 

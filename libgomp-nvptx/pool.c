@@ -154,21 +154,33 @@ static bool release_piece(struct pool *pool, struct slab *slab, size_t offset) {
   return true;
 }
 
-bool pool_release(struct pool *pool, void *memory) {
-  struct slab key = {.start = memory, .size = 1};
-  pthread_mutex_lock(&pool->lock);
+static struct slab *slab_around(struct pool *pool, const void *address) {
+  struct slab key = {.start = (char *)address, .size = 1};
   struct slab **found = tfind(&key, &pool->slabs, compare_slabs);
+  return found ? *found : NULL;
+}
+
+bool pool_release(struct pool *pool, void *memory) {
+  pthread_mutex_lock(&pool->lock);
+  struct slab *slab = slab_around(pool, memory);
   bool released =
-      found && release_piece(pool, *found, key.start - (*found)->start);
+      slab && release_piece(pool, slab, (char *)memory - slab->start);
   pthread_mutex_unlock(&pool->lock);
   return released;
 }
 
-bool pool_holds(struct pool *pool, const void *start, size_t size) {
-  struct slab key = {.start = (char *)start, .size = 1};
+size_t pool_size_of(struct pool *pool, const void *memory) {
   pthread_mutex_lock(&pool->lock);
-  struct slab **found = tfind(&key, &pool->slabs, compare_slabs);
-  bool holds = found && size <= (*found)->size - (key.start - (*found)->start);
+  const struct slab *slab = slab_around(pool, memory);
+  size_t size = slab ? slab->piece_size : 0;
+  pthread_mutex_unlock(&pool->lock);
+  return size;
+}
+
+bool pool_holds(struct pool *pool, const void *start, size_t size) {
+  pthread_mutex_lock(&pool->lock);
+  const struct slab *slab = slab_around(pool, start);
+  bool holds = slab && size <= slab->size - ((char *)start - slab->start);
   pthread_mutex_unlock(&pool->lock);
   return holds;
 }

@@ -31,6 +31,8 @@ void pool_start(struct pool *pool, struct pool_source source);
 void *pool_allocate(struct pool *pool, size_t size);
 /* Returns false if MEMORY is not a live allocation. */
 bool pool_release(struct pool *pool, void *memory);
+/* The room in the allocation at MEMORY, or 0. */
+size_t pool_size_of(struct pool *pool, const void *memory);
 /* Whether a range lies within one slab. */
 bool pool_holds(struct pool *pool, const void *start, size_t size);
 /* Gives the idle slabs back to the source. */

@@ -7,6 +7,18 @@
 /* Fills a new shadow, so that no old pointer is found in it. */
 enum { UNWRITTEN = 0xa5 };
 
+static _Atomic uintptr_t abandoned_start, abandoned_size;
+
+void abandon_host_memory(struct span stack) {
+  abandoned_start = stack.start;
+  abandoned_size = stack.size;
+}
+
+static bool is_abandoned(const void *address) {
+  size_t size = abandoned_size;
+  return is_helper && is_in_span((struct span){abandoned_start, size}, address);
+}
+
 static void enqueue(struct queue *queue, enum direction direction, void *to,
                     const void *from, size_t size) {
   struct device *device = queue->device;
@@ -95,6 +107,25 @@ static void settle_for_kernel(const struct queue *own, const uint64_t *slots,
       settle(other);
 }
 
+static bool has_result_at(const struct queue *queue, uint64_t address) {
+  for (size_t slot = 0; slot < queue->region->slot_count; slot++)
+    if (queue->region->slot_uses[slot] == HEDDLE_SLOT_RESULT &&
+        queue->slots[slot] == address)
+      return true;
+  return false;
+}
+
+/* A kernel updates a result without atomics, so two take turns at one. */
+static bool result_is_taken(const struct queue *own) {
+  for (struct queue *other = own->device->queues; other; other = other->next)
+    for (size_t slot = 0; other->is_running && slot < own->region->slot_count;
+         slot++)
+      if (own->region->slot_uses[slot] == HEDDLE_SLOT_RESULT &&
+          has_result_at(other, own->slots[slot]))
+        return true;
+  return false;
+}
+
 static struct queue *idle_queue(struct device *device) {
   struct queue **link = &device->queues;
   while (*link && (*link)->is_taken)
@@ -165,6 +196,8 @@ void release_block(struct device *device, struct queue *own, void *memory) {
 
 void copy_now(struct device *device, enum direction direction, void *to,
               const void *from, size_t size) {
+  if (is_abandoned(to))
+    return;
   struct queue *queue = take_queue(device, NULL);
   pthread_mutex_lock(&device->lock);
   if (direction != TO_DEVICE)
@@ -217,7 +250,7 @@ void write_device(struct device *device, struct queue *own, void *to,
 
 void read_device(struct device *device, struct queue *own, void *to,
                  const void *from, size_t size) {
-  if (!own) {
+  if (!own || is_abandoned(to)) {
     copy_now(device, TO_HOST, to, from, size);
     return;
   }
@@ -264,7 +297,14 @@ void begin_kernel(struct queue *queue, const struct heddle_region *region,
   uint64_t *shadow_slots = (uint64_t *)in_shadow(queue, device_slots, size);
   read_slots(queue, device_slots, region->slot_count, slots);
   pthread_mutex_lock(&device->lock);
+  queue->region = region;
+  queue->slots = slots;
   settle_for_kernel(queue, slots, region->slot_count);
+  while (result_is_taken(queue))
+    pthread_cond_wait(&device->kernel_ended, &device->lock);
+  /* Or whoever needs those copies would have to wait for the kernel. */
+  if (is_helper && (queue->pending_elsewhere || !queue->shadow_is_truth))
+    finish_pending(queue);
   queue->plan.download = false;
   if (queue->shadow_is_truth && shadow_slots) {
     follow_plan(queue, region, shadow_slots);

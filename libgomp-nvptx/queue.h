@@ -6,6 +6,7 @@
 #define HEDDLE_QUEUE_H
 
 #include "libgomp-nvptx/device.h"
+#include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/shadow.h"
 
 /* Other threads use the shadow and the flags, under the device's lock. */
@@ -18,6 +19,9 @@ struct queue {
   const struct maps *maps; /* null unless heddle_target made the launch */
   struct shadow shadow;
   struct shadow_plan plan;
+  /* Of the kernel, while it is running. */
+  const struct heddle_region *region;
+  const uint64_t *slots;
   bool is_taken;
   bool is_running;
   bool expects_block;     /* libgomp has yet to allocate it */
@@ -41,6 +45,9 @@ void read_device(struct device *device, struct queue *own, void *to,
 /* A copy outside any launch, which is complete on return. */
 void copy_now(struct device *device, enum direction direction, void *to,
               const void *from, size_t size);
+
+/* Helpers will copy nothing more to STACK: main may have returned. */
+void abandon_host_memory(struct span stack);
 
 /* Reads COUNT slots as libgomp wrote them. */
 void read_slots(struct queue *queue, const void *device_slots, size_t count,

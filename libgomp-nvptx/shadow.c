@@ -1,7 +1,6 @@
 #include "libgomp-nvptx/shadow.h"
 
 #include "libgomp-nvptx/libgomp.h"
-#include "libgomp-nvptx/maps.h"
 
 #include <string.h>
 
@@ -18,10 +17,6 @@ bool mentions_block(const struct shadow *shadow, const void *bytes,
       return true;
   }
   return false;
-}
-
-static unsigned kind_of(const struct maps *maps, size_t slot) {
-  return maps->kinds[slot] & MAP_KIND_MASK;
 }
 
 /* A kind that we do not know may do anything. */

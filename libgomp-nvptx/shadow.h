@@ -5,18 +5,11 @@
 #define HEDDLE_SHADOW_H
 
 #include "image.h"
+#include "libgomp-nvptx/maps.h"
 
 #include <stdbool.h>
 
 enum { SHADOW_BYTES = 8192 };
-
-/* The arguments of GOMP_target_ext. */
-struct maps {
-  size_t count;
-  void **host_addresses;
-  size_t *sizes;
-  unsigned short *kinds;
-};
 
 struct shadow {
   char *bytes; /* SHADOW_BYTES; of a large block, its start */

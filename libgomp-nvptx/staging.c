@@ -36,9 +36,11 @@ struct staging {
   struct copier copiers[MOST_COPIERS];
 };
 
-struct staging *create_staging(struct device *device) {
+struct staging *create_staging(struct device *device,
+                               enum direction direction) {
   struct staging *staging = allocate_zeroed(1, sizeof *staging);
   staging->device = device;
+  staging->direction = direction;
   pthread_mutex_init(&staging->lock, NULL);
   return staging;
 }
@@ -106,14 +108,13 @@ static size_t count_copiers(size_t size) {
   return count < MOST_COPIERS ? count : MOST_COPIERS;
 }
 
-bool copy_staged(struct staging *staging, enum direction direction, void *to,
-                 const void *from, size_t size) {
+bool copy_staged(struct staging *staging, void *to, const void *from,
+                 size_t size) {
   size_t count = count_copiers(size);
   if (count < 2)
     return false;
   struct copier *copiers = staging->copiers;
   pthread_mutex_lock(&staging->lock);
-  staging->direction = direction;
   staging->to = to;
   staging->from = from;
   staging->size = size;

@@ -7,11 +7,11 @@
 
 enum { LEAST_STAGED_BYTES = 8 << 20 };
 
-struct staging *create_staging(struct device *device);
+struct staging *create_staging(struct device *device, enum direction direction);
 
 /* A copy between host and device, complete on return. Returns false, having
    done nothing, if the calling thread may use only one processor. */
-bool copy_staged(struct staging *staging, enum direction direction, void *to,
-                 const void *from, size_t size);
+bool copy_staged(struct staging *staging, void *to, const void *from,
+                 size_t size);
 
 #endif

@@ -110,6 +110,7 @@ static void keep_host_side(cgraph_node *node, tree launcher) {
     gcall *statement = edge->call_stmt;
     if (is_launch(statement)) {
       gimple_call_set_fndecl(statement, launcher);
+      vouch_for_dependences(statement);
     } else if (calls_marker(statement, MARKER_ON_DEVICE)) {
       gimple_cond_make_false(as_a<gcond *>(statement->next));
       gimple_stmt_iterator place = gsi_for_stmt(statement);

@@ -15,6 +15,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/combiners.cc \
   plugin/constant-maps.cc plugin/private-allocatables.cc \
   plugin/copy.cc \
+  plugin/dependences.cc \
   plugin/elements.cc \
   plugin/elements.h \
   plugin/export.cc \

@@ -70,6 +70,9 @@ void keep_variants();
 tree host_variant(tree callee); /* for a call from the current function */
 tree device_variant(tree caller, tree callee);
 
+/* dependences.cc */
+void vouch_for_dependences(gcall *launch);
+
 /* export.cc */
 void export_device_code(const char *flags);
 void suppress_stock_offloading();

@@ -13,11 +13,8 @@
 void *omp_target_alloc(size_t size, int device);
 int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset,
                       size_t from_offset, int to_device, int from_device);
-void GOMP_target_enter_exit_data(int device, size_t count, void **addresses,
-                                 size_t *sizes, unsigned short *kinds,
-                                 unsigned flags, void **depend);
 
-enum { TO = 1, FROM = 2, TOFROM = 3, EXIT_DATA = 2, SLOTS = 3 };
+enum { TO = 1, FROM = 2, TOFROM = 3, SLOTS = 3 };
 enum { TEAMS = 5, THREAD_LIMIT = 96 };
 
 struct parameters {
@@ -76,7 +73,7 @@ static const struct heddle_host_entry entries[] = {
     {on_host, "scale", 0, 0}};
 
 static __typeof__(heddle_target) *target = heddle_target;
-static long table[1 << 14] = {0, 7};
+static long table[1 << 13] = {0, 7};
 static struct stand_in_log *calls;
 
 /* *RESULT += table[1] * 3, with TABLE_BYTES of the table mapped. */
@@ -89,12 +86,12 @@ static void launch(int device, long *result, size_t table_bytes) {
   intptr_t arguments[] = {TEAMS << ARGUMENT_VALUE_SHIFT | ARGUMENT_NUM_TEAMS,
                           ARGUMENT_VALUE_FOLLOWS | ARGUMENT_THREAD_LIMIT,
                           THREAD_LIMIT, 0};
-  target(device, on_host, SLOTS, addresses, sizes, kinds, 0, NULL,
-         (void **)arguments);
+  target(device, on_host, SLOTS, addresses, sizes, kinds,
+         HEDDLE_DEPENDENCES_WHOLE, NULL, (void **)arguments);
 }
 
 static void move(unsigned short kind, void *address, size_t size) {
-  unsigned flags = kind == FROM ? EXIT_DATA : 0;
+  unsigned flags = kind == FROM ? GOMP_EXIT_DATA : 0;
   kind |= 0x300;
   GOMP_target_enter_exit_data(0, 1, &address, &size, &kind, flags, NULL);
 }

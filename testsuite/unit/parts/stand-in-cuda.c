@@ -275,6 +275,8 @@ int cuStreamCreate(void **stream, unsigned flags) {
   return OUTCOME;
 }
 
+int cuStreamQuery(void *stream) { return OUTCOME; }
+
 int cuStreamSynchronize(void *stream) {
   record.waits++;
   int result = drain(stream);

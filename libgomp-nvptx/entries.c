@@ -1,0 +1,129 @@
+/* What the program's host code calls in place of libgomp's functions. */
+#include "libgomp-nvptx/jobs.h"
+#include "libgomp-nvptx/launch.h"
+#include "libgomp-nvptx/nowait.h"
+#include "libgomp-nvptx/scope.h"
+#include "libgomp-nvptx/settings.h"
+#include "libgomp-nvptx/transfers.h"
+
+#include <stdlib.h>
+
+/* The number of the device if it is ours, or else -1. */
+static int our_device(int device) {
+  if (device == GOMP_DEFAULT_DEVICE)
+    device = omp_get_default_device();
+  if (device < 0)
+    return -1;
+  omp_get_num_devices(); /* makes libgomp load its plugins */
+  if (chosen_device_count() < 0 && !offload_is_disabled())
+    fall_back_to_host("this libgomp was built without offloading; use one that "
+                      "has it, such as your distribution's");
+  return device < chosen_device_count() ? device : -1;
+}
+
+/* libgomp would wait inside the construct's scope, and run other tasks there.
+   They may also change firstprivate variables. */
+static void run_after(const struct construct *construct, void **depend) {
+  struct construct *kept = keep_construct(construct);
+  await_loose_dependences(depend);
+  GOMP_taskwait_depend(depend);
+  run_construct(kept);
+  free(kept);
+}
+
+/* nowait.c says why libgomp must defer nothing outside a parallel region. */
+static void leave_to_libgomp(struct construct *construct, void **depend) {
+  if (omp_get_level() == 0)
+    construct->flags &= ~GOMP_NOWAIT;
+  if (construct->flags & GOMP_NOWAIT)
+    note_host_task();
+  await_loose_dependences(depend);
+  pass_to_libgomp(construct, depend);
+}
+
+static void meet(struct construct *construct, void **depend) {
+  int device = our_device(construct->device);
+  if (device < 0) {
+    leave_to_libgomp(construct, depend);
+    return;
+  }
+  construct->device = device;
+  if (construct->flags & GOMP_NOWAIT && defer(construct, depend))
+    return;
+  if (depend)
+    run_after(construct, depend);
+  else
+    run_construct(construct);
+}
+
+/* For a region whose dependences are not known. libgomp 12 cannot make later
+   tasks wait for such a one, so it runs at once. */
+static void meet_in_order(struct construct *construct, bool awaits_host_tasks) {
+  construct->flags &= ~GOMP_NOWAIT;
+  if (!awaits_host_tasks && !has_deferred()) {
+    meet(construct, NULL);
+    return;
+  }
+  struct construct *kept = keep_construct(construct);
+  await_loose_jobs();
+  GOMP_taskwait();
+  meet(kept, NULL);
+  free(kept);
+}
+
+void heddle_target(int device, void (*region)(void *), size_t slot_count,
+                   void **host_addresses, size_t *sizes, unsigned short *kinds,
+                   unsigned flags, void **depend, void **arguments) {
+  static void *on_all_memory[] = {(void *)1, (void *)1, NULL};
+  struct construct construct = {TARGET,
+                                device,
+                                {slot_count, host_addresses, sizes, kinds},
+                                flags & GOMP_NOWAIT,
+                                region,
+                                arguments};
+  if (depend || flags & HEDDLE_DEPENDENCES_WHOLE)
+    meet(&construct, depend);
+  else if (flags & HEDDLE_DEPENDENCES_LOST && omp_get_level() == 0)
+    meet(&construct, on_all_memory);
+  else
+    meet_in_order(&construct, flags & HEDDLE_DEPENDENCES_LOST);
+}
+
+/* The link step sends the program's calls of the rest here. */
+
+void __wrap_GOMP_target_update_ext(int device, size_t count,
+                                   void **host_addresses, size_t *sizes,
+                                   unsigned short *kinds, unsigned flags,
+                                   void **depend) {
+  struct maps maps = {count, host_addresses, sizes, kinds};
+  meet(&(struct construct){TARGET_UPDATE, device, maps, flags, NULL, NULL},
+       depend);
+}
+
+void __wrap_GOMP_target_enter_exit_data(int device, size_t count,
+                                        void **host_addresses, size_t *sizes,
+                                        unsigned short *kinds, unsigned flags,
+                                        void **depend) {
+  struct maps maps = {count, host_addresses, sizes, kinds};
+  meet(&(struct construct){TARGET_ENTER_OR_EXIT_DATA, device, maps, flags, NULL,
+                           NULL},
+       depend);
+}
+
+void __wrap_GOMP_target_data_ext(int device, size_t count,
+                                 void **host_addresses, size_t *sizes,
+                                 const unsigned short *kinds) {
+  unsigned short aligned[count + 1];
+  align_arrays(count, sizes, kinds, aligned);
+  merge_repeated_maps(count, host_addresses, sizes, aligned);
+  GOMP_target_data_ext(device, count, host_addresses, sizes, aligned);
+  if ((device = our_device(device)) >= 0)
+    complete_uploads(device_numbered(device),
+                     &(struct maps){count, host_addresses, sizes, aligned});
+}
+
+int __wrap_omp_target_associate_ptr(const void *host, const void *memory,
+                                    size_t size, size_t offset, int device) {
+  note_association();
+  return omp_target_associate_ptr(host, memory, size, offset, device);
+}

@@ -1,0 +1,290 @@
+#include "libgomp-nvptx/jobs.h"
+
+#include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/process.h"
+#include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/scope.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  MOST_HELPERS = 32,
+  ALERT_NANOSECONDS = 200000, /* for which a waiting thread stays awake */
+  /* Regions that map more than this part of the memory take turns, since they
+     might not fit together. */
+  SHARE_OF_MEMORY = 8
+};
+
+struct dependence {
+  void *address; /* null for omp_all_memory */
+  bool writes;
+};
+
+struct job {
+  struct job *next;
+  pthread_t maker;
+  struct construct *construct; /* null once it has ended */
+  void *task;
+  size_t mapped_bytes;
+  size_t obstacles; /* earlier jobs, or else the lack of a task */
+  enum job_kind kind;
+  bool is_running;
+  size_t dependence_count;
+  struct dependence dependences[];
+};
+
+struct board {
+  pthread_mutex_t lock;
+  pthread_cond_t has_work, job_ended;
+  struct job *jobs; /* that have not ended, oldest first */
+  int helpers, sleepers;
+  bool has_alert_helper;
+  atomic_uint calls, endings; /* for threads that stay awake */
+};
+
+#define EMPTY_BOARD                                                            \
+  {.lock = PTHREAD_MUTEX_INITIALIZER,                                          \
+   .has_work = PTHREAD_COND_INITIALIZER,                                       \
+   .job_ended = PTHREAD_COND_INITIALIZER}
+
+static struct board board = EMPTY_BOARD;
+static _Thread_local bool may_have_loose_jobs;
+
+/* The short form has two counts: all, and those that write. The long one has a
+   zero, then all, out, mutexinoutset and in; the rest are depend objects. */
+static struct job *job_with_dependences(void **depend) {
+  const uintptr_t *counts = (const uintptr_t *)depend;
+  size_t count = !depend ? 0 : counts[0] ? counts[0] : counts[1];
+  struct job *job =
+      allocate_zeroed(1, sizeof *job + count * sizeof *job->dependences);
+  job->maker = pthread_self();
+  job->dependence_count = count;
+  for (size_t i = 0; i < count; i++) {
+    size_t writers = counts[0] ? counts[1] : counts[2] + counts[3];
+    void **entry = depend[(counts[0] ? 2 : 5) + i];
+    job->dependences[i] =
+        counts[0] || i < writers + counts[4]
+            ? (struct dependence){entry, i < writers}
+            : (struct dependence){entry[0],
+                                  (intptr_t)entry[1] != GOMP_DEPEND_IN};
+  }
+  return job;
+}
+
+/* Siblings come from one thread. Ordering its other jobs too does no harm. */
+static bool waits_for(const struct job *later, const struct job *earlier) {
+  if (later->kind == LAZY_JOB || !pthread_equal(later->maker, earlier->maker))
+    return false;
+  for (size_t i = 0; i < later->dependence_count; i++)
+    for (size_t j = 0; j < earlier->dependence_count; j++) {
+      struct dependence a = later->dependences[i], b = earlier->dependences[j];
+      if ((a.writes || b.writes) &&
+          (a.address == b.address || !a.address || !b.address))
+        return true;
+    }
+  return false;
+}
+
+/* The functions from here to submit_job need the board's lock. */
+
+static bool has_room(const struct job *job) {
+  int device = job->construct->device;
+  size_t others = 0;
+  for (const struct job *other = board.jobs; other; other = other->next)
+    if (other->is_running && other->construct->device == device)
+      others += other->mapped_bytes;
+  return !job->mapped_bytes || !others ||
+         others + job->mapped_bytes <=
+             device_numbered(device)->memory_bytes / SHARE_OF_MEMORY;
+}
+
+static struct job *ready_job(void) {
+  struct job *job = board.jobs;
+  while (job && (job->obstacles || job->is_running || !has_room(job)))
+    job = job->next;
+  return job;
+}
+
+static void *help(void *unused);
+
+/* A new thread would share the one place that its maker is bound to. */
+static void start_helper(void) {
+  cpu_set_t processors;
+  CPU_ZERO(&processors);
+  for (int place = 0; place < omp_get_num_places(); place++) {
+    int count = omp_get_place_num_procs(place), numbers[count + 1];
+    omp_get_place_proc_ids(place, numbers);
+    while (count--)
+      CPU_SET(numbers[count], &processors);
+  }
+  pthread_t thread;
+  int error = pthread_create(&thread, NULL, help, NULL);
+  if (error && !board.helpers)
+    fail("cannot start a thread for 'nowait': %s", strerror(error));
+  if (error)
+    return;
+  board.helpers++;
+  if (CPU_COUNT(&processors))
+    pthread_setaffinity_np(thread, sizeof processors, &processors);
+  pthread_setname_np(thread, "heddle-nowait");
+  pthread_detach(thread);
+}
+
+/* Each helper that takes a job calls the next. */
+static void call_helper(void) {
+  if (!ready_job())
+    return;
+  if (board.has_alert_helper)
+    board.calls++;
+  else if (board.sleepers)
+    pthread_cond_signal(&board.has_work);
+  else if (board.helpers < MOST_HELPERS)
+    start_helper();
+}
+
+/* Waking a thread takes longer than a launch. */
+static void stay_alert(const atomic_uint *counter) {
+  unsigned seen = *counter;
+  pthread_mutex_unlock(&board.lock);
+  for (uint64_t start = nanoseconds();
+       *counter == seen && nanoseconds() - start < ALERT_NANOSECONDS;)
+    sched_yield();
+  pthread_mutex_lock(&board.lock);
+}
+
+static struct job *take_job(void) {
+  struct job *job;
+  for (bool was_alert = false; !(job = ready_job()); was_alert = !was_alert)
+    if (was_alert || board.has_alert_helper) {
+      board.sleepers++;
+      pthread_cond_wait(&board.has_work, &board.lock);
+      board.sleepers--;
+    } else {
+      board.has_alert_helper = true;
+      stay_alert(&board.calls);
+      board.has_alert_helper = false;
+    }
+  job->is_running = true;
+  call_helper();
+  return job;
+}
+
+/* libgomp holds no lock when it calls us, so this cannot deadlock. */
+static void retire_if_done(struct job *job) {
+  if (job->construct)
+    return;
+  if (job->task)
+    GOMP_PLUGIN_target_task_completion(job->task);
+  if (job->task || job->kind == LOOSE_JOB)
+    free(job);
+}
+
+static void end_job(struct job *job) {
+  struct job **link = &board.jobs;
+  while (*link != job)
+    link = &(*link)->next;
+  *link = job->next;
+  for (struct job *later = job->next; later; later = later->next)
+    later->obstacles -= waits_for(later, job);
+  free(job->construct);
+  job->construct = NULL;
+  retire_if_done(job);
+  board.endings++;
+  pthread_cond_broadcast(&board.job_ended);
+}
+
+static void *help(void *unused) {
+  is_helper = true;
+  pthread_mutex_lock(&board.lock);
+  for (struct job *job; (job = take_job()); end_job(job)) {
+    pthread_mutex_unlock(&board.lock);
+    run_construct(job->construct);
+    pthread_mutex_lock(&board.lock);
+  }
+  return unused;
+}
+
+struct job *submit_job(const struct construct *construct, void **depend,
+                       enum job_kind kind) {
+  struct job *job = job_with_dependences(depend);
+  job->construct = keep_construct(construct);
+  job->kind = kind;
+  job->obstacles = kind == LAZY_JOB;
+  may_have_loose_jobs |= kind == LOOSE_JOB;
+  const struct maps *maps = &construct->maps;
+  for (size_t i = 0; construct->kind == TARGET && i < maps->count; i++)
+    if (is_plain_map(maps->kinds[i]))
+      job->mapped_bytes += maps->sizes[i];
+  pthread_mutex_lock(&board.lock);
+  struct job **link = &board.jobs;
+  for (; *link; link = &(*link)->next)
+    job->obstacles += waits_for(job, *link);
+  *link = job;
+  call_helper();
+  pthread_mutex_unlock(&board.lock);
+  return job;
+}
+
+void give_task(struct job *job, void *task) {
+  pthread_mutex_lock(&board.lock);
+  job->task = task;
+  if (job->kind == LAZY_JOB) {
+    job->obstacles = 0;
+    call_helper();
+  }
+  retire_if_done(job);
+  pthread_mutex_unlock(&board.lock);
+}
+
+typedef bool selector(const struct job *wanted, const struct job *job);
+
+static bool any_job(selector *is_awaited, const struct job *wanted) {
+  const struct job *job = board.jobs;
+  while (job && !is_awaited(wanted, job))
+    job = job->next;
+  return job;
+}
+
+static void await(selector *is_awaited, const struct job *wanted) {
+  pthread_mutex_lock(&board.lock);
+  for (bool was_alert = false; any_job(is_awaited, wanted);
+       was_alert = !was_alert)
+    if (was_alert)
+      pthread_cond_wait(&board.job_ended, &board.lock);
+    else
+      stay_alert(&board.endings);
+  pthread_mutex_unlock(&board.lock);
+}
+
+static bool is_own_loose_job(const struct job *unused, const struct job *job) {
+  (void)unused;
+  return job->kind == LOOSE_JOB && pthread_equal(job->maker, pthread_self());
+}
+
+void await_loose_jobs(void) {
+  if (!may_have_loose_jobs || omp_get_level() > 0)
+    return;
+  await(is_own_loose_job, NULL);
+  may_have_loose_jobs = false;
+}
+
+void await_loose_dependences(void **depend) {
+  if (!depend || !may_have_loose_jobs || omp_get_level() > 0)
+    return;
+  struct job *waiter = job_with_dependences(depend);
+  waiter->kind = LOOSE_JOB;
+  await(waits_for, waiter);
+  free(waiter);
+}
+
+static bool can_start(const struct job *unused, const struct job *job) {
+  (void)unused;
+  return !job->obstacles;
+}
+
+void await_all_jobs(void) { await(can_start, NULL); }
+
+void forget_jobs(void) { board = (struct board)EMPTY_BOARD; }

@@ -1,0 +1,29 @@
+/* Constructs with nowait, and the helper threads that carry them out. */
+#ifndef HEDDLE_JOBS_H
+#define HEDDLE_JOBS_H
+
+#include "libgomp-nvptx/construct.h"
+
+enum job_kind {
+  LAZY_JOB,  /* starts when it is given its task */
+  EAGER_JOB, /* starts after the thread's earlier jobs that it depends on */
+  LOOSE_JOB  /* likewise, and is given no task */
+};
+
+/* Takes a copy of CONSTRUCT, and of DEPEND in libgomp's form. */
+struct job *submit_job(const struct construct *construct, void **depend,
+                       enum job_kind kind);
+
+/* TASK is libgomp's, and is told when the job has ended, which frees JOB. */
+void give_task(struct job *job, void *task);
+
+/* For those of the calling thread, unless it is in a parallel region. */
+void await_loose_jobs(void);
+void await_loose_dependences(void **depend);
+
+/* Waits for every job that can start. */
+void await_all_jobs(void);
+/* For the child of a fork, which has no helpers. */
+void forget_jobs(void);
+
+#endif

@@ -1,0 +1,55 @@
+#include "libgomp-nvptx/scope.h"
+
+#include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/transfers.h"
+
+struct scope {
+  const struct construct *construct;
+  struct queue *queue;
+  bool has_launched;
+};
+
+static _Thread_local struct scope *scope;
+
+const struct construct *own_construct(void) {
+  return scope ? scope->construct : NULL;
+}
+
+struct queue *own_queue(struct device *device) {
+  if (!scope || scope->construct->kind != TARGET)
+    return NULL;
+  if (!scope->queue)
+    scope->queue = take_queue(device, &scope->construct->maps);
+  return scope->queue;
+}
+
+void note_launch(void) { scope->has_launched = true; }
+
+void run_construct(const struct construct *construct) {
+  const struct maps *maps = &construct->maps;
+  struct device *device = device_numbered(construct->device);
+  /* Newer libgomps overwrite some of these with device addresses. */
+  void *addresses[maps->count + 1];
+  for (size_t i = 0; i < maps->count; i++)
+    addresses[i] = maps->host_addresses[i];
+  unsigned short aligned[maps->count + 1];
+  align_arrays(maps->count, maps->sizes, maps->kinds, aligned);
+  struct construct adjusted = *construct;
+  adjusted.maps.host_addresses = addresses;
+  adjusted.maps.kinds = aligned;
+  adjusted.flags &= ~GOMP_NOWAIT;
+
+  struct scope own = {.construct = construct};
+  scope = &own;
+  pass_to_libgomp(&adjusted, NULL);
+  scope = NULL;
+  complete_transfers(device, construct);
+  if (construct->kind == TARGET_ENTER_OR_EXIT_DATA)
+    complete_uploads(device, maps);
+  if (own.queue)
+    return_queue(own.queue);
+  if (construct->kind == TARGET && !own.has_launched)
+    fall_back_to_host("a region ran while its device code was not loaded; link "
+                      "with Heddle, and offload only before libgomp shuts down "
+                      "at exit");
+}
