@@ -22,7 +22,12 @@
 /* Marks a variable that has a host counterpart of the same name in the host
    table. Its value is "to", or "link" for a pointer that libgomp fills in. */
 #define HEDDLE_VARIABLE_ATTRIBUTE "heddle-variable"
-/* On a declaration: its name as the user would write it. */
+/* On a region with no slots that stands for a C++ variable's dynamic
+   initialiser: the variable's symbol, and its init_priority in decimal. Those
+   of one priority run in the order that they are defined. */
+#define HEDDLE_INITIALIZES_ATTRIBUTE "heddle-initializes"
+#define HEDDLE_PRIORITY_ATTRIBUTE "heddle-priority"
+/* On a declaration or an initialiser: its name as the user would write it. */
 #define HEDDLE_NAME_ATTRIBUTE "heddle-name"
 
 enum heddle_level {
@@ -114,6 +119,16 @@ void heddle_reduce(uint32_t level, void *shared, void *own, uint64_t size,
    threads or lanes of LEVEL all make the calls, and run it one at a time. */
 void heddle_merge_begin(uint32_t level);
 void heddle_merge_end(uint32_t level);
+
+/* Every thread calls this on its way into a construct that a cancel directive
+   can end. KIND is libgomp's, as for GOMP_cancel. */
+enum heddle_cancel_kind {
+  HEDDLE_CANCEL_PARALLEL = 1,
+  HEDDLE_CANCEL_LOOP = 2,
+  HEDDLE_CANCEL_SECTIONS = 4,
+  HEDDLE_CANCEL_TASKGROUP = 8
+};
+void heddle_cancellable(uint32_t kind);
 
 /* Stands for code that has no device form. It is an error at the call's line
    if a region can still reach it at link time. */

@@ -147,12 +147,26 @@ gbind *on_device(gimple_seq device, gimple_seq host) {
   return close_scope(code);
 }
 
+void refuse(gimple_stmt_iterator *place, const char *construct) {
+  gimple_seq code = NULL;
+  open_scope();
+  call(&code, MARKER_UNSUPPORTED,
+       {build_string_literal(strlen(construct) + 1, construct)});
+  gsi_insert_before(place, close_scope(code), GSI_SAME_STMT);
+}
+
 gimple *detach(gimple_stmt_iterator *place) {
   gimple *statement = gsi_stmt(*place);
   gsi_set_stmt(place, gimple_build_nop());
   statement->next = NULL;
   statement->prev = statement;
   return statement;
+}
+
+tree add_clause(tree *clauses, omp_clause_code code) {
+  tree clause = build_omp_clause(input_location, code);
+  OMP_CLAUSE_CHAIN(clause) = *clauses;
+  return *clauses = clause;
 }
 
 void tag(tree decl, const char *name, tree value) {

@@ -20,6 +20,10 @@
   X(REDUCE, "heddle_reduce", "vuppqqpuu")                                      \
   X(MERGE_BEGIN, "heddle_merge_begin", "vu")                                   \
   X(MERGE_END, "heddle_merge_end", "vu")                                       \
+  X(UNSUPPORTED, "heddle_unsupported", "vp")                                   \
+  X(CANCELLABLE, "heddle_cancellable", "vu")                                   \
+  X(STATIC_BEGIN, "heddle_static_begin", "vp")                                 \
+  X(STATIC_END, "heddle_static_end", "vp")                                     \
   X(ADD_F32, "heddle_atomic_add_f32", "fpfi")                                  \
   X(ADD_F64, "heddle_atomic_add_f64", "dpdi")                                  \
   X(MIN_I32, "heddle_atomic_min_i32", "ipii")                                  \
@@ -66,8 +70,14 @@ void branch(gimple_seq *code, tree flag, tree if_set, tree if_clear);
 /* if (heddle_on_device()) DEVICE else HOST, in a scope of its own. */
 gbind *on_device(gimple_seq device, gimple_seq host = NULL);
 
+/* Makes it an error for the device to reach PLACE, which is in a twin. */
+void refuse(gimple_stmt_iterator *place, const char *construct);
+
 /* Takes a statement out of its sequence, and leaves a no-op there. */
 gimple *detach(gimple_stmt_iterator *place);
+
+/* Puts a new clause first, and returns it. */
+tree add_clause(tree *clauses, omp_clause_code code);
 
 void tag(tree decl, const char *name, tree value = NULL_TREE);
 bool has_tag(const_tree decl, const char *name);

@@ -21,8 +21,7 @@ static tree strip_pointers(tree type) {
   return type;
 }
 
-/* The array that NAME describes, if it is a Fortran descriptor. */
-static tree described_array(tree name) {
+tree described_array(tree name) {
   tree data = lang_hooks.decls.omp_array_data(name, true);
   return data ? TREE_TYPE(data) : NULL_TREE;
 }
@@ -77,6 +76,18 @@ static tree allocated_count(gimple_seq *code, tree descriptor) {
                        size_binop(MAX_EXPR, extent, ssize_int(0)));
   }
   return count;
+}
+
+tree data_pointer(tree handle) {
+  return POINTER_TYPE_P(TREE_TYPE(handle)) ? handle : member(handle, "data");
+}
+
+tree allocated_bytes(gimple_seq *code, tree handle) {
+  if (POINTER_TYPE_P(TREE_TYPE(handle)))
+    return TYPE_SIZE_UNIT(TREE_TYPE(TREE_TYPE(handle)));
+  tree each = load(code, member(member(handle, "dtype"), "elem_len"));
+  return size_binop(MULT_EXPR, fold_convert(sizetype, each),
+                    fold_convert(sizetype, allocated_count(code, handle)));
 }
 
 tree element_count(gimple_seq *code, tree name, tree element_type) {

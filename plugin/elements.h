@@ -11,6 +11,13 @@ bool is_bytewise_movable(tree type);
 /* The scalar type of NAME's elements, or null if there may be gaps. */
 tree flat_element_type(tree name);
 
+/* The array that NAME describes, if it is a Fortran descriptor. */
+tree described_array(tree name);
+
+/* HANDLE is an allocatable array's descriptor, or a scalar's pointer. */
+tree data_pointer(tree handle);
+tree allocated_bytes(gimple_seq *code, tree handle);
+
 /* These append to CODE, and return a value. */
 tree first_element(gimple_seq *code, tree name);
 tree element_count(gimple_seq *code, tree name, tree element_type);

@@ -3,7 +3,6 @@
 #include "plugin/twin.h"
 
 #include "image.h"
-#include "plugin/emit/emit.h"
 
 static void find_regions(vec<emit_region> *regions) {
   cgraph_node *node;
@@ -96,10 +95,21 @@ static bool has_variants_to_settle(cgraph_node *node) {
          !has_tag(node->decl, "omp declare simd");
 }
 
-static bool has_twins_or_launches(cgraph_node *node) {
+static bool brackets_initializer(const gimple *statement) {
+  return calls_marker(statement, MARKER_STATIC_BEGIN) ||
+         calls_marker(statement, MARKER_STATIC_END);
+}
+
+static void remove_call(gcall *statement) {
+  gimple_stmt_iterator place = gsi_for_stmt(statement);
+  gsi_remove(&place, true);
+}
+
+static bool has_markers_or_launches(cgraph_node *node) {
   for (cgraph_edge *edge = node->callees; edge; edge = edge->next_callee)
-    if (edge->call_stmt && (calls_marker(edge->call_stmt, MARKER_ON_DEVICE) ||
-                            is_launch(edge->call_stmt)))
+    if (edge->call_stmt &&
+        (calls_marker(edge->call_stmt, MARKER_ON_DEVICE) ||
+         brackets_initializer(edge->call_stmt) || is_launch(edge->call_stmt)))
       return true;
   return false;
 }
@@ -113,8 +123,9 @@ static void keep_host_side(cgraph_node *node, tree launcher) {
       vouch_for_dependences(statement);
     } else if (calls_marker(statement, MARKER_ON_DEVICE)) {
       gimple_cond_make_false(as_a<gcond *>(statement->next));
-      gimple_stmt_iterator place = gsi_for_stmt(statement);
-      gsi_remove(&place, true);
+      remove_call(statement);
+    } else if (brackets_initializer(statement)) {
+      remove_call(statement);
     } else if (has_variants_to_settle(node)) {
       gimple_call_set_fndecl(statement,
                              host_variant(gimple_call_fndecl(statement)));
@@ -134,7 +145,7 @@ static void remove_twins() {
   FOR_EACH_DEFINED_FUNCTION(node) {
     if (has_tag(node->decl, TAG_TWIN))
       twins.safe_push(node);
-    else if (has_twins_or_launches(node) || has_variants_to_settle(node))
+    else if (has_markers_or_launches(node) || has_variants_to_settle(node))
       hosts.safe_push(node);
   }
   tree launcher = declare_function(
@@ -148,9 +159,9 @@ static void remove_twins() {
 void export_device_code(const char *flags) {
   auto_vec<emit_region> regions;
   find_regions(&regions);
-  emit_result unit =
-      emit_unit({regions.address(), regions.length(), flags,
-                 marker_function(MARKER_ON_DEVICE), device_variant});
+  emit_result unit = emit_unit(
+      {regions.address(), regions.length(), find_static_initializers(), flags,
+       marker_function(MARKER_ON_DEVICE), device_variant});
   if (unit.text) {
     store_ir(unit.only_constants ? HEDDLE_CONSTANTS_SECTION : HEDDLE_IR_SECTION,
              unit.text);

@@ -47,6 +47,7 @@
 #include <tree-dfa.h>
 #include <tree-eh.h>
 #include <tree-inline.h>
+#include <tree-iterator.h>
 #include <tree-pretty-print.h>
 #include <tree-ssa.h>
 #include <varasm.h>

@@ -77,7 +77,7 @@ static tree progression(tree first, tree index, tree step, tree wide) {
   return fold_build2(PLUS_EXPR, wide, fold_convert(wide, first), offset);
 }
 
-static void set_iteration(gimple_seq *code, const dimension &loop, tree index) {
+void set_iteration(gimple_seq *code, const dimension &loop, tree index) {
   store(code, loop.variable,
         progression(loop.first, index, loop.step, TREE_TYPE(loop.step)));
 }

@@ -18,6 +18,9 @@ dimension measure_dimension(gimple_seq *code, gomp_for *loop, unsigned depth);
 /* Appends: the iteration variable takes its value in iteration INDEX. */
 void enter_iteration(gimple_seq *code, const dimension &loop, tree index);
 
+/* The same, for an INDEX that may be past the last. */
+void set_iteration(gimple_seq *code, const dimension &loop, tree index);
+
 /* Appends: the iteration variable takes the value that ends the loop. */
 void leave_loop(gimple_seq *code, const dimension &loop);
 

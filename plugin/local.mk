@@ -12,8 +12,9 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/atomics.cc \
   plugin/build.cc \
   plugin/build.h \
+  plugin/cancellation.cc \
   plugin/combiners.cc \
-  plugin/constant-maps.cc plugin/private-allocatables.cc \
+  plugin/constant-maps.cc \
   plugin/copy.cc \
   plugin/dependences.cc \
   plugin/elements.cc \
@@ -25,7 +26,10 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/iteration.h \
   plugin/loops.cc \
   plugin/plugin.cc \
+  plugin/private-allocatables.cc \
   plugin/reductions.cc \
+  plugin/schedules.cc \
+  plugin/static-objects.cc \
   plugin/twin.cc \
   plugin/twin.h \
   plugin/variants.cc

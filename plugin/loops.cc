@@ -26,12 +26,6 @@ static tree find_clause(gomp_for *loop, omp_clause_code code) {
   return omp_find_clause(gimple_omp_for_clauses(loop), code);
 }
 
-static tree add_clause(tree *clauses, omp_clause_code code) {
-  tree clause = build_omp_clause(input_location, code);
-  OMP_CLAUSE_CHAIN(clause) = *clauses;
-  return *clauses = clause;
-}
-
 static void remove_clause(gomp_for *loop, omp_clause_code code) {
   for (tree *link = gimple_omp_for_clauses_ptr(loop); *link;)
     if (OMP_CLAUSE_CODE(*link) == code)
@@ -96,7 +90,7 @@ static bool clause_needs_libgomp(tree clause) {
 
 bool markers_can_express(gomp_for *loop) {
   if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_TASKLOOP ||
-      is_gimple_omp_oacc(loop))
+      is_gimple_omp_oacc(loop) || is_cancellable(loop))
     return false;
   for (tree clause = gimple_omp_for_clauses(loop); clause;
        clause = OMP_CLAUSE_CHAIN(clause))

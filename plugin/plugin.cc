@@ -50,6 +50,11 @@ static void add_device_flag(const char *flag) {
   device_flags += flag;
 }
 
+static void before_genericize(void *function, void *) {
+  if (!seen_error())
+    mark_static_initializers(static_cast<tree>(function));
+}
+
 /* Every function is lowered and outlined by now, and none is inlined. */
 static void before_ipa(void *, void *) {
   if (debug_info_level > DINFO_LEVEL_NONE)
@@ -91,6 +96,7 @@ heddle_start(const plugin_name_args *plugin) {
   announce_device(true);
   add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE);
   add_pass(name, "heddle_finish", after_omplower, PASS_POS_INSERT_AFTER);
+  register_callback(name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_ipa, NULL);
   register_callback(name, PLUGIN_OVERRIDE_GATE, before_any_pass, NULL);
   return true;

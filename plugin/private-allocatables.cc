@@ -1,22 +1,120 @@
-/* GCC 12 leaves the descriptor of an allocatable that is private to a target
-   region undefined, and LLVM deletes code that branches on such a value. */
+/* Fortran allocatables that are private or firstprivate to a target region. */
 #include "plugin/twin.h"
 
-void clear_private_allocatables(gimple *region) {
+#include "plugin/elements.h"
+
+/* GCC leaves the descriptor undefined, and LLVM deletes code that branches on
+   such a value. */
+static void clear(gimple_seq *start, tree variable) {
+  tree type = TREE_TYPE(variable);
+  if (VAR_P(variable) && !DECL_HAS_VALUE_EXPR_P(variable) &&
+      (TREE_CODE(type) == RECORD_TYPE || TREE_CODE(type) == POINTER_TYPE))
+    gimple_seq_add_stmt(start,
+                        gimple_build_assign(variable, build_zero_cst(type)));
+}
+
+static void add_firstprivate(gimple *region, tree variable) {
+  OMP_CLAUSE_DECL(add_clause(gimple_omp_target_clauses_ptr(region),
+                             OMP_CLAUSE_FIRSTPRIVATE)) = variable;
+}
+
+/* Passes REGION a copy of the BYTES at ADDRESS, which there points to the copy.
+   omplower does that for what looks like a variable-length array. */
+static void pass_bytes(gimple *region, tree address, tree bytes) {
+  tree type = build_distinct_type_copy(
+      build_array_type(unsigned_char_type_node, build_index_type(bytes)));
+  TYPE_SIZE(type) = TYPE_SIZE_UNIT(type) = bytes;
+  SET_TYPE_ALIGN(type, 16 * BITS_PER_UNIT);
+  tree array = create_tmp_var(unsigned_char_type_node);
+  TREE_TYPE(array) = type;
+  relayout_decl(array);
+  DECL_SIZE(array) = DECL_SIZE_UNIT(array) = bytes;
+  SET_DECL_VALUE_EXPR(array, build1(INDIRECT_REF, type, address));
+  DECL_HAS_VALUE_EXPR_P(array) = 1;
+  add_firstprivate(region, array);
+  add_firstprivate(region, bytes);
+}
+
+/* The descriptor of an array, or the pointer to a scalar. */
+static tree handle_of(gimple_seq *code, tree variable) {
+  return omp_privatize_by_reference(variable)
+             ? build_simple_mem_ref(load(code, variable))
+             : variable;
+}
+
+static tree handle_type(tree variable) {
+  tree type = TREE_TYPE(variable);
+  return omp_privatize_by_reference(variable) ? TREE_TYPE(type) : type;
+}
+
+static bool can_copy(tree variable) {
+  tree type = handle_type(variable);
+  return lang_hooks.decls.omp_allocatable_p(variable) &&
+         !omp_check_optional_argument(variable, false) &&
+         (POINTER_TYPE_P(type) ? int_size_in_bytes(TREE_TYPE(type)) >= 0
+                               : described_array(variable) != NULL_TREE);
+}
+
+static tree if_allocated(tree address, tree value) {
+  return fold_build3(COND_EXPR, TREE_TYPE(value),
+                     fold_build2(NE_EXPR, boolean_type_node, address,
+                                 build_zero_cst(TREE_TYPE(address))),
+                     value, build_zero_cst(TREE_TYPE(value)));
+}
+
+/* GCC 12 copies only the handle, which points to the host's memory. So the
+   variable becomes private, and is put together from copies of both parts. */
+static void copy_in(gimple_seq *before, gimple_seq *start, gimple *region,
+                    tree clause) {
+  tree variable = OMP_CLAUSE_DECL(clause);
+  OMP_CLAUSE_SET_CODE(clause, OMP_CLAUSE_PRIVATE);
+  OMP_CLAUSE_PRIVATE_DEBUG(clause) = OMP_CLAUSE_PRIVATE_OUTER_REF(clause) = 0;
+  tree handle = load(before, handle_of(before, variable));
+  tree address = create_tmp_var(ptr_type_node);
+  store(before, address, load(before, data_pointer(handle)));
+  tree bytes = create_tmp_var(sizetype);
+  store(before, bytes, if_allocated(address, allocated_bytes(before, handle)));
+  add_firstprivate(region, handle);
+  pass_bytes(region, address, bytes);
+
+  gimple_seq code = NULL;
+  open_scope();
+  tree own = handle_of(&code, variable);
+  gimple_seq_add_stmt(&code, gimple_build_assign(own, handle));
+  store(&code, data_pointer(own),
+        if_allocated(load(&code, data_pointer(handle)), load(&code, address)));
+  gimple_seq_add_stmt(start, close_scope(code));
+}
+
+void privatize_allocatables(gimple_stmt_iterator *place) {
+  gimple *region = gsi_stmt(*place);
   gbind *body = gimple_seq_first_stmt_as_a_bind(gimple_omp_body(region));
-  for (tree clause = gimple_omp_target_clauses(region); body && clause;
+  if (!body || !lang_GNU_Fortran())
+    return;
+  input_location = gimple_location(region);
+  gimple_seq before = NULL;
+  gimple_seq start = NULL;
+  open_scope();
+  for (tree clause = gimple_omp_target_clauses(region); clause;
        clause = OMP_CLAUSE_CHAIN(clause)) {
-    if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_PRIVATE)
+    bool is_private = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_PRIVATE;
+    if ((!is_private && OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_FIRSTPRIVATE) ||
+        !lang_hooks.decls.omp_private_outer_ref(OMP_CLAUSE_DECL(clause)))
       continue;
     tree variable = OMP_CLAUSE_DECL(clause);
-    tree type = TREE_TYPE(variable);
-    if (!VAR_P(variable) || DECL_HAS_VALUE_EXPR_P(variable) ||
-        !lang_hooks.decls.omp_private_outer_ref(variable) ||
-        (TREE_CODE(type) != RECORD_TYPE && TREE_CODE(type) != POINTER_TYPE))
-      continue;
-    gimple *clear = gimple_build_assign(variable, build_zero_cst(type));
-    gimple_set_location(clear, gimple_location(region));
-    gimple_stmt_iterator start = gsi_start(*gimple_bind_body_ptr(body));
-    gsi_insert_before_without_update(&start, clear, GSI_SAME_STMT);
+    if (is_private)
+      clear(&start, variable);
+    else if (can_copy(variable))
+      copy_in(&before, &start, region, clause);
+    else
+      warning_at(input_location, 0,
+                 "the device cannot reach what firstprivate %qD has allocated; "
+                 "map that, and put the clause on an inner construct",
+                 variable);
   }
+  annotate_all_with_location(start, input_location);
+  gimple_seq_add_seq(&start, gimple_bind_body(body));
+  gimple_bind_set_body(body, start);
+  gimple_seq_add_stmt(&before, detach(place));
+  gsi_set_stmt(place, close_scope(before));
 }

@@ -12,12 +12,6 @@ static bool is_openacc(const gimple *statement) {
          is_gimple_omp_oacc(statement);
 }
 
-/* Cancellation is never enabled on the device. */
-static bool is_cancellation(const gimple *statement) {
-  return calls_builtin(statement, BUILT_IN_GOMP_CANCEL) ||
-         calls_builtin(statement, BUILT_IN_GOMP_CANCELLATION_POINT);
-}
-
 /* The only statement of CODE apart from scopes, if there is just one. */
 static gimple *sole_statement(gimple_seq code) {
   gimple *sole = NULL;
@@ -41,28 +35,19 @@ static void drop_closing_barrier(gimple *parallel) {
   if (!loop || gimple_code(loop) != GIMPLE_OMP_FOR ||
       gimple_omp_for_kind(loop) != GF_OMP_FOR_KIND_FOR)
     return;
-  tree clauses = gimple_omp_for_clauses(loop);
-  if (omp_find_clause(clauses, OMP_CLAUSE_NOWAIT) ||
-      !markers_can_express(as_a<gomp_for *>(loop)))
-    return;
-  tree nowait = build_omp_clause(input_location, OMP_CLAUSE_NOWAIT);
-  OMP_CLAUSE_CHAIN(nowait) = clauses;
-  gimple_omp_for_set_clauses(loop, nowait);
+  tree *clauses = gimple_omp_for_clauses_ptr(loop);
+  if (!omp_find_clause(*clauses, OMP_CLAUSE_NOWAIT) &&
+      markers_can_express(as_a<gomp_for *>(loop)))
+    add_clause(clauses, OMP_CLAUSE_NOWAIT);
 }
 
-/* GCC 12 misnumbers the iterations of a conditional lastprivate loop that goes
-   down or through zero, unless it is static. The device deals dynamic chunks in
-   turn anyway. */
-static void make_schedule_static(gomp_for *loop) {
-  tree clause =
-      omp_find_clause(gimple_omp_for_clauses(loop), OMP_CLAUSE_SCHEDULE);
-  int kind =
-      clause ? OMP_CLAUSE_SCHEDULE_KIND(clause) & OMP_CLAUSE_SCHEDULE_MASK : 0;
-  if (kind != OMP_CLAUSE_SCHEDULE_DYNAMIC && kind != OMP_CLAUSE_SCHEDULE_GUIDED)
-    return;
-  OMP_CLAUSE_SCHEDULE_KIND(clause) = OMP_CLAUSE_SCHEDULE_STATIC;
-  if (!OMP_CLAUSE_SCHEDULE_CHUNK_EXPR(clause))
-    OMP_CLAUSE_SCHEDULE_CHUNK_EXPR(clause) = integer_one_node;
+/* A thread that leaves a cancelled construct skips the merges, so GCC's own
+   stay, which need no other thread. */
+static void rewrite_worksharing(gimple_stmt_iterator *place, tree clauses) {
+  if (is_cancellable(gsi_stmt(*place)))
+    start_cancellable_worksharing(place);
+  else
+    mark_reductions(clauses, HEDDLE_THREADS);
 }
 
 static void rewrite_loop(gimple_stmt_iterator *place, gimple *parallel) {
@@ -72,8 +57,8 @@ static void rewrite_loop(gimple_stmt_iterator *place, gimple *parallel) {
   else if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_SIMD)
     keep_to_one_lane(loop);
   else if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_FOR) {
-    make_schedule_static(loop);
-    mark_reductions(gimple_omp_for_clauses(loop), HEDDLE_THREADS);
+    rewrite_worksharing(place, gimple_omp_for_clauses(loop));
+    fit_schedule(place);
   }
 }
 
@@ -86,12 +71,15 @@ static bool rewrite_statement(gimple_stmt_iterator *place, gimple *parallel) {
     input_location = gimple_location(statement);
   switch (gimple_code(statement)) {
   case GIMPLE_OMP_PARALLEL:
-    mark_reductions(gimple_omp_parallel_clauses(statement), HEDDLE_THREADS);
+    if (is_cancellable(statement))
+      prepare_cancellable_parallel(statement);
+    else
+      mark_reductions(gimple_omp_parallel_clauses(statement), HEDDLE_THREADS);
     drop_closing_barrier(statement);
     rewrite_twin(gimple_omp_body_ptr(statement), statement);
     return false;
   case GIMPLE_OMP_SECTIONS:
-    mark_reductions(gimple_omp_sections_clauses(statement), HEDDLE_THREADS);
+    rewrite_worksharing(place, gimple_omp_sections_clauses(statement));
     return true;
   case GIMPLE_OMP_SCOPE:
     mark_reductions(gimple_omp_scope_clauses(statement), HEDDLE_THREADS);
@@ -102,10 +90,6 @@ static bool rewrite_statement(gimple_stmt_iterator *place, gimple *parallel) {
     return true;
   case GIMPLE_OMP_ATOMIC_LOAD:
     use_native_atomic(place);
-    return false;
-  case GIMPLE_CALL:
-    if (is_cancellation(statement))
-      detach(place);
     return false;
   default:
     return true;
@@ -164,10 +148,6 @@ static bool search_device_statement(gimple_stmt_iterator *place) {
     use_native_atomic(place);
     return false;
   }
-  if (is_cancellation(statement)) {
-    gsi_set_stmt(place, on_device(NULL, detach(place)));
-    return false;
-  }
   /* A region may hold only one teams construct, so both sides share it. */
   if (gomp_teams *teams = dyn_cast<gomp_teams *>(statement))
     if (!gimple_omp_teams_host(teams))
@@ -188,8 +168,8 @@ static bool search_host_code(gimple_seq *code) {
       spare_constants(statement);
     if (!is_target_region(statement))
       return true;
-    clear_private_allocatables(statement);
     visit(gimple_omp_body_ptr(statement), search_device_statement);
+    privatize_allocatables(place);
     found = true;
     return false;
   });

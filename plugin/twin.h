@@ -12,6 +12,7 @@
 #include "plugin/build.h"
 
 #include "markers.h"
+#include "plugin/emit/emit.h"
 
 /* Attributes that carry our findings through GCC's passes. */
 #define TAG_TWIN "heddle twin"     /* in a twin's scope; on its functions */
@@ -26,8 +27,21 @@ void finish_twins();
 /* constant-maps.cc. For a target construct of any kind. */
 void spare_constants(gimple *construct);
 
-/* Makes them start unallocated. */
-void clear_private_allocatables(gimple *region);
+/* private-allocatables.cc. Gives a region's private and firstprivate ones the
+   right contents. It puts a scope at PLACE. */
+void privatize_allocatables(gimple_stmt_iterator *place);
+
+/* static-objects.cc. The first is for a C++ function before it is genericized.
+   The second needs a CFG. */
+void mark_static_initializers(tree function);
+std::vector<emit_initializer> find_static_initializers();
+
+/* cancellation.cc */
+/* Whether a cancel directive in CONSTRUCT can end it. */
+bool is_cancellable(gimple *construct);
+/* Both are for a twin's constructs. */
+void prepare_cancellable_parallel(gimple *parallel);
+void start_cancellable_worksharing(gimple_stmt_iterator *place);
 
 /* copy.cc. A deep copy for the current function, with variables and labels of
    its own. */
@@ -45,6 +59,9 @@ void mark_composite_loop(gimple_stmt_iterator *outermost, gimple *parallel);
 void keep_to_one_lane(gomp_for *simd);
 bool is_loop_shell(const gimple *statement);
 void remove_loop_shell(gbind *lowered_loop);
+
+/* schedules.cc. For a worksharing loop that GCC will expand. */
+void fit_schedule(gimple_stmt_iterator *loop);
 
 /* reductions.cc */
 void mark_reductions(tree clauses, heddle_level level);

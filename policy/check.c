@@ -14,6 +14,13 @@ char *file_of(LLVMValueRef place) {
   return length ? text("%.*s", (int)length, file) : text("heddle");
 }
 
+char *file_at(LLVMMetadataRef location) {
+  unsigned length;
+  const char *file = LLVMDIFileGetFilename(
+      LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), &length);
+  return text("%.*s", (int)length, file);
+}
+
 static void start_report(const char *file, unsigned line, unsigned column,
                          const char *kind) {
   fputs(file, stderr);
@@ -43,19 +50,15 @@ static void report_callers(LLVMValueRef instruction, LLVMValueRef region) {
     /* Column 0 marks the calls that we made ourselves. */
     if (!LLVMDILocationGetColumn(place) || LLVMDILocationGetLine(place) == line)
       continue;
-    unsigned length;
-    const char *file = LLVMDIFileGetFilename(
-        LLVMDIScopeGetFile(LLVMDILocationGetScope(place)), &length);
     line = LLVMDILocationGetLine(place);
-    start_report(text("%.*s", (int)length, file), line,
-                 LLVMDILocationGetColumn(place), "note");
+    start_report(file_at(place), line, LLVMDILocationGetColumn(place), "note");
     fputs("called from here\n", stderr);
   }
   if (region)
     report(region, "note", "reached from this target region");
 }
 
-static bool is_missing(LLVMValueRef global) {
+bool is_missing(LLVMValueRef global) {
   if (!LLVMIsDeclaration(global))
     return false;
   const char *name = name_of(global);
@@ -83,7 +86,7 @@ static LLVMValueRef missing_in(LLVMValueRef constant, struct map *seen) {
   return NULL;
 }
 
-static const char *users_name(LLVMValueRef global) {
+const char *users_name(LLVMValueRef global) {
   const char *name = tag_of(global, HEDDLE_NAME_ATTRIBUTE);
   return name ? name : name_of(global);
 }
@@ -97,7 +100,7 @@ static void report_missing(LLVMValueRef place, LLVMValueRef missing) {
          users_name(missing));
 }
 
-static const char *construct_of(LLVMValueRef unsupported) {
+const char *construct_of(LLVMValueRef unsupported) {
   LLVMValueRef global = LLVMIsAGlobalVariable(LLVMGetOperand(unsupported, 0));
   size_t length;
   return global ? LLVMGetAsString(LLVMGetInitializer(global), &length)
@@ -169,6 +172,8 @@ bool check_reachable(void) {
   FOR_EACH (LLVMValueRef, function, functions)
     if (is_missing(function) && only_in_tables(function))
       stub_out(function);
+  drop_host_initializers();
+  functions = functions_of(ir.module);
   struct search search = {0};
   struct list regions = regions_of_module();
   FOR_EACH (LLVMValueRef, region, regions)

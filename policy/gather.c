@@ -58,6 +58,7 @@ void gather(const char *path) {
     if (!*unit)
       continue;
     LLVMModuleRef module = parse_unit(unit);
+    note_initializers(module);
     if (!ir.module)
       ir.module = module;
     else if (LLVMLinkModules2(ir.module, module))
@@ -66,14 +67,19 @@ void gather(const char *path) {
   if (!ir.module)
     fail("%s holds no device code", path);
   internalise();
+  add_destructor_region();
 }
 
 struct list regions_of_module(void) {
   struct list regions = {0};
   struct list functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions)
-    if (tag_of(function, HEDDLE_REGION_ATTRIBUTE))
+    if (tag_of(function, HEDDLE_REGION_ATTRIBUTE) &&
+        !tag_of(function, HEDDLE_INITIALIZES_ATTRIBUTE))
       list_add(&regions, function);
+  struct list initializers = initializer_regions();
+  FOR_EACH (LLVMValueRef, initializer, initializers)
+    list_add(&regions, initializer);
   return regions;
 }
 

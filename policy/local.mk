@@ -58,7 +58,9 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/remarks.h \
   policy/scope.c \
   policy/scope.h \
+  policy/statics.c \
   policy/strides.c \
+  policy/throws.c \
   policy/uses.c \
   policy/uses.h \
   policy/variant.h \

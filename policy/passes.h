@@ -8,6 +8,16 @@
    the variables that the host knows are external. */
 void gather(const char *path);
 
+/* statics.c. The first is for each unit in turn, before it is linked. */
+void note_initializers(LLVMModuleRef unit);
+struct list initializer_regions(void); /* in the order that they run */
+void add_destructor_region(void);
+/* Warns of those that need what the device lacks, and deletes them. */
+void drop_host_initializers(void);
+
+/* Needs: inlining done. Tells each throw its file and line. */
+void locate_throws(void);
+
 /* Makes each direct call agree with its callee's type, as a CPU would. */
 void fit_calls(void);
 
@@ -35,6 +45,10 @@ void share_in_place(LLVMValueRef region);
 /* Reports what regions can reach but the device lacks. Returns whether all is
    well. */
 bool check_reachable(void);
+bool is_missing(
+    LLVMValueRef global); /* neither the program nor the runtime has it */
+const char *users_name(LLVMValueRef global);
+const char *construct_of(LLVMValueRef unsupported);
 
 /* Adds a variable of this name, which keeps for legalise the runtime's
    functions that it may need. */
@@ -51,5 +65,6 @@ struct list regions_of_module(void);
 PRINTF_LIKE(3)
 void report(LLVMValueRef place, const char *kind, const char *format, ...);
 char *file_of(LLVMValueRef place);
+char *file_at(LLVMMetadataRef location);
 
 #endif

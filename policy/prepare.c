@@ -201,6 +201,7 @@ void prepare(void) {
     drop_write_backs(region);
   FOR_EACH (LLVMValueRef, region, regions)
     share_in_place(region);
+  locate_throws();
   run_passes("function(dce),globaldce", NULL);
   survey_calls();
 }

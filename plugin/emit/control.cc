@@ -194,14 +194,19 @@ static void translate_block(basic_block block) {
     jump(next);
 }
 
-void translate_blocks(function *body) {
-  find_twin_flags(body);
+void translate_blocks(basic_block first, basic_block end) {
+  find_twin_flags(cfun);
   reached.clear();
-  jump(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)));
+  perform("br label ", label_of(first));
   while (!waiting.empty()) {
-    int next = *waiting.begin();
+    basic_block next = BASIC_BLOCK_FOR_FN(cfun, *waiting.begin());
     waiting.erase(waiting.begin());
-    translate_block(BASIC_BLOCK_FOR_FN(body, next));
+    if (next == end) {
+      begin_block(label_of(next));
+      perform("ret void");
+    } else {
+      translate_block(next);
+    }
   }
 }
 

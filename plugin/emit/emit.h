@@ -18,9 +18,18 @@ struct emit_variable {
   bool is_link;
 };
 
+/* The blocks of FUNCTION that give a declare-target VARIABLE its value. */
+struct emit_initializer {
+  tree variable;
+  tree function;
+  basic_block first;
+  basic_block end; /* the one after them; null if they never finish */
+};
+
 struct emit_request {
   emit_region *regions;
   unsigned region_count;
+  std::vector<emit_initializer> initializers; /* in the order that they run */
   const char *flags; /* the value of HEDDLE_FLAGS_ATTRIBUTE */
   tree twin_marker;  /* the function that returns true on the device, or null */
   /* The function that a call of CALLEE from CALLER runs on the device. */

@@ -75,7 +75,7 @@ static std::vector<string> translate_body(tree function,
   forget_locals();
   returned_type = interface.result;
   std::vector<string> parameters = receive_parameters(function, interface);
-  translate_blocks(cfun);
+  translate_blocks(single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)), nullptr);
   pop_cfun();
   return parameters;
 }
@@ -170,12 +170,37 @@ string define_function(tree function) {
       begin_subprogram(user_name(function), DECL_SOURCE_LOCATION(function)));
 }
 
+static string region_attributes(const char *map_kinds, const char *flags) {
+  return join(" \"" HEDDLE_REGION_ATTRIBUTE "\"=", quoted(map_kinds),
+              " \"" HEDDLE_FLAGS_ATTRIBUTE "\"=", quoted(flags));
+}
+
 string define_region(const emit_region &region, const char *flags) {
-  return define(
-      region.function, "", symbol_name(region.function),
-      join(" \"" HEDDLE_REGION_ATTRIBUTE "\"=", quoted(region.map_kinds),
-           " \"" HEDDLE_FLAGS_ATTRIBUTE "\"=", quoted(flags)),
-      begin_subprogram(user_name(region.function), region.location));
+  return define(region.function, "", symbol_name(region.function),
+                region_attributes(region.map_kinds, flags),
+                begin_subprogram(user_name(region.function), region.location));
+}
+
+string define_initializer(const emit_initializer &initializer,
+                          const char *flags) {
+  tree variable = initializer.variable;
+  string subprogram =
+      begin_subprogram(user_name(variable), DECL_SOURCE_LOCATION(variable));
+  begin_body();
+  push_cfun(DECL_STRUCT_FUNCTION(initializer.function));
+  forget_locals();
+  translate_blocks(initializer.first, initializer.end);
+  pop_cfun();
+  long priority = DECL_HAS_INIT_PRIORITY_P(variable)
+                      ? DECL_INIT_PRIORITY(variable)
+                      : DEFAULT_INIT_PRIORITY;
+  return join("define void @", unique_local_name("initializer"),
+              "(ptr %slots) convergent nounwind", region_attributes("", flags),
+              " \"" HEDDLE_INITIALIZES_ATTRIBUTE "\"=", "\"",
+              symbol_name(variable), "\"",
+              " \"" HEDDLE_PRIORITY_ATTRIBUTE "\"=", quoted(to_text(priority)),
+              " \"" HEDDLE_NAME_ATTRIBUTE "\"=", quoted(user_name(variable)),
+              " !dbg ", subprogram, " ", end_body());
 }
 
 } // namespace emit

@@ -255,12 +255,15 @@ void compiler_barrier();
 /* statements.cc and control.cc */
 
 void translate_statement(gimple *statement);
-void translate_blocks(function *body);
+/* From FIRST on. The function returns on reaching END, which may be null. */
+void translate_blocks(basic_block first, basic_block end);
 
 /* function.cc: each returns a definition. */
 
 string define_function(tree function);
 string define_region(const emit_region &region, const char *flags);
+string define_initializer(const emit_initializer &initializer,
+                          const char *flags);
 void translate_return(const greturn *statement);
 
 } // namespace emit

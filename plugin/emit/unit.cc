@@ -102,6 +102,8 @@ static string translate_functions(const emit_request &request) {
   string text;
   for (unsigned i = 0; i < request.region_count; i++)
     text += define_region(request.regions[i], request.flags);
+  for (const emit_initializer &initializer : request.initializers)
+    text += define_initializer(initializer, request.flags);
   require_exports();
   return text + define_required_functions();
 }

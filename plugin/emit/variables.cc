@@ -90,29 +90,8 @@ static string shared_linkage(tree variable) {
   return public_linkage(variable);
 }
 
-static bool is_dynamically_initialized(tree variable) {
-  varpool_node *node = varpool_node::get(variable);
-  ipa_ref *use;
-  for (unsigned i = 0; node && node->iterate_referring(i, use); i++) {
-    tree user = DECL_NAME(use->referring->decl);
-    if (user &&
-        has_prefix(IDENTIFIER_POINTER(user),
-                   "__static_initialization_and_destruction") &&
-        (use->use == IPA_REF_STORE ||
-         (use->use == IPA_REF_ADDR && !DECL_INITIAL(variable) &&
-          TYPE_NEEDS_CONSTRUCTING(TREE_TYPE(variable)))))
-      return true;
-  }
-  return false;
-}
-
 static bool define_table_variable(tree variable, const string &name) {
   bool is_link = is_link_variable(variable);
-  if (!is_link && is_dynamically_initialized(variable))
-    warning_at(DECL_SOURCE_LOCATION(variable), 0,
-               "the initializer of %qs runs on the host alone; make it "
-               "%<constexpr%>, or copy the value with %<target update%>",
-               user_name(variable).c_str());
   string attribute = join(" \"" HEDDLE_VARIABLE_ATTRIBUTE "\"=",
                           quoted(is_link ? "link" : "to"));
   if (is_link)

@@ -66,10 +66,12 @@ DEFINE_ERROR(11range_error, 13runtime_error)
 DEFINE_ERROR(14overflow_error, 13runtime_error)
 DEFINE_ERROR(15underflow_error, 13runtime_error)
 
-static OUT_OF_LINE void begin_throw(void) {
+/* The link step adds PLACE, a file and line, to each call that throws. */
+static OUT_OF_LINE void begin_throw(const char *place) {
   heddle_stop_begin();
-  heddle_stop_write_string(
-      "the device cannot throw C++ exceptions, and this code throws ");
+  heddle_stop_write_string("the device cannot throw C++ exceptions, and ");
+  heddle_stop_write_string(place);
+  heddle_stop_write_string(" throws ");
 }
 
 static OUT_OF_LINE _Noreturn void end_throw(const char *what) {
@@ -80,9 +82,9 @@ static OUT_OF_LINE _Noreturn void end_throw(const char *what) {
   heddle_stop_end(HEDDLE_STOP_ERROR, 1);
 }
 
-static OUT_OF_LINE _Noreturn void throw_named(const char *type,
-                                              const char *what) {
-  begin_throw();
+static OUT_OF_LINE _Noreturn void
+throw_named(const char *type, const char *what, const char *place) {
+  begin_throw(place);
   heddle_stop_write_string(type);
   end_throw(what);
 }
@@ -113,7 +115,7 @@ static void write_type_name(const char *name) {
 void *__cxa_allocate_exception(size_t size) {
   void *memory = malloc(size);
   if (!memory)
-    throw_named("one", NULL);
+    throw_named("one", NULL, "this region");
   return memory;
 }
 
@@ -121,8 +123,9 @@ void __cxa_free_exception(void *exception) { free(exception); }
 
 OUT_OF_LINE _Noreturn void __cxa_throw(void *exception,
                                        const struct type_info *type,
-                                       void (*destroy)(void *) UNUSED) {
-  begin_throw();
+                                       void (*destroy)(void *) UNUSED,
+                                       const char *place) {
+  begin_throw(place);
   write_type_name(type->name);
   const struct type_info *base = type;
   while (base && base != &_ZTISt11logic_error.type &&
@@ -133,12 +136,13 @@ OUT_OF_LINE _Noreturn void __cxa_throw(void *exception,
 
 /* libstdc++'s headers call std::__throw_NAME, whose name has LENGTH letters. */
 #define DEFINE_THROW(length, name)                                             \
-  _Noreturn void _ZSt##length##__throw_##name##v(void) {                       \
-    throw_named("std::" #name, NULL);                                          \
+  _Noreturn void _ZSt##length##__throw_##name##v(const char *place) {          \
+    throw_named("std::" #name, NULL, place);                                   \
   }
 #define DEFINE_THROW_WITH_MESSAGE(length, name)                                \
-  _Noreturn void _ZSt##length##__throw_##name##PKc(const char *what) {         \
-    throw_named("std::" #name, what);                                          \
+  _Noreturn void _ZSt##length##__throw_##name##PKc(const char *what,           \
+                                                   const char *place) {        \
+    throw_named("std::" #name, what, place);                                   \
   }
 
 DEFINE_THROW(17, bad_alloc)
@@ -158,17 +162,22 @@ DEFINE_THROW_WITH_MESSAGE(21, runtime_error)
 DEFINE_THROW_WITH_MESSAGE(23, underflow_error)
 
 OUT_OF_LINE _Noreturn void
-_ZSt24__throw_out_of_range_fmtPKcz(const char *format, const char *arguments) {
-  begin_throw();
+_ZSt24__throw_out_of_range_fmtPKcz(const char *format, const char *arguments,
+                                   const char *place) {
+  begin_throw(place);
   heddle_stop_write_string("std::out_of_range: ");
   heddle_stop_write_format(format, arguments);
   end_throw(NULL);
 }
 
-_Noreturn void __cxa_bad_cast(void) { _ZSt16__throw_bad_castv(); }
-_Noreturn void __cxa_bad_typeid(void) { _ZSt18__throw_bad_typeidv(); }
-_Noreturn void __cxa_throw_bad_array_new_length(void) {
-  _ZSt28__throw_bad_array_new_lengthv();
+_Noreturn void __cxa_bad_cast(const char *place) {
+  _ZSt16__throw_bad_castv(place);
+}
+_Noreturn void __cxa_bad_typeid(const char *place) {
+  _ZSt18__throw_bad_typeidv(place);
+}
+_Noreturn void __cxa_throw_bad_array_new_length(const char *place) {
+  _ZSt28__throw_bad_array_new_lengthv(place);
 }
 
 _Noreturn void _ZSt9terminatev(void) {

@@ -29,8 +29,33 @@ void __cxa_guard_release(struct guard *guard) {
 
 void *__dso_handle;
 
-/* No device code runs at exit, so nothing is destroyed. */
-int __cxa_atexit(void (*destroy)(void *) UNUSED, void *object UNUSED,
-                 void *library UNUSED) {
+typedef void destructor(void *object);
+
+struct registered {
+  struct registered *earlier;
+  destructor *destroy;
+  void *object;
+};
+
+static struct registered *latest;
+
+int __cxa_atexit(destructor *destroy, void *object, void *library UNUSED) {
+  struct registered *entry = malloc(sizeof *entry);
+  if (!entry)
+    return -1;
+  entry->destroy = destroy;
+  entry->object = object;
+  entry->earlier = __atomic_exchange_n(&latest, entry, __ATOMIC_RELAXED);
   return 0;
+}
+
+/* For the region that runs alone at the end. Null when all are destroyed. */
+destructor *heddle_next_destructor(void **object) {
+  if (!latest)
+    return NULL;
+  struct registered entry = *latest;
+  free(latest);
+  latest = entry.earlier;
+  *object = entry.object;
+  return entry.destroy;
 }

@@ -2,6 +2,7 @@
 RUNTIME_FILES += \
   runtime/openmp/affinity.c \
   runtime/openmp/allocator.c \
+  runtime/openmp/cancel.c \
   runtime/openmp/error.c \
   runtime/openmp/event.c \
   runtime/openmp/lock.c \

@@ -32,6 +32,8 @@ void heddle_deal(uint64_t lower, uint64_t step, uint64_t count,
 /* Gives the bounds of this thread's next chunk, if there is one. */
 bool heddle_deal_next(uint64_t *start, uint64_t *end);
 
+void GOMP_loop_end_nowait(void);
+
 /* Lets the threads that wait for the chunk in hand go on. */
 void heddle_pass_turn(void);
 void heddle_post_chunk(void);

@@ -131,8 +131,12 @@ GETTER(int32_t, omp_get_teams_thread_limit) { return 0; }
 /* Tasks. */
 
 GETTER(int32_t, omp_in_final) { return own_work()->task.is_final; }
-GETTER(int32_t, omp_get_max_task_priority) { return 0; }
-GETTER(int32_t, omp_get_cancellation) { return false; }
+GETTER(int32_t, omp_get_max_task_priority) {
+  return heddle_device.max_task_priority;
+}
+GETTER(int32_t, omp_get_cancellation) {
+  return (int32_t)heddle_device.cancellation;
+}
 
 /* Devices. */
 

@@ -31,6 +31,10 @@ struct task {
   bool is_final;
 };
 
+struct cancelled {
+  uint32_t region, worksharing;
+};
+
 /* Each thread's, in each parallel region. It starts as zeros. */
 struct work {
   struct dealing dealing;
@@ -39,11 +43,15 @@ struct work {
   uint32_t events;      /* detached tasks so far */
   uint32_t event_owner; /* names this thread, once it has detached a task */
   struct reductions *reductions; /* the innermost task reductions */
+  uint32_t cancellable;         /* the kinds of construct whose flag is valid */
+  uint32_t cancelled_taskgroup; /* the outermost, counting from 1; or 0 */
+  struct cancelled cancelled;   /* in a region of one thread */
 };
 
 /* One for each team, in memory that its threads share. */
 struct shared_work {
   void *posted; /* from thread 0 to the others */
+  struct cancelled cancelled;
 };
 
 #endif

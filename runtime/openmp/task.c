@@ -48,6 +48,8 @@ void GOMP_task(task_body *body, void *data, task_copier *copier, uint64_t size,
                uint32_t flags, UNUSED void **depend, UNUSED int32_t priority,
                struct event **handle) {
   struct recipe recipe = {body, data, copier, size, alignment, flags};
+  if (heddle_tasks_are_cancelled() && !(flags & DETACH))
+    return;
   if (flags & DEPEND)
     heddle_events_await(AWAIT_DEPENDENCES);
   if (flags & DETACH) {
@@ -108,7 +110,9 @@ INLINE void run_tasks(const struct recipe *recipe, uint64_t amount,
     head->start = lower;
     head->end = lower += length * step;
     trips -= length;
-    run(recipe, data);
+    /* A task destroys its own copies. */
+    if (recipe->copier || !heddle_tasks_are_cancelled())
+      run(recipe, data);
   }
   if (recipe->copier)
     heddle_arena_pop(mark);
@@ -148,7 +152,9 @@ void GOMP_taskgroup_start(void) { own_work()->taskgroups++; }
 
 void GOMP_taskgroup_end(void) {
   heddle_events_await(AWAIT_TASKGROUP);
-  own_work()->taskgroups--;
+  struct work *work = own_work();
+  if (work->cancelled_taskgroup == work->taskgroups--)
+    work->cancelled_taskgroup = 0;
 }
 
 void GOMP_taskwait(void) { heddle_events_await(AWAIT_CHILDREN); }

@@ -8,6 +8,9 @@
 void GOMP_taskgroup_start(void);
 void GOMP_taskgroup_end(void);
 
+/* Whether a task that starts here is to be discarded. */
+bool heddle_tasks_are_cancelled(void);
+
 /* Start task reductions: this thread's, or all of the region's together. */
 void GOMP_taskgroup_reduction_register(struct reductions *reductions);
 void GOMP_scope_start(struct reductions *reductions);

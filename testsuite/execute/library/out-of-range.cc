@@ -1,5 +1,5 @@
 // STATUS: 1
-// OUTPUT: throws std::out_of_range: array::at: __n \(which is 4\) >= _Nm \(which is 4\)$
+// OUTPUT: out-of-range\.cc:11 throws std::out_of_range: array::at: __n \(which is 4\) >= _Nm \(which is 4\)$
 #include <array>
 
 #include "check.h"

@@ -1,5 +1,5 @@
 // STATUS: 1
-// OUTPUT: cannot throw C\+\+ exceptions, and this code throws solver::Diverged: too large$
+// OUTPUT: cannot throw C\+\+ exceptions, and .*throw\.cc:17 throws solver::Diverged: too large$
 #include <stdexcept>
 
 #include "check.h"
