@@ -12,12 +12,41 @@ static struct warp *warp_of(const struct thread *thread) {
   return &thread->block->warps[thread->number / HEDDLE_WARP];
 }
 
+void heddle_port_note_barrier(const struct heddle_place *place) {
+  machine.thread->barrier = place;
+}
+
+/* One that sits a parallel region out attends its barriers all the same. */
+static bool is_idle(const struct thread *thread) {
+  return thread->wait == WAIT_BLOCK_ANY && !thread->value && !thread->barrier;
+}
+
+/* The hardware lets threads meet from any two barriers, or go on without those
+   that have returned. OpenMP does not. */
+static void require_same_barrier(struct thread *first, struct thread *second) {
+  if (first->barrier == second->barrier || is_idle(first) || is_idle(second))
+    return;
+  struct thread *waiter = first->barrier ? first : second;
+  const struct thread *other = first->barrier ? second : first;
+  if (other->barrier)
+    blame_too(other->barrier, "thread %u waits at this other barrier",
+              other->number);
+  machine.thread = waiter;
+  heddle_port_place = waiter->barrier;
+  stop_launch("divergent barrier: thread %u never reaches it; all the threads "
+              "of a team must meet the same barriers and worksharing "
+              "constructs, in the same order",
+              other->number);
+}
+
 static void release_block_if_complete(struct block *block) {
   if (block->at_barrier == 0 || block->at_barrier < block->alive)
     return;
   struct thread *end = block->threads + block->thread_count;
   enum wait kind = WAIT_NONE;
   uint32_t any = 0;
+  for (struct thread *thread = block->threads; thread < end; thread++)
+    require_same_barrier(block->threads, thread);
   for (struct thread *thread = block->threads; thread < end; thread++) {
     if (thread->wait == WAIT_NONE)
       continue;
@@ -60,6 +89,7 @@ static void release_warp_if_complete(struct thread *member) {
     struct thread *lane = &lanes[__builtin_ctz(rest)];
     if (lane->lanes != member->lanes)
       return; /* It may come here after the operation that it is in. */
+    require_same_barrier(member, lane);
     if (lane->wait != kind)
       stop_launch("divergent warp operation: lanes 0x%08x meet in operations "
                   "of different kinds",
@@ -67,6 +97,9 @@ static void release_warp_if_complete(struct thread *member) {
     if (lane->value)
       ballot |= lane_bit(lane);
   }
+  if (member->barrier && needed != member->lanes)
+    require_same_barrier(member,
+                         &lanes[__builtin_ctz(member->lanes & ~needed)]);
   warp->waiting &= ~needed;
   for (uint32_t rest = needed; rest; rest &= rest - 1) {
     struct thread *lane = &lanes[__builtin_ctz(rest)];

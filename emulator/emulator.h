@@ -3,6 +3,8 @@
 #ifndef HEDDLE_EMULATOR_H
 #define HEDDLE_EMULATOR_H
 
+#include "checks.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -25,7 +27,12 @@ struct emulator_launch {
 };
 
 struct emulator_fault {
-  char text[320];
+  char text[1024];
+  char thread[64];                  /* the one to blame, or "" */
+  const struct heddle_place *place; /* where that was, or null */
+  /* A second line that has a part in it, or null, and its part. */
+  const struct heddle_place *other_place;
+  char other_text[512];
 };
 
 /* Runs a kernel to its end, or returns false and says what stopped it. Launches
@@ -36,7 +43,7 @@ bool emulator_run(const struct emulator_launch *launch,
 /* How many blocks run at once; 0 if a block does not fit. */
 uint32_t emulator_resident_blocks(uint32_t threads, uint32_t shared_bytes);
 
-/* Page-aligned memory between guard pages, or null. */
+/* Page-aligned memory that kernels may use, between guard pages, or null. */
 void *emulator_map(size_t size);
 void emulator_unmap(void *memory, size_t size);
 

@@ -27,6 +27,11 @@ struct thread {
   enum wait wait;
   uint32_t lanes, value, source; /* the operands of what it waits in */
   uint32_t result;
+  const struct heddle_place *place;   /* where it was suspended */
+  const struct heddle_place *barrier; /* the OpenMP barrier that it is in */
+  uint64_t pauses;                    /* since it last waited in another way */
+  uint64_t landmark;                  /* a hash of its stack at one of those */
+  uint64_t landmark_seen; /* the last pause with that stack again, or 0 */
 };
 
 /* Masks of lanes. */
@@ -63,6 +68,16 @@ struct machine {
 
 extern struct machine machine;
 
+static inline bool is_in_device_range(uintptr_t address) {
+  return address - heddle_port_range.start < heddle_port_range.size;
+}
+
+/* module.c: whether ADDRESS is in device code or its variables. */
+bool is_in_a_module(const void *address);
+
+/* addresses.c: ends the launch, for an ACTION on memory that it may not use. */
+_Noreturn void stop_at_address(const void *address, const char *action);
+
 /* scheduler.c */
 void wake_thread(struct thread *thread, uint32_t result);
 /* Returns the result that the running thread is woken with. */
@@ -70,6 +85,10 @@ uint32_t suspend_thread(void);
 /* Ends the launch, blaming the running thread. */
 _Noreturn void stop_launch(const char *format, ...)
     __attribute__((format(printf, 1, 2)));
+
+/* Adds a second line to the report of the stop_launch that follows. */
+void blame_too(const struct heddle_place *place, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* barriers.c: stops the others from waiting for a thread that has returned. */
 void leave_barriers(struct thread *thread);
@@ -81,5 +100,7 @@ void stop_catching_faults(void);
 /* spins.c: between these, a thread that never yields is suspended. */
 void watch_for_spins(void);
 void stop_watching_for_spins(void);
+/* For each thread that has just been suspended. */
+bool is_spinning(struct thread *thread);
 
 #endif

@@ -1,67 +1,75 @@
-/* Device memory, and the heap that kernels allocate from. */
+/* All the memory that kernels may use is cut from one reserved range, so that
+   one comparison tells it from the host's. */
 #include "emulator/machine.h"
 
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { GUARD_BYTES = 16 << 20 };
+enum { GUARD_BYTES = 16 << 20, RESERVED = MAP_PRIVATE | MAP_ANONYMOUS };
 
-void *emulator_map(size_t size) {
-  size_t host_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  if (size > host_bytes)
+struct heddle_range heddle_port_range;
+
+/* They are listed by address, with a guard's width or more on each side. */
+struct extent {
+  uintptr_t start, end;
+  struct extent *next;
+};
+
+static struct extent *extents;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Addresses cost nothing, unless "ulimit -v" rations them. */
+static void reserve_range(void) {
+  for (size_t size = (size_t)1 << 40; size > GUARD_BYTES; size /= 2) {
+    void *start = mmap(NULL, size, PROT_NONE, RESERVED, -1, 0);
+    if (start != MAP_FAILED) {
+      heddle_port_range = (struct heddle_range){(uintptr_t)start, size};
+      return;
+    }
+  }
+}
+
+static void *take_extent(size_t size) {
+  uintptr_t start = heddle_port_range.start + GUARD_BYTES;
+  struct extent **link = &extents;
+  for (; *link && (*link)->start < start + size + GUARD_BYTES;
+       link = &(*link)->next)
+    start = (*link)->end + GUARD_BYTES;
+  if (!is_in_device_range(start + size + GUARD_BYTES))
     return NULL;
-  char *start = mmap(NULL, GUARD_BYTES + size + GUARD_BYTES, PROT_NONE,
-                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED)
-    return NULL;
-  if (mprotect(start + GUARD_BYTES, size, PROT_READ | PROT_WRITE) != 0) {
-    emulator_unmap(start + GUARD_BYTES, size);
+  struct extent *extent = malloc(sizeof *extent);
+  if (!extent || mprotect((void *)start, size, PROT_READ | PROT_WRITE) != 0) {
+    free(extent);
     return NULL;
   }
-  return start + GUARD_BYTES;
+  *extent = (struct extent){start, start + size, *link};
+  *link = extent;
+  return (void *)start;
+}
+
+void *emulator_map(size_t size) {
+  size_t page = sysconf(_SC_PAGESIZE);
+  if (size / page >= (size_t)sysconf(_SC_PHYS_PAGES))
+    return NULL;
+  pthread_mutex_lock(&lock);
+  if (!heddle_port_range.size)
+    reserve_range();
+  void *memory = take_extent((size + page - 1) / page * page);
+  pthread_mutex_unlock(&lock);
+  return memory;
 }
 
 void emulator_unmap(void *memory, size_t size) {
-  munmap((char *)memory - GUARD_BYTES, GUARD_BYTES + size + GUARD_BYTES);
-}
-
-/* Precedes each allocation from the heap. */
-struct header {
-  _Alignas(16) size_t size;
-  uintptr_t seal;
-};
-
-static size_t heap_used;
-
-static uintptr_t seal_for(const struct header *header) {
-  return ~(uintptr_t)header ^ header->size;
-}
-
-void *heddle_port_allocate(size_t size) {
-  size_t limit = machine.launch->heap_bytes;
-  if (size > limit || heap_used > limit - size)
-    return NULL;
-  struct header *header = malloc(sizeof *header + size);
-  if (!header)
-    return NULL;
-  header->size = size;
-  header->seal = seal_for(header);
-  heap_used += size;
-  return memset(header + 1, EMULATOR_RUBBISH, size);
-}
-
-void heddle_port_release(void *memory) {
-  if (!memory)
-    return;
-  struct header *header = (struct header *)memory - 1;
-  if (header->seal != seal_for(header))
-    stop_launch("free of %p, which is not a live allocation of the device's "
-                "heap",
-                memory);
-  heap_used -= header->size;
-  /* Unlike memset, this is not optimised away before free. */
-  explicit_bzero(header, sizeof *header + header->size);
-  free(header);
+  pthread_mutex_lock(&lock);
+  struct extent **link = &extents;
+  while ((*link)->start != (uintptr_t)memory)
+    link = &(*link)->next;
+  if (mmap(memory, size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0) == memory) {
+    struct extent *extent = *link;
+    *link = extent->next;
+    free(extent);
+  }
+  pthread_mutex_unlock(&lock);
 }

@@ -1,5 +1,5 @@
 /* Device code: a shared object, loaded from memory. */
-#include "emulator/emulator.h"
+#include "emulator/machine.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -16,6 +16,13 @@ struct emulator_module {
      for this one. */
   FILE *file;
 };
+
+/* Modules are the only libraries that come from a file in /proc. */
+bool is_in_a_module(const void *address) {
+  Dl_info object;
+  return dladdr(address, &object) &&
+         strncmp(object.dli_fname, "/proc/", strlen("/proc/")) == 0;
+}
 
 /* Device code imports the port, which the loader does not offer it if this
    library came in under dlopen's RTLD_LOCAL. */

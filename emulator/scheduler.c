@@ -21,6 +21,7 @@ enum {
 };
 
 struct machine machine;
+const struct heddle_place *heddle_port_place;
 
 static struct {
   struct thread *first, *last;
@@ -45,14 +46,24 @@ uint32_t emulator_resident_blocks(uint32_t threads, uint32_t shared_bytes) {
 }
 
 static void describe_fault(const char *format, va_list arguments) {
-  char *text = schedule.fault->text;
-  size_t room = sizeof schedule.fault->text;
-  size_t length = vsnprintf(text, room, format, arguments);
+  struct emulator_fault *fault = schedule.fault;
   const struct thread *thread = machine.thread;
-  if (thread && length < room)
-    snprintf(text + length, room - length, " (thread %u of block %u,%u,%u)",
-             thread->number, thread->block->index[0], thread->block->index[1],
-             thread->block->index[2]);
+  vsnprintf(fault->text, sizeof fault->text, format, arguments);
+  if (!thread)
+    return;
+  fault->place = heddle_port_place;
+  snprintf(fault->thread, sizeof fault->thread, "thread %u of block %u,%u,%u",
+           thread->number, thread->block->index[0], thread->block->index[1],
+           thread->block->index[2]);
+}
+
+void blame_too(const struct heddle_place *place, const char *format, ...) {
+  struct emulator_fault *fault = schedule.fault;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(fault->other_text, sizeof fault->other_text, format, arguments);
+  va_end(arguments);
+  fault->other_place = place;
 }
 
 __attribute__((format(printf, 1, 2))) static bool refuse(const char *format,
@@ -119,6 +130,7 @@ static void start_block(struct block *block, struct grid *grid) {
     thread->block = block;
     thread->number = number;
     thread->fiber.size = 0;
+    thread->place = thread->barrier = NULL;
     split_index(number, launch->block, thread->index);
     wake_thread(thread, 0);
   }
@@ -147,8 +159,8 @@ static void run_thread(const void *block) {
   leave_barriers(machine.thread);
 }
 
-static bool is_stuck_for_too_long(const struct thread *thread) {
-  if (thread->wait != WAIT_SPIN) {
+static bool is_stuck_for_too_long(struct thread *thread) {
+  if (!is_spinning(thread)) {
     schedule.stuck_since = 0;
     return false;
   }
@@ -161,8 +173,10 @@ static bool is_stuck_for_too_long(const struct thread *thread) {
 
 static bool step(struct thread *thread) {
   machine.turn++;
+  heddle_port_place = thread->place;
   enum fiber_outcome outcome =
       fiber_run(&thread->fiber, run_thread, thread->block);
+  thread->place = heddle_port_place;
   if (outcome == FIBER_ABANDONED)
     return false;
   if (outcome == FIBER_OUT_OF_MEMORY)
@@ -184,6 +198,7 @@ static bool check_ended(struct block *block) {
   for (uint32_t number = 0; block->alive && number < block->thread_count;
        number++) {
     machine.thread = &block->threads[number];
+    heddle_port_place = machine.thread->place;
     if (machine.thread->wait >= WAIT_WARP_BARRIER)
       return refuse("deadlock in a divergent warp operation: not all of lanes "
                     "0x%08x reach it",
@@ -274,6 +289,8 @@ bool emulator_run(const struct emulator_launch *launch,
   machine = (struct machine){.launch = launch};
   memset(&schedule, 0, sizeof schedule);
   schedule.fault = fault;
+  fault->place = fault->other_place = NULL;
+  fault->thread[0] = '\0';
   catch_faults();
   watch_for_spins();
   bool ended = run_grid(launch);

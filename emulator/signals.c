@@ -29,9 +29,12 @@ static void on_fault(int number, siginfo_t *details, void *context) {
   if (fiber_overflowed_at(details->si_addr))
     stop_launch("stack overflow; look for endless recursion or a huge local "
                 "array");
-  stop_launch("segmentation fault at address %#jx; check that everything the "
-              "region uses is mapped, and that indices are in bounds",
-              (uintmax_t)(uintptr_t)details->si_addr);
+  if (details->si_code == SI_KERNEL)
+    stop_launch("a segmentation fault; look for an index that is far out of "
+                "bounds, or for a misaligned vector");
+  if (details->si_code == SEGV_ACCERR && is_in_a_module(details->si_addr))
+    stop_launch("a write to a constant");
+  stop_at_address(details->si_addr, "an access");
 }
 
 void catch_faults(void) {

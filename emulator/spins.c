@@ -13,7 +13,8 @@
 enum {
   TICK_NANOSECONDS = 1000000,
   LONGEST_TURN_NANOSECONDS = 500000000,
-  SAMPLES = 8
+  SAMPLES = 8,
+  PAUSES_BETWEEN_LOOKS = 256
 };
 
 static struct {
@@ -61,6 +62,25 @@ static void on_tick(int number, siginfo_t *details, void *context) {
              LONGEST_TURN_NANOSECONDS) {
     heddle_port_pause();
   }
+}
+
+/* A loop that polls does yield. It only waits if its stack, which then holds
+   its registers, keeps coming back to the same bytes. */
+bool is_spinning(struct thread *thread) {
+  if (thread->wait != WAIT_PAUSE) {
+    thread->pauses = thread->landmark_seen = 0;
+    return thread->wait == WAIT_SPIN;
+  }
+  uint64_t phase = ++thread->pauses % PAUSES_BETWEEN_LOOKS;
+  if (thread->pauses >= PAUSES_BETWEEN_LOOKS && phase <= SAMPLES) {
+    uint64_t hash = mix(0, thread->fiber.saved, thread->fiber.size);
+    if (phase == 0)
+      thread->landmark = hash;
+    else if (hash == thread->landmark)
+      thread->landmark_seen = thread->pauses;
+  }
+  return thread->landmark_seen && thread->pauses - thread->landmark_seen <=
+                                      PAUSES_BETWEEN_LOOKS + SAMPLES;
 }
 
 static int find_code(struct dl_phdr_info *object, size_t size, void *kernel) {

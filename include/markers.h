@@ -30,6 +30,11 @@
 /* On a declaration or an initialiser: its name as the user would write it. */
 #define HEDDLE_NAME_ATTRIBUTE "heddle-name"
 
+/* Starts the name of a pointer that was read from memory. Up to a colon follows
+   the user's variable, as in "s.data". If that is empty or starts with "." or
+   "%", it continues the name of the pointer that it was read through. */
+#define HEDDLE_POINTER_PREFIX "via:"
+
 enum heddle_level {
   HEDDLE_TEAMS = 1,   /* teams, distribute */
   HEDDLE_THREADS = 2, /* parallel, for, sections, scope */

@@ -82,6 +82,38 @@ static void copy(struct device *device, void *stream, enum direction direction,
   memmove(to, from, size);
 }
 
+enum { LONGEST_NOTE = 1024 };
+
+/* The error is at the thread's own line, where that is known, and a note then
+   names the region. */
+static _Noreturn void report_fault(const struct device *device,
+                                   const struct emulator_fault *fault) {
+  const struct heddle_stop *stop = device->stop;
+  if (stop->kind != HEDDLE_STOP_ERROR)
+    obey_stop(stop);
+  char other[LONGEST_NOTE] = "", region[LONGEST_NOTE] = "";
+  if (fault->other_place)
+    snprintf(other, sizeof other, "\nheddle: %s:%u: note: %s",
+             fault->other_place->file, fault->other_place->line,
+             fault->other_text);
+  if (current_region && *fault->thread)
+    snprintf(region, sizeof region,
+             "\nheddle: %s:%u: note: in this target region, on emulator%d, %s",
+             current_region->file, current_region->line, device->number,
+             fault->thread);
+  static _Thread_local struct heddle_region line;
+  if (fault->place) {
+    line.file = fault->place->file;
+    line.line = fault->place->line;
+    current_region = &line;
+  }
+  const char *text = stop->kind == HEDDLE_RUNNING ? fault->text : stop->message;
+  int length = (int)strlen(text);
+  if (length && text[length - 1] == '\n')
+    length--;
+  fail("%.*s%s%s", length, text, other, region);
+}
+
 static void launch(struct device *device, void *stream,
                    const struct kernel_call *call) {
   (void)stream;
@@ -95,10 +127,8 @@ static void launch(struct device *device, void *stream,
   memcpy(launch.grid, geometry->grid, sizeof launch.grid);
   memcpy(launch.block, geometry->block, sizeof launch.block);
   struct emulator_fault fault;
-  if (!emulator_run(&launch, &fault)) {
-    obey_stop(device->stop);
-    fail("emulator%d: %s", device->number, fault.text);
-  }
+  if (!emulator_run(&launch, &fault))
+    report_fault(device, &fault);
 }
 
 /* What kernels printed comes out before the host's next words on stderr. */

@@ -1,11 +1,11 @@
 # The libgomp plugin, with the emulator in it. The unit tests use the archive.
+include emulator/local.mk
+
 noinst_LIBRARIES += libgomp-nvptx/libdevices.a
 libgomp_nvptx_libdevices_a_CFLAGS = $(AM_CFLAGS) -fPIC -pthread \
   -fno-semantic-interposition
 libgomp_nvptx_libdevices_a_SOURCES = \
-  emulator/barriers.c emulator/emulator.h emulator/fiber.c emulator/fiber.h \
-  emulator/machine.h emulator/memory.c emulator/module.c emulator/port.c \
-  emulator/print.c emulator/scheduler.c emulator/signals.c emulator/spins.c \
+  $(EMULATOR_FILES) \
   libgomp-nvptx/construct.c libgomp-nvptx/construct.h \
   libgomp-nvptx/cuda-calls.c libgomp-nvptx/cuda-calls.h \
   libgomp-nvptx/device.c libgomp-nvptx/device.h \

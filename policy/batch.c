@@ -211,7 +211,7 @@ static LLVMValueRef build_copy(const struct phase *phase,
   for (int i = 0; i < LLVMGetNumOperands(copy); i++)
     if (map_get(&phase->copies, LLVMGetOperand(copy, i)))
       LLVMSetOperand(copy, i, map_get(&phase->copies, LLVMGetOperand(copy, i)));
-  LLVMInsertIntoBuilder(ir.builder, copy);
+  LLVMInsertIntoBuilderWithName(ir.builder, copy, name_of(original));
   return copy;
 }
 

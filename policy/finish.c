@@ -1,10 +1,12 @@
 /* From the kernels to optimised IR for one kind of device. */
 #include "policy/calls.h"
+#include "policy/checks/checks.h"
 #include "policy/passes.h"
 #include "policy/program.h"
 #include "policy/uses.h"
 #include "policy/variant.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -294,12 +296,13 @@ static void add_entry(LLVMValueRef kernel) {
   for (unsigned i = 0; i < count; i++)
     arguments[i] = LLVMBuildLoad2(
         ir.builder, LLVMTypeOf(LLVMGetParam(kernel, i)),
-        build_offset(LLVMGetParam(entry, 0), i * sizeof(uint64_t)), "");
+        build_offset(LLVMGetParam(entry, 0), i * sizeof(uint64_t)),
+        name_of_input(LLVMGetParam(kernel, i)));
   build_call(kernel, arguments, count);
   LLVMBuildRetVoid(ir.builder);
 }
 
-void write_emulator(struct program *program, const char *runtime,
+void write_emulator(struct program *program, const char *runtime, bool debug,
                     const char *path) {
   LLVMModuleRef neutral = ir.module;
   ir.module = LLVMCloneModule(neutral);
@@ -311,6 +314,7 @@ void write_emulator(struct program *program, const char *runtime,
   struct list kernels = kernels_of_module();
   FOR_EACH (LLVMValueRef, kernel, kernels)
     add_entry(kernel);
+  mark_barriers();
   add_runtime(runtime);
   /* A large frame must not step over a fiber's guard page. */
   functions = functions_of(ir.module);
@@ -319,6 +323,9 @@ void write_emulator(struct program *program, const char *runtime,
       set_tag(function, "probe-stack", "inline-asm");
   optimise(target_machine(LLVMGetTarget(ir.module), ""),
            "globaldce,default<O1>");
+  guard_addresses();
+  if (!debug)
+    LLVMStripModuleDebugInfo(ir.module);
   conclude(program, path);
   LLVMDisposeModule(ir.module);
   ir.module = neutral;

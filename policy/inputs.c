@@ -114,6 +114,7 @@ LLVMValueRef take_inputs(struct scope *root, const struct nest *nest,
   LLVMValueRef region = add_parameters(root->function, types, lifts.count);
   inherit_facts(region, root->function);
   FOR_EACH (struct lifted *, lifted, lifts) {
+    rename_value(LLVMGetParam(region, 1 + lifted_index), name_of(lifted->load));
     build_before(lifted->load);
     replace_instruction(lifted->load,
                         build_bits_as(LLVMGetParam(region, 1 + lifted_index),

@@ -17,6 +17,9 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/calls.h \
   policy/captures.c \
   policy/check.c \
+  policy/checks/accesses.c \
+  policy/checks/checks.h \
+  policy/checks/guards.c \
   policy/decide.c \
   policy/decide.h \
   policy/descend.c \

@@ -136,15 +136,15 @@ static void lower(const struct command *command) {
     lower_region(&program, region, &options);
   }
   apply_to_callees();
+  if (command->emulator)
+    write_emulator(&program, text("%s/runtime-emulator.bc", command->runtime),
+                   debug, text("%s/emulator.ll", command->output));
   if (!debug)
     LLVMStripModuleDebugInfo(ir.module);
   if (command->architecture)
     write_nvptx(&program, text("%s/runtime-nvptx.bc", command->runtime),
                 command->libdevice, command->architecture,
                 text("%s/nvptx.ll", command->output));
-  if (command->emulator)
-    write_emulator(&program, text("%s/runtime-emulator.bc", command->runtime),
-                   text("%s/emulator.ll", command->output));
   write_image(&program, text("%s/image.ll", command->output));
 }
 

@@ -40,7 +40,7 @@ void write_image(struct program *program, const char *path);
 void write_nvptx(struct program *program, const char *runtime,
                  const char *libdevice, const char *architecture,
                  const char *path);
-void write_emulator(struct program *program, const char *runtime,
+void write_emulator(struct program *program, const char *runtime, bool debug,
                     const char *path);
 void write_module(const char *path);
 

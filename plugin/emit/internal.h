@@ -22,6 +22,7 @@ struct place {
   unsigned bit_count = 0;  /* 0 unless it is a bit-field */
   bool is_volatile = false;
   string alias_tag = {};
+  string name = {}; /* for the value that is loaded */
 };
 
 /* A function's interface, in GCC's types. */
@@ -174,6 +175,10 @@ value evaluate_as(tree type, tree operand);
 /* Does nothing if TARGET is null. */
 void assign(tree target, const value &operand);
 void assign_object(tree target, tree source);
+
+/* pointer-names.cc */
+
+value load_named_pointer(tree reference);
 
 /* aliasing.cc */
 

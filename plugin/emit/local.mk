@@ -17,6 +17,7 @@ lib_heddle_heddle_passes_so_SOURCES += \
   plugin/emit/maths.cc \
   plugin/emit/memory.cc \
   plugin/emit/operators.cc \
+  plugin/emit/pointer-names.cc \
   plugin/emit/signatures.cc \
   plugin/emit/statements.cc \
   plugin/emit/symbols.cc \

@@ -28,8 +28,10 @@ static string access_text(const place &where) {
 }
 
 static string load_as(const place &from, const string &type) {
-  return compute(from.is_volatile ? "load volatile " : "load ", type,
-                 access_text(from));
+  string name = from.name.empty() ? new_name("") : from.name;
+  perform(name, from.is_volatile ? " = load volatile " : " = load ", type,
+          access_text(from));
+  return name;
 }
 
 static void store_as(const place &to, const string &type, const string &text) {
@@ -121,7 +123,8 @@ value evaluate(tree operand) {
   case CONSTRUCTOR:
     return vector_constructor(operand);
   default:
-    return load(place_of(operand), type);
+    return is_pointer(type) ? load_named_pointer(operand)
+                            : load(place_of(operand), type);
   }
 }
 

@@ -223,9 +223,10 @@ START_TEST(faults_are_reported) {
   expect_fault(mix_warp_operations, "operations of different kinds");
   expect_fault(omit_own_lane, "not among lanes");
   expect_fault(mix_barriers, "barriers of different kinds");
-  expect_fault(overrun_shared_memory, "segmentation fault");
+  expect_fault(overrun_shared_memory, "outside all device memory");
   expect_fault(recurse, "stack overflow");
-  expect_fault(trap, "thread 5 of block 1,0,0");
+  expect_fault(trap, "trapped");
+  ck_assert_str_eq(fault.thread, "thread 5 of block 1,0,0");
   expect_fault(free_a_stranger, "not a live allocation");
   ck_assert(run(exchange, 1, 64));
 }

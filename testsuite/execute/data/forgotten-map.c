@@ -2,7 +2,7 @@
    libgomp, unchanged. This one faults either way. */
 // STATUS: 1
 // OUTPUT: before
-// OUTPUT: forgotten-map.c:13: error: .* is mapped
+// OUTPUT: forgotten-map.c:1[34]: error: .* is mapped
 #include <stdio.h>
 #include <sys/mman.h>
 

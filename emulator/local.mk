@@ -1,0 +1,16 @@
+# The emulator is a part of the libgomp plugin.
+EMULATOR_FILES = \
+  emulator/addresses.c \
+  emulator/barriers.c \
+  emulator/emulator.h \
+  emulator/fiber.c \
+  emulator/fiber.h \
+  emulator/heap.c \
+  emulator/machine.h \
+  emulator/memory.c \
+  emulator/module.c \
+  emulator/port.c \
+  emulator/print.c \
+  emulator/scheduler.c \
+  emulator/signals.c \
+  emulator/spins.c

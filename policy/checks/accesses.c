@@ -1,0 +1,160 @@
+/* What reports say about an instruction: its accesses, their variables and the
+   user's line. */
+#include "markers.h"
+#include "policy/calls.h"
+#include "policy/checks/checks.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { LONGEST_CHAIN = 6, MOST_PORT_ARGUMENTS = 6 };
+
+static void add_access(struct list *accesses, struct access access) {
+  struct access *copy = NEW(struct access);
+  *copy = access;
+  list_add(accesses, copy);
+}
+
+struct list accesses_of(LLVMValueRef instruction) {
+  struct list accesses = {0};
+  if (LLVMIsAMemIntrinsic(instruction)) {
+    LLVMValueRef size = LLVMGetOperand(instruction, 2);
+    if (!LLVMIsAMemSetInst(instruction))
+      add_access(&accesses,
+                 (struct access){LLVMGetOperand(instruction, 1), size, false});
+    add_access(&accesses,
+               (struct access){LLVMGetOperand(instruction, 0), size, true});
+  } else if (address_of(instruction)) {
+    bool is_load = LLVMIsALoadInst(instruction);
+    LLVMValueRef value =
+        is_load ? instruction
+                : LLVMGetOperand(instruction, !LLVMIsAStoreInst(instruction));
+    add_access(&accesses,
+               (struct access){address_of(instruction),
+                               int64(size_of(LLVMTypeOf(value))), !is_load});
+  }
+  return accesses;
+}
+
+/* One global for each value, so that addresses can be compared. */
+static LLVMValueRef shared_constant(LLVMValueRef initialiser) {
+  static struct map globals;
+  static LLVMModuleRef module;
+  if (module != ir.module)
+    globals = (struct map){0};
+  module = ir.module;
+  /* By name, since the optimiser deletes those that are not used. */
+  const char *name = map_get(&globals, initialiser);
+  LLVMValueRef global = name ? LLVMGetNamedGlobal(ir.module, name) : NULL;
+  if (global)
+    return global;
+  static unsigned count;
+  global = private_constant(initialiser);
+  rename_value(global, text("heddle_check_%u", count++));
+  map_put(&globals, initialiser, text("%s", name_of(global)));
+  return global;
+}
+
+static LLVMValueRef string_of(const char *words) {
+  return LLVMConstStringInContext2(ir.context, words, strlen(words), false);
+}
+
+/* What a parallel region's body gets for PARAMETER. */
+static LLVMValueRef captured_as(LLVMValueRef parameter) {
+  LLVMValueRef body = LLVMGetParamParent(parameter);
+  struct list users = users_of(body);
+  return users.count == 1 && callee_of(users.items[0]) == body
+             ? LLVMGetOperand(users.items[0], parameter_index(parameter))
+             : NULL;
+}
+
+/* The pointer that ADDRESS is derived from, as the user would write it. */
+static const char *path_to(LLVMValueRef address, int depth) {
+  LLVMValueRef pointer = underlying_object(address);
+  if (depth == LONGEST_CHAIN)
+    return "";
+  if (LLVMIsAArgument(pointer) && captured_as(pointer))
+    return path_to(captured_as(pointer), depth + 1);
+  if (!starts_with(name_of(pointer), HEDDLE_POINTER_PREFIX))
+    return "";
+  const char *path = name_of(pointer) + strlen(HEDDLE_POINTER_PREFIX);
+  path = text("%.*s", (int)strcspn(path, ":"), path);
+  if (*path && !strchr(".%", *path))
+    return path;
+  const char *owner =
+      LLVMIsALoadInst(pointer) ? path_to(address_of(pointer), depth + 1) : "";
+  return *owner ? text("%s%s", owner, path) : path + (*path != '\0');
+}
+
+LLVMValueRef describe_action(const char *verb, LLVMValueRef address) {
+  const char *path = path_to(address, 0);
+  return shared_constant(string_of(*path ? text("a %s through '%s'", verb, path)
+                                         : text("a %s", verb)));
+}
+
+LLVMValueRef describe_access(const struct access *access) {
+  return describe_action(access->writes ? "write" : "read", access->address);
+}
+
+const char *name_of_input(LLVMValueRef parameter) {
+  struct list users = users_of(parameter);
+  FOR_EACH (LLVMValueRef, call, users)
+    for (unsigned i = 0;
+         callee_of(call) && i < LLVMCountParams(callee_of(call)); i++)
+      if (LLVMGetOperand(call, i) == parameter)
+        return name_of(LLVMGetParam(callee_of(call), i));
+  return "";
+}
+
+/* The C++ library's code counts as the line that called it. */
+static LLVMValueRef place_at(LLVMMetadataRef location) {
+  for (; location && LLVMDILocationGetLine(location);
+       location = LLVMDILocationGetInlinedAt(location)) {
+    unsigned length;
+    const char *file = LLVMDIFileGetFilename(
+        LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), &length);
+    file = text("%.*s", (int)length, file);
+    if (strstr(file, "/include/c++/"))
+      continue;
+    LLVMValueRef fields[] = {int32(LLVMDILocationGetLine(location)),
+                             string_of(file)};
+    return shared_constant(
+        LLVMConstStructInContext(ir.context, fields, LENGTH(fields), false));
+  }
+  return NULL;
+}
+
+/* An instruction that was moved or merged has lost its line. What uses a value
+   is nearly always on the line that computed it. */
+LLVMValueRef place_of(LLVMValueRef instruction) {
+  enum { MOST_NEIGHBOURS = 16 };
+  struct list neighbours = {0};
+  list_add(&neighbours, instruction);
+  if (LLVMIsAStoreInst(instruction))
+    for (int i = 0; i < 2; i++)
+      if (LLVMIsAInstruction(LLVMGetOperand(instruction, i)))
+        list_add(&neighbours, LLVMGetOperand(instruction, i));
+  FOR_EACH (LLVMValueRef, neighbour, neighbours) {
+    if (LLVMGetDebugLocLine(neighbour))
+      return place_at(LLVMInstructionGetDebugLoc(neighbour));
+    for (LLVMUseRef use = LLVMGetFirstUse(neighbour);
+         use && neighbours.count < MOST_NEIGHBOURS; use = LLVMGetNextUse(use))
+      list_add(&neighbours, LLVMGetUser(use));
+  }
+  return NULL;
+}
+
+/* ARGUMENTS ends in a null. */
+LLVMValueRef build_port_call(const char *name, LLVMValueRef *arguments) {
+  LLVMTypeRef types[MOST_PORT_ARGUMENTS];
+  unsigned count = 0;
+  for (; arguments[count]; count++)
+    types[count] = LLVMTypeOf(arguments[count]);
+  LLVMValueRef function = LLVMGetNamedFunction(ir.module, name);
+  if (!function) {
+    function = LLVMAddFunction(ir.module, name,
+                               LLVMFunctionType(ir.none, types, count, false));
+    set_flag(function, "nounwind", true);
+  }
+  return build_call(function, arguments, count);
+}
