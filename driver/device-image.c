@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* From here on LLVM picks a PTX version that has alloca, and refuses 7.3. */
 enum { FIRST_ARCHITECTURE_PAST_PTX_73 = 87 };
@@ -184,6 +185,13 @@ static void make_emulator_library(struct build *build) {
   add_code(build, HEDDLE_CODE_EMULATOR, 0, library);
 }
 
+/* heddle-lower keeps it under -fheddle-jit. */
+static void add_kept_ir(struct build *build, enum heddle_code_kind kind,
+                        unsigned architecture, const char *name) {
+  if (access(in_scratch(build, name), F_OK) == 0)
+    add_code(build, kind, architecture, in_scratch(build, name));
+}
+
 static void print_code_bytes(FILE *file, size_t index, struct code code) {
   fprintf(file, ".balign 16\n.Lstart%zu:\n.incbin \"", index);
   for (const char *c = code.path; *c; c++)
@@ -238,7 +246,19 @@ struct list build_image(const struct options *options, struct bytes units,
   }
   if (options->targets & TARGET_EMULATOR)
     make_emulator_library(&build);
+  add_kept_ir(&build, HEDDLE_CODE_PTX_IR, build.architecture, "nvptx.ll.bc");
+  add_kept_ir(&build, HEDDLE_CODE_EMULATOR_IR, 0, "emulator.ll.bc");
   struct list objects =
       WORDS(compile_for_host(&build, "image"), embed_codes(&build));
   return objects;
+}
+
+const char *compile_kernel(const char *scratch, unsigned architecture) {
+  struct build build = {.options = NEW(struct options),
+                        .scratch = scratch,
+                        .output = "a specialised kernel",
+                        .llc = find_llc(),
+                        .architecture = architecture};
+  (architecture ? make_ptx : make_emulator_library)(&build);
+  return ((const struct code *)list_at(&build.codes, 0))->path;
 }

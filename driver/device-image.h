@@ -14,4 +14,8 @@ struct options with_stored_choices(struct options options, struct bytes units);
 struct list build_image(const struct options *options, struct bytes units,
                         const char *scratch, const char *output);
 
+/* Compiles the nvptx.ll in SCRATCH, or with no ARCHITECTURE the emulator.ll.
+   Returns the path of the code. */
+const char *compile_kernel(const char *scratch, unsigned architecture);
+
 #endif

@@ -21,6 +21,7 @@ static const struct flag {
      .choices = "auto, native, explicit"},
     {"-fheddle-select-limit=N", "the longest arm of a branch to make a select",
      .most = 1024},
+    {"-fheddle-jit", .purpose = "specialise hot kernels at run time"},
 };
 
 static void check_value(const struct flag *flag, const char *given,

@@ -31,6 +31,10 @@ tools_PROGRAMS += lib/heddle/heddle-ld
 lib_heddle_heddle_ld_SOURCES = driver/link.c
 lib_heddle_heddle_ld_LDADD = $(DRIVER_LIBS)
 
+tools_PROGRAMS += lib/heddle/heddle-jit
+lib_heddle_heddle_jit_SOURCES = driver/jit.c
+lib_heddle_heddle_jit_LDADD = $(DRIVER_LIBS)
+
 # These go into users' programs, so the builder's CFLAGS stay out of them.
 STAND_INS = lib/heddle/libheddle-host-only.a lib/heddle/libheddle-placeholder.a
 lib/heddle/libheddle-%.a: driver/%.c include/image.h

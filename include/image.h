@@ -27,8 +27,14 @@ enum heddle_code_kind {
   HEDDLE_CODE_PTX, /* ends in a NUL */
   HEDDLE_CODE_CUBIN,
   HEDDLE_CODE_EMULATOR, /* a shared object */
-  HEDDLE_CODE_LIBRARY   /* an archive that the PTX must be linked with */
+  HEDDLE_CODE_LIBRARY,  /* an archive that the PTX must be linked with */
+  /* For -fheddle-jit: the LLVM bitcode that those two were made from. */
+  HEDDLE_CODE_PTX_IR,
+  HEDDLE_CODE_EMULATOR_IR
 };
+
+/* A specialised kernel finds the image's variables through this table. */
+#define HEDDLE_LINKS_SYMBOL "heddle_links"
 
 struct heddle_code {
   uint32_t kind;

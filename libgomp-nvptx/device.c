@@ -51,10 +51,16 @@ int choose_devices(void) {
   int count = 0;
   const struct backend *backend = choose_backend(&count);
   device_count = count < MOST_DEVICES ? count : MOST_DEVICES;
+  int first = 0;
+  if (device_count && settings()->local_rank >= 0) {
+    first = settings()->local_rank % device_count;
+    device_count = 1;
+  }
   for (int number = 0; number < device_count; number++)
     devices[number] =
         (struct device){.backend = backend,
-                        .number = number,
+                        .number = first + number,
+                        .openmp_number = number,
                         .count = device_count,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .kernel_ended = PTHREAD_COND_INITIALIZER,

@@ -7,8 +7,9 @@
 
 struct device {
   const struct backend *backend;
-  int number;
-  int count; /* of all devices */
+  int number;        /* the back end's */
+  int openmp_number; /* the program's */
+  int count;         /* of the program's devices */
   uint32_t spin_seconds;
   /* The back end's open fills in these three. */
   uint32_t multiprocessors;
@@ -28,6 +29,8 @@ extern _Thread_local bool is_helper;
 
 enum direction { TO_DEVICE, TO_HOST, WITHIN_DEVICE };
 
+enum { FIXED_WORDS = sizeof(struct heddle_parameters) / sizeof(uint64_t) };
+
 struct kernel_call {
   void *kernel;
   const struct heddle_variant *variant;
@@ -40,6 +43,7 @@ struct kernel_call {
 struct backend {
   const char *name;
   int spin_seconds; /* the default of HEDDLE_SPIN_SECONDS */
+  enum heddle_code_kind ir_kind, recompiled_kind; /* for -fheddle-jit */
   void (*open)(struct device *device);
 
   void *(*load)(struct device *device, const struct heddle_image *image);

@@ -145,6 +145,9 @@ static uint32_t resident_blocks(struct device *device, void *kernel,
 
 const struct backend emulator_backend = {.name = "emulator",
                                          .spin_seconds = 60,
+                                         .ir_kind = HEDDLE_CODE_EMULATOR_IR,
+                                         .recompiled_kind =
+                                             HEDDLE_CODE_EMULATOR,
                                          .open = open_emulator,
                                          .load = load,
                                          .unload = unload,

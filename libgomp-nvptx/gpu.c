@@ -386,6 +386,8 @@ static uint32_t resident_blocks(struct device *device, void *kernel,
 
 const struct backend gpu_backend = {.name = "gpu",
                                     .spin_seconds = 3600,
+                                    .ir_kind = HEDDLE_CODE_PTX_IR,
+                                    .recompiled_kind = HEDDLE_CODE_PTX,
                                     .open = open_gpu,
                                     .load = load,
                                     .unload = unload,

@@ -1,14 +1,13 @@
 /* From a region and its slots to a kernel, a grid and parameters. */
 #include "libgomp-nvptx/launch.h"
 
+#include "libgomp-nvptx/jit.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { FIXED_WORDS = sizeof(struct heddle_parameters) / sizeof(uint64_t) };
 
 struct launch {
   struct heddle_request request; /* first, for resident_blocks */
@@ -123,16 +122,19 @@ static void read_object_inputs(struct queue *queue,
   }
 }
 
-static void trace(const struct device *device, const struct kernel_call *call) {
+static void trace(const struct device *device, const struct kernel_call *call,
+                  uint32_t constants) {
   const struct heddle_geometry *geometry = call->geometry;
-  char windows[32] = "";
+  char windows[32] = "", jit[32] = "";
+  if (constants)
+    snprintf(jit, sizeof jit, " jit=%u", constants);
   if (geometry->window_bytes)
     snprintf(windows, sizeof windows, " windows=%u", geometry->window_bytes);
-  notice("device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u%s",
+  notice("device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u%s%s",
          device->backend->name, device->number, call->variant->scheme,
          geometry->team_width, geometry->grid[0], geometry->grid[1],
          geometry->grid[2], geometry->block[0], geometry->block[1],
-         geometry->block[2], windows);
+         geometry->block[2], windows, jit);
 }
 
 static void run_kernel(struct queue *queue, const struct launch *launch,
@@ -146,9 +148,6 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
   struct kernel_call call = {kernel_of(launch, geometry->variant),
                              &region->variants[geometry->variant], geometry,
                              words, FIXED_WORDS + input_count};
-  if (settings()->trace)
-    trace(device, &call);
-
   struct heddle_parameters fixed = {
       .slots = (uintptr_t)device_slots,
       .scratch = (uintptr_t)reserve_scratch(queue, geometry->scratch_bytes)};
@@ -160,6 +159,9 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
   for (size_t i = 0; i < input_count; i++)
     if (!region->inputs[i].size)
       words[FIXED_WORDS + i] = slots[region->inputs[i].slot];
+  uint32_t constants = specialise(device, launch->loaded, &call);
+  if (settings()->trace)
+    trace(device, &call, constants);
   device->backend->launch(device, queue->stream, &call);
   end_kernel(queue);
 }

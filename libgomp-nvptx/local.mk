@@ -6,6 +6,7 @@ libgomp_nvptx_libdevices_a_CFLAGS = $(AM_CFLAGS) -fPIC -pthread \
   -fno-semantic-interposition
 libgomp_nvptx_libdevices_a_SOURCES = \
   $(EMULATOR_FILES) \
+  libgomp-nvptx/cache.c libgomp-nvptx/cache.h \
   libgomp-nvptx/construct.c libgomp-nvptx/construct.h \
   libgomp-nvptx/cuda-calls.c libgomp-nvptx/cuda-calls.h \
   libgomp-nvptx/device.c libgomp-nvptx/device.h \
@@ -13,6 +14,7 @@ libgomp_nvptx_libdevices_a_SOURCES = \
   libgomp-nvptx/entries.c \
   libgomp-nvptx/gpu.c \
   libgomp-nvptx/host-tasks.c \
+  libgomp-nvptx/jit.c libgomp-nvptx/jit.h \
   libgomp-nvptx/jobs.c libgomp-nvptx/jobs.h \
   libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
   libgomp-nvptx/libgomp.h \
@@ -22,6 +24,7 @@ libgomp_nvptx_libdevices_a_SOURCES = \
   libgomp-nvptx/pool.c libgomp-nvptx/pool.h \
   libgomp-nvptx/process.c libgomp-nvptx/process.h \
   libgomp-nvptx/queue.c libgomp-nvptx/queue.h \
+  libgomp-nvptx/recompile.c libgomp-nvptx/recompile.h \
   libgomp-nvptx/registry.c libgomp-nvptx/registry.h \
   libgomp-nvptx/report.c libgomp-nvptx/report.h \
   libgomp-nvptx/scope.c libgomp-nvptx/scope.h \

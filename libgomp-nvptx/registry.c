@@ -1,11 +1,13 @@
 #include "libgomp-nvptx/registry.h"
 
+#include "libgomp-nvptx/jit.h"
 #include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/queue.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <link.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -183,7 +185,16 @@ static struct registration *registration_of(const void *image) {
   return registration;
 }
 
+static void forget_histories(struct device *device,
+                             struct loaded_region *regions, uint32_t count) {
+  for (uint32_t i = 0; regions && i < count; i++)
+    for (uint32_t j = 0; j < regions[i].region->variant_count; j++)
+      forget_history(device,
+                     atomic_exchange(&regions[i].variants[j].history, NULL));
+}
+
 static void free_regions(struct loaded_region *regions, uint32_t count) {
+  forget_histories(NULL, regions, count);
   for (uint32_t i = 0; regions && i < count; i++) {
     for (uint32_t j = 0; j < regions[i].region->variant_count; j++)
       for (struct occupancy *known = regions[i].variants[j].occupancies, *next;
@@ -215,15 +226,20 @@ void heddle_unregister(const struct heddle_image *image) {
   free(registration);
 }
 
+/* The first of a kind in the mask, or null. */
+static const struct heddle_code *code_of_kind(const struct heddle_image *image,
+                                              unsigned kinds) {
+  const struct heddle_code *code = image->codes;
+  while (code->kind != HEDDLE_CODE_END && !(kinds >> code->kind & 1))
+    code++;
+  return code->kind != HEDDLE_CODE_END ? code : NULL;
+}
+
 bool every_image_has(unsigned kinds) {
   pthread_mutex_lock(&registry_lock);
   bool all = registrations != NULL;
-  for (struct registration *each = registrations; each; each = each->next) {
-    const struct heddle_code *code = each->image->codes;
-    while (code->kind != HEDDLE_CODE_END && !(kinds >> code->kind & 1))
-      code++;
-    all &= code->kind != HEDDLE_CODE_END;
-  }
+  for (struct registration *each = registrations; each; each = each->next)
+    all &= code_of_kind(each->image, kinds) != NULL;
   pthread_mutex_unlock(&registry_lock);
   return all;
 }
@@ -233,7 +249,7 @@ static void introduce_device(struct device *device, void *module) {
   void *address = device->backend->find_variable(device, module,
                                                  HEDDLE_DEVICE_SYMBOL, &size);
 
-  struct heddle_device identity = {.number = device->number,
+  struct heddle_device identity = {.number = device->openmp_number,
                                    .count = device->count,
                                    .stop = device->stop,
                                    .spin_seconds = device->spin_seconds,
@@ -261,15 +277,19 @@ static void run_own_regions(struct device *device,
 }
 
 static struct loaded_region *
-make_regions(const struct registration *registration, void *module) {
+make_regions(const struct device *device,
+             const struct registration *registration, void *module) {
   const struct heddle_image *image = registration->image;
+  const struct heddle_code *ir =
+      code_of_kind(image, 1U << device->backend->ir_kind);
   struct loaded_region *regions =
       allocate_zeroed(image->region_count, sizeof *regions);
   for (uint32_t i = 0; i < image->region_count; i++)
     regions[i] = (struct loaded_region){
         &image->regions[i], module, registration->host_variables,
         allocate_zeroed(image->regions[i].variant_count,
-                        sizeof(struct loaded_variant))};
+                        sizeof(struct loaded_variant)),
+        ir};
   return regions;
 }
 
@@ -303,7 +323,7 @@ int load_image(struct device *device, const void *data,
   const struct gomp_host_table *table = &registration->table;
   struct loaded_image *loaded = &registration->loaded[device->number];
   loaded->module = device->backend->load(device, image);
-  loaded->regions = make_regions(registration, loaded->module);
+  loaded->regions = make_regions(device, registration, loaded->module);
   introduce_device(device, loaded->module);
   run_own_regions(device, registration, HEDDLE_CONSTRUCTOR_PREFIX);
 
@@ -335,7 +355,9 @@ void destroy_objects(struct device *device) {
 }
 
 void unload_image(struct device *device, const void *data) {
-  run_own_regions(device, registration_of(data), HEDDLE_DESTRUCTOR_NAME);
-  device->backend->unload(device,
-                          registration_of(data)->loaded[device->number].module);
+  const struct registration *registration = registration_of(data);
+  const struct loaded_image *loaded = &registration->loaded[device->number];
+  run_own_regions(device, registration, HEDDLE_DESTRUCTOR_NAME);
+  forget_histories(device, loaded->regions, registration->image->region_count);
+  device->backend->unload(device, loaded->module);
 }

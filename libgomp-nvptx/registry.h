@@ -10,10 +10,11 @@ struct occupancy {
   uint32_t threads, shared_bytes, blocks;
 };
 
-/* Both are filled in on demand, by any thread. */
+/* All are filled in on demand, by any thread. */
 struct loaded_variant {
   void *_Atomic kernel;
   struct occupancy *_Atomic occupancies;
+  struct history *_Atomic history;
 };
 
 /* What libgomp takes for a region's address on a device. */
@@ -22,6 +23,7 @@ struct loaded_region {
   void *module;
   void *const *host_variables;
   struct loaded_variant *variants;
+  const struct heddle_code *ir; /* null without -fheddle-jit */
 };
 
 /* Whether there are images, and each has code of a kind in the mask. */

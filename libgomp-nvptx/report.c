@@ -115,3 +115,14 @@ void *allocate_zeroed(size_t count, size_t size) {
     fail("the host is out of memory");
   return memory;
 }
+
+char *format_text(const char *format, ...) {
+  char *text;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  if (length < 0)
+    fail("the host is out of memory");
+  return text;
+}

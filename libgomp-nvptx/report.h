@@ -19,5 +19,7 @@ void obey_stop(const struct heddle_stop *stop);
 
 /* Zeroed host memory; never null. */
 void *allocate_zeroed(size_t count, size_t size);
+/* From malloc; never null. */
+PRINTF_LIKE char *format_text(const char *format, ...);
 
 #endif

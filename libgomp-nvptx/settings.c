@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_HEAP_BYTES = 256 << 20 };
+enum { DEFAULT_HEAP_BYTES = 256 << 20, DEFAULT_JIT_LAUNCHES = 4 };
 
 static struct settings values;
 
@@ -91,6 +91,17 @@ static size_t read_size(const char *name, size_t usual) {
   return size << shift;
 }
 
+/* Slurm's comes last, since mpirun's ranks inherit it from their daemon. */
+static int read_local_rank(void) {
+  static const char *const names[] = {
+      "OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+      "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID", "SLURM_LOCALID"};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    if (*text_of(names[i]))
+      return read_count(names[i], 0, 0, INT32_MAX);
+  return 0;
+}
+
 static void read_settings(void) {
   values = (struct settings){
       .device = read_device("HEDDLE_DEVICE"),
@@ -98,6 +109,9 @@ static void read_settings(void) {
       .trace = read_switch("HEDDLE_TRACE"),
       .emulated_devices =
           read_count("HEDDLE_EMULATOR_DEVICES", 1, 1, MOST_DEVICES),
+      .local_rank = read_switch("HEDDLE_GPU_PER_RANK") ? read_local_rank() : -1,
+      .jit_launches =
+          read_count("HEDDLE_JIT_LAUNCHES", DEFAULT_JIT_LAUNCHES, 0, INT32_MAX),
       .spin_seconds = read_count("HEDDLE_SPIN_SECONDS", -1, 0, INT32_MAX),
       .stack_bytes = read_size("OMP_STACKSIZE_DEV", 0),
       .heap_bytes = read_size("HEDDLE_HEAP_SIZE", DEFAULT_HEAP_BYTES)};

@@ -14,6 +14,8 @@ struct settings {
   bool offload_is_mandatory;
   bool trace;
   int emulated_devices;
+  int local_rank;     /* -1 unless each is to have a device of its own */
+  int jit_launches;   /* that make a kernel hot; 0 for never */
   int spin_seconds;   /* -1 if unset */
   size_t stack_bytes; /* 0 if unset */
   size_t heap_bytes;

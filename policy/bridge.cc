@@ -7,6 +7,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -159,6 +160,10 @@ bool dominates(LLVMValueRef first, LLVMValueRef second) {
     return earlier->comesBefore(later);
   return DominatorTree(*later->getFunction())
       .dominates(earlier->getParent(), later->getParent());
+}
+
+void expand_constant_users(LLVMValueRef global) {
+  convertUsersOfConstantsToInstructions(unwrap<Constant>(global));
 }
 
 LLVMValueRef underlying_object(LLVMValueRef pointer) {

@@ -58,6 +58,9 @@ void set_incoming_block(LLVMValueRef phi, unsigned index,
 void unroll(LLVMValueRef back_edge, unsigned count);
 bool dominates(LLVMValueRef first, LLVMValueRef second);
 
+/* Makes instructions of the constant expressions that use GLOBAL. */
+void expand_constant_users(LLVMValueRef global);
+
 LLVMValueRef underlying_object(LLVMValueRef pointer);
 bool constant_offset(LLVMValueRef element_pointer, int64_t *offset);
 

@@ -3,6 +3,7 @@
 #include "policy/checks/checks.h"
 #include "policy/passes.h"
 #include "policy/program.h"
+#include "policy/specialise.h"
 #include "policy/uses.h"
 #include "policy/variant.h"
 
@@ -259,6 +260,8 @@ void write_nvptx(struct program *program, const char *runtime,
   add_libdevice(libdevice);
   optimise(target_machine(LLVMGetTarget(ir.module), architecture),
            "globaldce,default<O3>");
+  if (program->jit)
+    keep_for_specialising(text("%s.bc", path));
   legalise();
   conclude(program, path);
   LLVMDisposeModule(ir.module);
@@ -323,6 +326,8 @@ void write_emulator(struct program *program, const char *runtime, bool debug,
       set_tag(function, "probe-stack", "inline-asm");
   optimise(target_machine(LLVMGetTarget(ir.module), ""),
            "globaldce,default<O1>");
+  if (program->jit)
+    keep_for_specialising(text("%s.bc", path));
   guard_addresses();
   if (!debug)
     LLVMStripModuleDebugInfo(ir.module);

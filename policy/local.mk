@@ -62,6 +62,8 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/scope.c \
   policy/scope.h \
   policy/statics.c \
+  policy/specialise.c \
+  policy/specialise.h \
   policy/strides.c \
   policy/throws.c \
   policy/uses.c \

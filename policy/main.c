@@ -4,6 +4,7 @@
 #include "policy/passes.h"
 #include "policy/program.h"
 #include "policy/remarks.h"
+#include "policy/specialise.h"
 #include "policy/variant.h"
 #include "policy/windows.h"
 
@@ -133,6 +134,7 @@ static void lower(const struct command *command) {
   FOR_EACH (LLVMValueRef, region, regions) {
     struct options options = options_for(region, command);
     debug |= options.debug;
+    program.jit |= options.jit;
     lower_region(&program, region, &options);
   }
   apply_to_callees();
@@ -157,7 +159,10 @@ static void describe(void) {
 }
 
 int main(int count, char **arguments) {
-  (void)count;
+  if (count > 1 && strcmp(arguments[1], "--specialise") == 0) {
+    specialise(arguments + 2);
+    return 0;
+  }
   struct command command = read_command(arguments);
   start_ir();
   ir.library = load_library(text("%s/runtime-nvptx.bc", command.runtime));

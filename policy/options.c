@@ -32,5 +32,6 @@ void read_option(struct options *options, const char *flag) {
   if (coarsen)
     options->coarsen = strtoul(coarsen, NULL, 10);
   options->remarks |= value_of(flag, "-fopt-info") != NULL;
+  options->jit |= strcmp(flag, "-fheddle-jit") == 0;
   options->debug |= strcmp(flag, "-g") == 0;
 }

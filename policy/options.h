@@ -14,6 +14,7 @@ struct options {
   uint32_t coarsen;
   bool remarks;
   bool debug;
+  bool jit;
 };
 
 /* Ignores a flag that does not concern the policy. */

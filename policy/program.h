@@ -20,6 +20,7 @@ struct region {
 
 struct program {
   LLVMModuleRef host, host_library;
+  bool jit; /* keep the IR for specialising */
   struct list regions;
   struct list variables;       /* of struct heddle_variable */
   struct map variable_numbers; /* from a global to its index, as a constant */

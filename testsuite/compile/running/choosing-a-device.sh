@@ -10,6 +10,9 @@ export LD_LIBRARY_PATH=$BUILD/testsuite/unit/parts HEDDLE_TRACE=1
 
 prints '^heddle: where.c:5: device=gpu0 scheme=[a-z-]+ width=[0-9]+ grid=1x1x1 block=[0-9]+x1x1$' ./both
 prints device=gpu1 env OMP_DEFAULT_DEVICE=1 ./both
+prints device=gpu1 env HEDDLE_GPU_PER_RANK=1 OMPI_COMM_WORLD_LOCAL_RANK=3 SLURM_LOCALID=0 ./both
+prints device=gpu0 env OMPI_COMM_WORLD_LOCAL_RANK=3 ./both
+prints device=emulator2 env HEDDLE_GPU_PER_RANK=True SLURM_LOCALID=5 HEDDLE_EMULATOR_DEVICES=3 ./emulator-only
 prints device=emulator0 ./emulator-only
 prints device=emulator0 env HEDDLE_DEVICE=$' Emulator\r' ./both
 refuses "HEDDLE_DEVICE is 'tpu'; set it to" env HEDDLE_DEVICE=tpu ./both

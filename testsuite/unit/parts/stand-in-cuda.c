@@ -192,9 +192,12 @@ int cuModuleGetFunction(void **kernel, void *module, const char *name) {
 
 int cuModuleGetGlobal_v2(void **address, size_t *size, void *module,
                          const char *name) {
+  static _Alignas(PAGE) char unread[2][PAGE]; /* by kernels that do nothing */
   *address = dlsym(RTLD_DEFAULT, name);
+  if (!*address)
+    *address = unread[(char *)current - contexts];
   *size = PAGE;
-  return *address ? OUTCOME : CUDA_ERROR_NOT_FOUND;
+  return OUTCOME;
 }
 
 int cuFuncGetAttribute(int *value, int attribute, void *kernel) {
