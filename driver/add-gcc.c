@@ -9,24 +9,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool make_folder(const char *path) {
-  if (access(path, F_OK) == 0)
-    return access(path, W_OK) == 0;
-  return errno == ENOENT && make_folder(directory_of(path)) &&
-         mkdir(path, 0777) == 0;
-}
-
-static const char *make_plugin_folder(const char *version) {
-  struct list folders = plugin_folders(version);
-  FOR_EACH (const char *, folder, folders)
-    if (make_folder(folder))
-      return folder;
-  fail("cannot write %s; set XDG_DATA_HOME to a folder of your own",
-       join(folders, " or "));
-}
 
 static void build_in(const char *folder, const char *compiler) {
   const char *make = find_program("make", path_without_shims());
@@ -66,7 +49,7 @@ int add_gcc(struct list arguments) {
          "gcc-%ld-plugin-dev, or dnf install gcc-plugin-devel)",
          compiler, strtol(version, NULL, 10));
 
-  const char *folder = make_plugin_folder(version);
+  const char *folder = make_one_of(plugin_folders(version));
   const char *scratch = make_scratch(folder);
   if (!scratch)
     fail("cannot write in %s: %s", folder, strerror(errno));

@@ -71,14 +71,7 @@ void require_supported(const char *compiler, const char *version) {
 }
 
 struct list plugin_folders(const char *version) {
-  struct list folders =
-      WORDS(text("%s" TOOLS_FOLDER "/plugins/gcc-%s", find_root(), version));
-  const char *data = setting("XDG_DATA_HOME"), *home = setting("HOME");
-  if (data || home)
-    APPEND(&folders,
-           text("%s/heddle/" PACKAGE_VERSION "/plugins/gcc-%s",
-                data ? data : text("%s/.local/share", home), version));
-  return folders;
+  return addition_folders(text("plugins/gcc-%s", version));
 }
 
 /* Another GCC may fail to load a plugin before that can say why. */

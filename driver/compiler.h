@@ -18,8 +18,7 @@ const char *version_of(const char *compiler);
 const char *find_gcc_plugin(const char *compiler);
 void require_supported(const char *compiler, const char *version);
 
-/* Where an added plugin for a VERSION of GCC may be: in Heddle's tree, or else
-   in the user's own data folder. */
+/* Where an added plugin for a VERSION of GCC may be. */
 struct list plugin_folders(const char *version);
 
 /* The file that COMPILER's -print-KIND-name finds, or null. */

@@ -157,8 +157,7 @@ static void add_launch_library(struct build *build) {
   const char *library = find_cudadevrt();
   if (!library)
     fail("%s launches kernels from the device, which needs CUDA's "
-         "libcudadevrt.a; set CUDA_HOME to a CUDA toolkit, run Heddle's "
-         "quickstart script, or use -fheddle-scheme=split",
+         "libcudadevrt.a; use -fheddle-scheme=split, " CUDA_CURE,
          build->output);
   add_code(build, HEDDLE_CODE_LIBRARY, build->architecture, library);
 }

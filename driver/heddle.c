@@ -50,6 +50,12 @@ static int print_part(struct list arguments) {
   fail("usage: heddle which %s", join(names, " | "));
 }
 
+static int fetch_cuda(struct list arguments) {
+  if (arguments.count)
+    fail("usage: heddle fetch-cuda");
+  become(WORDS(find_tool("fetch-cuda"), make_one_of(addition_folders("cuda"))));
+}
+
 static int print_version(struct list arguments) {
   (void)arguments;
   puts(PACKAGE_STRING ", for GCC " CONFIGURED_GCC_VERSION);
@@ -66,6 +72,8 @@ static const struct command {
      print_environment},
     {"doctor", "", "check the tools, the driver and the GPU", doctor},
     {"add-gcc", " [GCC]", "build the plugin for another GCC", add_gcc},
+    {"fetch-cuda", "", "download the parts of CUDA that Heddle uses",
+     fetch_cuda},
     {"which", " PART", "locate llc, ptxas, libdevice or libgomp-plugin",
      print_part},
     {"--help", "", "print this text", print_help},

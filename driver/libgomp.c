@@ -34,19 +34,47 @@ static void refuse_static_libgomp(struct list arguments) {
   }
 }
 
-static const char *selected_libgomp(struct list arguments) {
-  FOR_EACH (const char *, argument, arguments)
-    if (*argument != '-' && names_libgomp(argument))
-      return argument;
+/* The shared library that the linker takes for its input INPUT, or null. */
+static const char *library_for(const char *input, struct list arguments) {
+  const char *name = after(input, "-l");
+  if (!name)
+    return *input != '-' && strstr(basename(input), ".so") ? input : NULL;
   FOR_EACH (const char *, argument, arguments) {
     const char *folder = strcmp(argument, "-L") == 0
                              ? list_at(&arguments, argument_index + 1)
                              : after(argument, "-L");
-    const char *path = folder ? text("%s/libgomp.so", folder) : NULL;
-    if (path && access(path, R_OK) == 0)
+    if (!folder)
+      continue;
+    const char *path = *name == ':' ? text("%s/%s", folder, name + 1)
+                                    : text("%s/lib%s.so", folder, name);
+    if (access(path, R_OK) == 0)
       return path;
   }
   return NULL;
+}
+
+/* The libgomp that ARGUMENTS select, if it cannot offload. */
+static const char *unfit_libgomp(struct list arguments) {
+  const char *input = "-lgomp";
+  FOR_EACH (const char *, argument, arguments)
+    if (names_libgomp(argument)) {
+      input = argument;
+      break;
+    }
+  const char *libgomp = library_for(input, arguments);
+  return libgomp && !loads_our_plugin(libgomp) ? libgomp : NULL;
+}
+
+bool would_stop_libraries_offloading(struct list arguments) {
+  if (!unfit_libgomp(arguments))
+    return false;
+  FOR_EACH (const char *, argument, arguments) {
+    const char *library = library_for(argument, arguments);
+    if (library &&
+        contains(find_section(map_file(library), ".dynstr"), LIBGOMP_PLUGIN))
+      return true;
+  }
+  return false;
 }
 
 const char *choose_libgomp(struct list arguments) {
@@ -59,8 +87,8 @@ const char *choose_libgomp(struct list arguments) {
            named);
     return named;
   }
-  const char *selected = selected_libgomp(arguments);
-  if (!selected || loads_our_plugin(selected))
+  const char *selected = unfit_libgomp(arguments);
+  if (!selected)
     return NULL;
   /* A link to the system's. Its folder goes on the run path, where the
      system's own would hide the compiler's other libraries. */

@@ -10,6 +10,10 @@
 /* Whether the linker's ARGUMENT is an input that stands for libgomp. */
 bool names_libgomp(const char *argument);
 
+/* Whether the linker's ARGUMENTS have a shared library with device code, and
+   would give the process a libgomp that cannot run it. */
+bool would_stop_libraries_offloading(struct list arguments);
+
 /* The libgomp.so.1 to use in place of the one that the linker's ARGUMENTS
    select, or null if that will do. Fails with the cure if there is none. */
 const char *choose_libgomp(struct list arguments);

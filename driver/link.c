@@ -120,6 +120,9 @@ static void link_with_image(const struct link *link, struct list inputs,
     APPEND(&first, "-rpath", directory_of(libgomp));
   APPEND(&inputs, "--push-state", "-Bdynamic", "--no-as-needed", plugin,
          "-lgomp", "--pop-state", "-rpath", directory_of(plugin));
+  /* The linker reads this only if it is given no run path, as it was before. */
+  if (setting("LD_RUN_PATH") && !value_of(link->arguments, "-rpath", NULL))
+    APPEND(&inputs, "-rpath", setting("LD_RUN_PATH"));
   if (link->dependency_file)
     APPEND(&inputs, "--dependency-file=/dev/null");
   struct list command = link_command(link, first, inputs, link->draft);
@@ -187,8 +190,11 @@ static void add_device_code(const struct link *link) {
     fail("the device code of %s has been lost; make the linker script, objcopy "
          "or strip keep the section " HEDDLE_IR_SECTION,
          link->output);
-  if (!units.size)
+  if (!units.size) {
+    if (would_stop_libraries_offloading(link->arguments))
+      link_with_image(link, (struct list){0}, choose_libgomp(link->arguments));
     return;
+  }
   if (link->options.is_static)
     fail("%s has device code and cannot be linked with -static, because the "
          "GPU's driver is a shared library; drop -static, or add "

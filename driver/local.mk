@@ -42,14 +42,15 @@ lib/heddle/libheddle-%.a: driver/%.c include/image.h
 	  $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -c $< -o driver/$*.o && \
 	  $(AR) rcs $@ driver/$*.o
 
-lib/heddle/heddle.specs: driver/heddle.specs
-	$(AM_V_GEN)$(MKDIR_P) lib/heddle && cp $< $@
+lib/heddle/heddle.specs lib/heddle/fetch-cuda: lib/heddle/%: driver/%
+	$(AM_V_GEN)$(MKDIR_P) lib/heddle && cp -f $< $@
 
+tools_SCRIPTS = lib/heddle/fetch-cuda
 tools_DATA += $(STAND_INS) lib/heddle/heddle.specs
 EXTRA_DIST += driver/host-only.c driver/placeholder.c driver/heddle.specs \
-  driver/plugin.mk
+  driver/fetch-cuda driver/plugin.mk
 CLEANFILES += driver/host-only.o driver/placeholder.o $(STAND_INS) \
-  lib/heddle/heddle.specs
+  lib/heddle/heddle.specs $(tools_SCRIPTS)
 
 # make plugin GCC=COMMAND: what "heddle add-gcc" does, but keeping the objects.
 plugin: all
@@ -65,7 +66,7 @@ plugin: all
 # The folders of lib/heddle, in $$tools:
 #   shims    what "heddle env" puts on PATH
 #   libgomp  a link to a libgomp that can offload, for GCCs whose own cannot
-#   cuda     the parts of CUDA that quickstart fetched, if it had to
+#   cuda     the parts of CUDA that were fetched, if there is no toolkit
 #   source   what "heddle add-gcc" compiles
 #   plugins  what it made
 TOOL_FOLDERS = shims libgomp cuda source plugins

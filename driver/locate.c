@@ -2,7 +2,6 @@
 
 #include "driver/configured.h"
 #include "files.h"
-#include "words.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -34,6 +33,30 @@ const char *find_tool(const char *name) {
   if (access(path, R_OK) != 0)
     fail("cannot read %s: %s; install Heddle again", path, strerror(errno));
   return path;
+}
+
+struct list addition_folders(const char *name) {
+  struct list folders = WORDS(text("%s" TOOLS_FOLDER "/%s", find_root(), name));
+  const char *data = setting("XDG_DATA_HOME"), *home = setting("HOME");
+  if (data || home)
+    APPEND(&folders, text("%s/heddle/" PACKAGE_VERSION "/%s",
+                          data ? data : text("%s/.local/share", home), name));
+  return folders;
+}
+
+static bool make_folder(const char *path) {
+  if (access(path, F_OK) == 0)
+    return access(path, W_OK) == 0;
+  return errno == ENOENT && make_folder(directory_of(path)) &&
+         mkdir(path, 0777) == 0;
+}
+
+const char *make_one_of(struct list folders) {
+  FOR_EACH (const char *, folder, folders)
+    if (make_folder(folder))
+      return folder;
+  fail("cannot write %s; set XDG_DATA_HOME to a folder of your own",
+       join(folders, " or "));
 }
 
 const char *path_without_shims(void) {
@@ -83,17 +106,16 @@ static const char *toolkit_of(const char *program) {
 }
 
 static const char *find_in_cuda(const char *part) {
-  const char *toolkits[] = {getenv("CUDA_HOME"),
-                            CONFIGURED_CUDA,
-                            toolkit_of("nvcc"),
-                            toolkit_of("ptxas"),
-                            "/usr/local/cuda",
-                            "/usr/lib/cuda", /* Debian's */
-                            text("%s" TOOLS_FOLDER "/cuda", find_root())};
-  for (size_t i = 0; i < LENGTH(toolkits); i++) {
-    if (!toolkits[i] || !*toolkits[i])
-      continue;
-    const char *path = text("%s/%s", toolkits[i], part);
+  const char *usual[] = {getenv("CUDA_HOME"), CONFIGURED_CUDA,
+                         toolkit_of("nvcc"),  toolkit_of("ptxas"),
+                         "/usr/local/cuda",   "/usr/lib/cuda"}; /* Debian's */
+  struct list toolkits = {0};
+  for (size_t i = 0; i < LENGTH(usual); i++)
+    if (usual[i] && *usual[i])
+      list_add(&toolkits, usual[i]);
+  append_all(&toolkits, addition_folders("cuda"));
+  FOR_EACH (const char *, toolkit, toolkits) {
+    const char *path = text("%s/%s", toolkit, part);
     if (access(path, R_OK) == 0)
       return path;
   }

@@ -2,13 +2,13 @@
 #ifndef HEDDLE_DRIVER_LOCATE_H
 #define HEDDLE_DRIVER_LOCATE_H
 
+#include "words.h"
+
 #define TOOLS_FOLDER "/lib/heddle"
 #define SHIMS_FOLDER TOOLS_FOLDER "/shims"
 #define LIBGOMP_PLUGIN "libgomp-plugin-nvptx.so.1"
 #define GCC_PLUGIN "heddle.so"
-#define CUDA_CURE                                                              \
-  "set CUDA_HOME to a CUDA toolkit, or run Heddle's quickstart script, which " \
-  "fetches it"
+#define CUDA_CURE "set CUDA_HOME to a CUDA toolkit, or run: heddle fetch-cuda"
 
 /* An environment variable, or null if it is unset or empty. */
 const char *setting(const char *name);
@@ -18,6 +18,12 @@ const char *temporary_folder(void);
 const char *find_root(void);
 /* A file of lib/heddle. Fails if it is missing. */
 const char *find_tool(const char *name);
+
+/* Where something called NAME goes that is added after installation: in
+   Heddle's tree, or else in the user's own data folder. */
+struct list addition_folders(const char *name);
+/* The first that exists or can be made, and can be written. */
+const char *make_one_of(struct list folders);
 
 /* PATH without the shims of any Heddle. */
 const char *path_without_shims(void);

@@ -20,6 +20,9 @@ is_silent heddle-gcc -fopenmp -foffload=emulator -shared main.o -o libmain.so
 gcc -L. -lmain -Wl,-rpath,"$PWD" -o from-library
 offloads ./from-library
 
+LD_RUN_PATH=/site/lib heddle-gcc -fopenmp main.o -o main
+prints 'RUNPATH.*/lib/heddle:/site/lib' readelf -d main
+
 heddle-gcc -fopenmp main.o -Wl,--dependency-file=main.d -o main
 [[ $(head -n 1 main.d) == main:* && $(<main.d) != *.heddle-* ]]
 
