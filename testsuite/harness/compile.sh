@@ -43,9 +43,26 @@ assemble_ptx() {
   done
 }
 
+# For a program that takes more than one compiler.
+make_program() {
+  if ! command -v "$(value NEEDS make)" >/dev/null; then
+    echo "there is no $(value NEEDS)" && rm directives
+    exit 77
+  fi
+  cp "${1%/*}"/* . &&
+    PATH=$build/bin:$PATH limited 300 make -s "$(value MAKE)" \
+      CFLAGS="$2 -fopenmp -foffload=nvptx,emulator -save-temps" &&
+    mv "$(value MAKE)" program
+}
+
 # build_program TEST LEVEL SCHEME
 build_program() {
-  compile "$@" -lm || fail "does not build: $(cat command-line)"
+  write_directives "$@"
+  if [[ $(value MAKE) ]]; then
+    make_program "$@" || fail "does not build"
+  else
+    compile "$@" -lm || fail "does not build: $(cat command-line)"
+  fi
   assemble_ptx
 }
 

@@ -23,3 +23,15 @@ link_project() {
     -llibrary -Wl,-rpath,"$PWD" -o program
   prints '^woven! 5$' ./program ./module.so
 }
+
+# prepare_build FOLDER: the sources, and the flags that build systems read.
+prepare_build() {
+  cp -R "$parts" "$1"
+  export CFLAGS=-foffload=emulator CXXFLAGS=-foffload=emulator
+  export FFLAGS=-foffload=emulator FCFLAGS=-foffload=emulator
+  export CPPFLAGS=-I$TOP/testsuite
+}
+
+run_installed_project() {
+  prints '^woven! 5$' installed/bin/program installed/lib/libmodule.so
+}

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.18)
+project(parts C CXX Fortran)
+find_package(OpenMP REQUIRED)
+include_directories($ENV{TOP}/testsuite)
+link_libraries(OpenMP::OpenMP_C OpenMP::OpenMP_CXX OpenMP::OpenMP_Fortran)
+
+add_library(parts STATIC sum.cc total.f90)
+add_library(library SHARED counter.c)
+target_compile_definitions(library PRIVATE NAME=library_count)
+add_library(module MODULE counter.c)
+target_compile_definitions(module PRIVATE NAME=module_count)
+
+add_executable(program main.c)
+target_link_libraries(program parts library m ${CMAKE_DL_LIBS})
+set_target_properties(program PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS program library module LIBRARY DESTINATION lib)
