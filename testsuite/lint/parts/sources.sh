@@ -9,7 +9,7 @@ make_value() {
 
 # sources FIND_TEST...: the project's own files, each followed by a NUL.
 sources() {
-  find .ci bench driver emulator examples include libgomp-nvptx plugin policy \
+  find .ci bench debian driver emulator examples include libgomp-nvptx plugin policy \
     quickstart runtime support testsuite \
     \( -path testsuite/results -o -path 'testsuite/gcc*' \) -prune -o \
     -type f \( "$@" \) ! -name configured.h -print0
