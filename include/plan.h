@@ -34,10 +34,12 @@ struct heddle_plan {
   uint32_t tiled;   /* a collapsed flat loop lies on a 3-D grid */
   uint32_t columns; /* which covers it, with one batch for each thread */
   uint32_t most_threads;   /* in a block */
+  uint32_t is_unbounded;   /* ptxas is not told, so fewer may be all that fit */
   uint32_t most_registers; /* for each thread; 0: as many as ptxas likes */
   uint32_t exact_threads;  /* the program can tell how many threads it has */
   uint32_t has_no_windows; /* they would cost more than they save */
   uint32_t tracks_last;    /* a team asks whether it ran the last iteration */
+  uint32_t rounds;         /* split: teams for each place, if several */
   uint32_t uses_heap;      /* each team or thread may hold heap memory */
 
   /* Shared memory. */

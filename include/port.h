@@ -32,6 +32,11 @@ void heddle_port_warp_barrier(uint32_t lanes);
 uint32_t heddle_port_shuffle(uint32_t lanes, uint32_t value, uint32_t source);
 uint32_t heddle_port_ballot(uint32_t lanes, uint32_t predicate);
 
+/* Barriers that a whole block, or a full warp, reaches by the same instruction.
+   A warp's lanes then run as one again, however far apart they came. */
+void heddle_port_rejoin_block(void);
+void heddle_port_rejoin_warp(void);
+
 /* A hint: the loads before it should all be under way before the code after it
    waits for one. */
 void heddle_port_issue_loads(void);

@@ -18,7 +18,9 @@ LLVMValueRef new_kernel(const char *name, const struct variant *variant,
   LLVMValueRef kernel =
       new_function(name, ir.none, types, count, variant->model);
   LLVMSetLinkage(kernel, LLVMExternalLinkage);
-  set_tag(kernel, KERNEL_TAG, text("%u", variant->plan->most_threads));
+  set_tag(kernel, KERNEL_TAG, "");
+  if (!variant->plan->is_unbounded)
+    set_tag(kernel, "nvvm.maxntid", text("%u", variant->plan->most_threads));
   if (variant->plan->most_registers)
     set_tag(kernel, "nvvm.minctasm",
             text("%u", REGISTERS / variant->plan->most_threads /
@@ -174,11 +176,10 @@ static void build_kernel(struct variant *variant, LLVMValueRef server) {
        LLVMGetParam(kernel, KERNEL_SETTINGS + HEDDLE_SETTING_SHAPE),
        LLVMGetParam(kernel, KERNEL_SETTINGS + HEDDLE_SETTING_QUEUE_ABOVE),
        kept);
-  if (variant->plan->scheme == HEDDLE_SPLIT)
-    CALL("heddle_join_queue");
+  LLVMBasicBlockRef round = variant->queue ? build_queue_start(variant) : NULL;
   build_entry(variant, server);
   if (variant->queue)
-    build_queue_end(variant);
+    build_queue_end(variant, round);
   build_finish(variant);
   CALL("heddle_arena_release");
   LLVMBuildRetVoid(ir.builder);

@@ -192,6 +192,15 @@ unsigned signed_bits(LLVMValueRef integer) {
   return ComputeMaxSignificantBits(unwrap(integer), DataLayout());
 }
 
+void bound_result(LLVMValueRef call, LLVMValueRef limit) {
+  CallBase *bounded = unwrap<CallBase>(call);
+  APInt most =
+      computeKnownBits(unwrap(limit), bounded->getDataLayout()).getMaxValue();
+  if (!most.isZero())
+    bounded->addRangeRetAttr(
+        ConstantRange(APInt::getZero(most.getBitWidth()), most));
+}
+
 unsigned zero_low_bits(LLVMValueRef integer) {
   return computeKnownBits(unwrap(integer), DataLayout())
       .countMinTrailingZeros();

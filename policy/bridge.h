@@ -71,6 +71,9 @@ int64_t index_scale(LLVMValueRef element_pointer, unsigned index);
 unsigned signed_bits(LLVMValueRef integer);
 unsigned zero_low_bits(LLVMValueRef integer);
 
+/* Says that the integer which CALL returns is below LIMIT. */
+void bound_result(LLVMValueRef call, LLVMValueRef limit);
+
 bool is_static_alloca(LLVMValueRef alloca);
 uint64_t alignment_of_argument(LLVMValueRef call, unsigned index);
 /* Whether it is harmless to run INSTRUCTION where the program would not. */

@@ -6,7 +6,9 @@
 
 enum {
   COARSENING = 4,
-  QUEUE_REGISTERS = 64,
+  BLOCK_QUEUE_REGISTERS = 64,
+  WARP_QUEUE_REGISTERS = 80, /* with fewer, the teams' own loops spill */
+  ROUNDS = 8,
   WARP = 32,
   MOST_THREADS = 1024,
   LONGEST_SERIAL = 32,    /* inner loops that one thread may be best for */
@@ -144,9 +146,13 @@ static struct heddle_plan *add_plan(const struct context *context,
   uint32_t forced_width = context->decision->menu.forced_width;
   if (heddle_has_queue(plan) && span == HEDDLE_SPAN_BLOCK)
     plan->width = forced_width ? forced_width : USUAL_THREADS;
+  if (heddle_has_queue(plan) && span == HEDDLE_SPAN_WARP && outer &&
+      !nest->has_num_teams && !nest->sees_teams)
+    plan->rounds = ROUNDS;
   /* The queue's own code would take registers that the loops do not need. */
   if (heddle_has_queue(plan) && has_light_loops(nest))
-    plan->most_registers = QUEUE_REGISTERS;
+    plan->most_registers =
+        span == HEDDLE_SPAN_WARP ? WARP_QUEUE_REGISTERS : BLOCK_QUEUE_REGISTERS;
   return plan;
 }
 
@@ -244,10 +250,14 @@ static void plan_if_master(const struct context *context) {
   }
   if (forced <= WARP)
     add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_WARP, USUAL_THREADS);
-  if (forced ? forced > WARP : can_use_block && !is_short)
+  if (forced > WARP)
     add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_BLOCK,
-             !forced && has_light_loops(context->nest) ? MOST_THREADS
-                                                       : block_bound(context));
+             block_bound(context));
+  /* Told to expect 1,024 threads, ptxas spends all the registers that those
+     could have, and narrower teams lose occupancy. */
+  if (!forced && can_use_block && !is_short)
+    add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_BLOCK, MOST_THREADS)
+        ->is_unbounded = true;
 }
 
 static bool can_span_grid(const struct context *context) {

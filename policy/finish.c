@@ -114,10 +114,6 @@ static void add_runtime(const char *path) {
   run_passes("always-inline,always-inline", NULL);
   LLVMDeleteGlobal(anchor);
   bind_state();
-  functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions)
-    if (tag_of(function, INLINE_LATER_TAG))
-      always_inline(function);
 }
 
 /* C11 has no scopes. Only a sequentially consistent fence of the runtime's is
@@ -251,10 +247,8 @@ void write_nvptx(struct program *program, const char *runtime,
   LLVMModuleRef neutral = ir.module;
   ir.module = LLVMCloneModule(neutral);
   struct list kernels = kernels_of_module();
-  FOR_EACH (LLVMValueRef, kernel, kernels) {
+  FOR_EACH (LLVMValueRef, kernel, kernels)
     LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
-    set_tag(kernel, "nvvm.maxntid", tag_of(kernel, KERNEL_TAG));
-  }
   reserve_copy_routines();
   add_runtime(runtime);
   add_libdevice(libdevice);

@@ -130,15 +130,6 @@ LLVMValueRef start_workers(struct variant *variant) {
   variant->workers = variant->nest->hides_regions
                          ? common_workers(model)
                          : new_workers(variant->plan_global, model);
-  /* With a thread count known only at run time, ptxas 13.0 has left the master
-     one barrier ahead of its warp in a function that they enter apart. Inlining
-     cures that, but faults where some threads really sit a region out. */
-  const struct nest *nest = variant->nest;
-  if (variant->plan->exact_threads && nest->thread_limit.origin != AT_LINK &&
-      nest->num_threads.origin == AT_LINK && !nest->num_threads.value &&
-      !nest->hides_regions && !nest->uses_team_state &&
-      !(facts_of_function(variant->model) & SETS_ICVS))
-    set_tag(variant->workers->server, INLINE_LATER_TAG, "");
   return variant->workers->server;
 }
 

@@ -147,7 +147,7 @@ static void set_block(struct choice *choice, uint64_t width, uint64_t teams) {
   geometry->team_width = width;
   geometry->block[0] = width * teams;
   geometry->shared_bytes = heddle_near_layout(choice->plan, teams).end;
-  geometry->settings[HEDDLE_SETTING_SHAPE] |= width;
+  geometry->settings[HEDDLE_SETTING_SHAPE] = width;
 }
 
 /* BLOCKS is 0 for "many". Blocks that leave something behind are kept few. */
@@ -335,7 +335,9 @@ static uint64_t guessed_width(const struct choice *choice) {
   uint64_t slack = choice->menu->inner_is_collapsed ? COLLAPSED_WAVES : 2;
   if (teams <= threads / USUAL_THREADS * slack)
     return USUAL_THREADS;
-  return smaller(larger(power_below(threads / teams), NARROWEST_GUESS), WARP);
+  /* The more loops there are, the shorter they tend to be. */
+  uint64_t narrowest = NARROWEST_GUESS / (teams > 2 * threads ? 2 : 1);
+  return smaller(larger(power_below(threads / teams), narrowest), WARP);
 }
 
 static void choose_queue(struct choice *choice, uint64_t width) {
@@ -352,6 +354,16 @@ static void choose_queue(struct choice *choice, uint64_t width) {
   }
 }
 
+/* A kernel with many registers has room for fewer threads. */
+static uint64_t width_that_fits(struct choice *choice, uint64_t width) {
+  for (; choice->plan->is_unbounded && width > USUAL_THREADS; width /= 2) {
+    set_block(choice, width, 1);
+    if (resident_blocks(choice) > 1) /* 1 stands for none too */
+      break;
+  }
+  return width;
+}
+
 static void choose_in_place(struct choice *choice, uint64_t width) {
   const struct menu *menu = choice->menu;
   const struct heddle_plan *thread = find_plan(menu, HEDDLE_SPAN_THREAD, false);
@@ -365,7 +377,9 @@ static void choose_in_place(struct choice *choice, uint64_t width) {
     place_teams(choice, smaller(width, WARP));
   } else if (block) {
     choice->plan = block;
-    place_teams(choice, menu->forced_width ? width : larger(width, WARP));
+    place_teams(choice, menu->forced_width
+                            ? width
+                            : width_that_fits(choice, larger(width, WARP)));
   }
 }
 

@@ -160,6 +160,18 @@ static void drop_lifetimes(void) {
   }
 }
 
+/* An index is below its count. LLVM can then drop the signs from "i % 16". */
+static void bound_indices(LLVMValueRef function) {
+  struct list loops = loops_of(function);
+  FOR_EACH (struct marked_loop *, loop, loops) {
+    struct list users = users_of(loop->declare);
+    FOR_EACH (LLVMValueRef, index, users)
+      if (is_call_to(index, "heddle_loop_index") &&
+          constant_operand(index, 1) < loop->depth)
+        bound_result(index, count_of(loop, constant_operand(index, 1)));
+  }
+}
+
 static void drop_private_arrays(void) {
   bool changed = false;
   struct list regions = regions_of_module();
@@ -202,6 +214,9 @@ void prepare(void) {
   FOR_EACH (LLVMValueRef, region, regions)
     share_in_place(region);
   locate_throws();
-  run_passes("function(dce),globaldce", NULL);
+  functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    bound_indices(function);
+  run_passes("function(correlated-propagation,dce),globaldce", NULL);
   survey_calls();
 }

@@ -174,6 +174,9 @@ struct list start_queue(struct variant *variant) {
   queue->serve = bind(
       variant, "heddle_serve_bench",
       (LLVMValueRef[]){plan, queue->run_chunk, folder->function, launcher}, 4);
+  /* A block is together already, and a call would make its own loop spill. */
+  if (variant->plan->span == HEDDLE_SPAN_BLOCK)
+    always_inline(queue->serve);
   return chunks;
 }
 
@@ -220,7 +223,28 @@ bool bind_queued_reduction(struct variant *variant, struct scope *scope,
   return cut->is_chunk;
 }
 
-void build_queue_end(struct variant *variant) {
-  CALL("heddle_leave_queue", variant->queue->serve, variant->queue->run_chunk,
-       LLVMGetParam(variant->kernel, KERNEL_SETTINGS + HEDDLE_SETTING_HELPERS));
+LLVMBasicBlockRef build_queue_start(struct variant *variant) {
+  /* Which thread kept which part of a reduction would be left to chance. */
+  if (variant->plan->finish_bytes)
+    variant->plan->rounds = 0;
+  if (variant->plan->scheme == HEDDLE_SPLIT)
+    CALL("heddle_join_queue");
+  CALL("heddle_first_round");
+  LLVMBasicBlockRef round = new_block(variant->kernel);
+  LLVMBuildBr(ir.builder, round);
+  build_in(round);
+  return round;
+}
+
+void build_queue_end(struct variant *variant, LLVMBasicBlockRef round) {
+  LLVMBasicBlockRef done = new_block(variant->kernel);
+  LLVMBuildCondBr(
+      ir.builder,
+      build_is_true(CALL("heddle_next_round", variant->queue->serve)), round,
+      done);
+  build_in(done);
+  if (variant->plan->scheme == HEDDLE_SPLIT)
+    CALL("heddle_help", variant->queue->run_chunk,
+         LLVMGetParam(variant->kernel,
+                      KERNEL_SETTINGS + HEDDLE_SETTING_HELPERS));
 }

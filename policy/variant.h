@@ -135,9 +135,6 @@ uint64_t frame_bytes(LLVMValueRef body);
 void build_frame(LLVMValueRef frame, LLVMValueRef body,
                  LLVMValueRef *arguments);
 
-/* Marks a function to inline once it has been bound to its own state. */
-#define INLINE_LATER_TAG "heddle-inline-later"
-
 /* Returns the function in which they wait. */
 LLVMValueRef start_workers(struct variant *variant);
 void bind_forks(struct variant *variant, struct scope *scope);
@@ -170,6 +167,8 @@ void build_queued_begin(struct variant *variant, struct scope *scope,
 /* Returns whether the reduction needs nothing more. */
 bool bind_queued_reduction(struct variant *variant, struct scope *scope,
                            LLVMValueRef reduce);
-void build_queue_end(struct variant *variant);
+/* Returns the block in which each round of teams starts. */
+LLVMBasicBlockRef build_queue_start(struct variant *variant);
+void build_queue_end(struct variant *variant, LLVMBasicBlockRef round);
 
 #endif

@@ -30,7 +30,7 @@ RUNTIME_LIBRARY = \
   runtime/fortran/strings.c \
   runtime/fortran/write.c
 RUNTIME_NVPTX = runtime/port/nvptx.c runtime/port/nvptx-math.c
-RUNTIME_EMULATOR = runtime/port/emulator-math.c
+RUNTIME_EMULATOR = runtime/port/emulator.c runtime/port/emulator-math.c
 RUNTIME_FILES = $(RUNTIME_LIBRARY)
 include runtime/team/local.mk
 include runtime/openmp/local.mk

@@ -20,6 +20,8 @@ int32_t heddle_host___cudaCDP2LaunchDeviceV2(void *buffer, void *stream);
 /* Clang's builtin for this barrier is the aligned form. */
 _Bool barrier_or(uint32_t barrier,
                  _Bool predicate) __asm__("llvm.nvvm.barrier.cta.red.or.all");
+void aligned_barrier(uint32_t barrier, uint32_t threads) __asm__(
+    "llvm.nvvm.barrier.cta.sync.aligned.count");
 uint64_t global_timer(void) __asm__("llvm.nvvm.read.ptx.sreg.globaltimer");
 
 extern _Alignas(16) __attribute__((address_space(3))) char heddle_shared[];
@@ -47,6 +49,11 @@ uint32_t heddle_port_block_any(uint32_t predicate) {
 }
 
 void heddle_port_warp_barrier(uint32_t lanes) { __nvvm_bar_warp_sync(lanes); }
+
+/* Only an aligned barrier makes ptxas join the lanes. Left apart, some can slip
+   through a later barrier. */
+void heddle_port_rejoin_block(void) { __syncthreads(); }
+void heddle_port_rejoin_warp(void) { aligned_barrier(1, HEDDLE_WARP); }
 
 uint32_t heddle_port_shuffle(uint32_t lanes, uint32_t value, uint32_t source) {
   return __nvvm_shfl_sync_idx_i32(lanes, (int)value, (int)source,

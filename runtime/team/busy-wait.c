@@ -18,7 +18,9 @@ uint32_t heddle_serve(const struct heddle_plan *plan, char *scratch,
                       uint32_t shape, dispatcher *dispatch) {
   struct self self;
   heddle_start(&self, plan, scratch, shape, 0, NULL);
-  heddle_group_sync(&self.team); /* publishes the order and the master's work */
+  heddle_port_rejoin_block(); /* publishes the order and the master's work */
+  if (plan->span == HEDDLE_SPAN_GRID)
+    heddle_group_sync(&self.team); /* to the other blocks too */
   struct order order = team_state(&self)->order;
   if (!order.body)
     return DISMISSED;

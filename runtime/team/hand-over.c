@@ -5,6 +5,7 @@
 #include "runtime/team/job.h"
 #include "runtime/team/parallel.h"
 #include "runtime/team/reduce.h"
+#include "runtime/team/spin.h"
 #include "runtime/team/walk.h"
 
 enum { MOST_TRIPS_PER_LANE = 32 };
@@ -72,13 +73,47 @@ void heddle_take_result(uint32_t handed_over, char *result, char *own,
     heddle_merge_elements(own, result, size, count, combine);
 }
 
-/* A team that has finished still serves the others in its warp. */
-void heddle_leave_queue(bench_server *serve, chunk_runner *run,
-                        uint32_t most_helpers) {
+INLINE uint32_t *tickets(const struct heddle_plan *plan) {
+  return (uint32_t *)((char *)heddle_port_shared_memory() +
+                      heddle_near_layout(plan, 0).exchange);
+}
+
+INLINE void take_teams(struct self *self, uint32_t ticket) {
+  uint32_t shift = __builtin_ctz(self->team.size);
+  uint32_t warp = ticket * heddle_port_grid_size(0) + heddle_port_block(0);
+  self->team_number = warp * (HEDDLE_WARP >> shift) +
+                      (heddle_port_thread(0) % HEDDLE_WARP >> shift);
+  self->region.icvs = (struct icvs){0};
+}
+
+/* With several rounds, warps take their block's teams by ticket. One that a
+   long loop holds up then leaves its share to the others. */
+void heddle_first_round(void) {
+  struct self *self = heddle_self();
+  const struct heddle_plan *plan = self->plan;
+  if (!plan->rounds)
+    return;
+  self->team_count = self->places * plan->rounds;
+  take_teams(self, gang_in_block(plan));
+  if (heddle_port_thread(0) == 0)
+    *tickets(plan) = gangs_in_block(plan);
+  heddle_port_block_barrier(); /* publishes the first free ticket */
+}
+
+/* Returns whether the warp has new teams. */
+int32_t heddle_next_round(bench_server *serve) {
+  struct self *self = heddle_self();
+  const struct heddle_plan *plan = self->plan;
+  /* A team that has finished still serves the others in its warp. */
   while (meet(serve, NULL, false, false))
     continue;
-  if (heddle_self()->plan->scheme == HEDDLE_SPLIT)
-    heddle_help(run, most_helpers);
+  if (!plan->rounds)
+    return false;
+  bool leads = heddle_port_thread(0) % HEDDLE_WARP == 0;
+  uint32_t ticket =
+      heddle_port_shuffle(ALL_LANES, leads ? ADD(tickets(plan), 1) : 0, 0);
+  take_teams(self, ticket);
+  return ticket < gangs_in_block(plan) * plan->rounds;
 }
 
 void heddle_run_chunk(const struct heddle_plan *plan,

@@ -114,7 +114,8 @@ INLINE void reset(struct counters *shared, uint32_t blocks) {
   POKE(&shared->departed_blocks, 0);
 }
 
-/* Only the last MOST_HELPERS blocks stay, or they would keep others out. */
+/* Lends the block to the jobs of others, as long as any may come. Only the last
+   MOST_HELPERS blocks stay, or they would keep others out. */
 void heddle_help(chunk_runner *run, uint32_t most_helpers) {
   const struct self *self = heddle_self();
   struct counters *shared = counters(self);

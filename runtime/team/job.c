@@ -200,6 +200,8 @@ INLINE uint64_t chunk_size_for(const struct heddle_plan *plan, uint64_t total,
 void heddle_serve_bench(const struct heddle_plan *plan, chunk_runner *run,
                         folder *fold, launcher *launch, char *scratch,
                         uint32_t queue_above) {
+  if (plan->span == HEDDLE_SPAN_WARP)
+    heddle_port_rejoin_warp();
   struct owner owner = {.plan = plan,
                         .run = run,
                         .fold = fold,

@@ -105,7 +105,4 @@ struct claim {
 struct claim heddle_claim(const struct heddle_plan *plan, char *scratch,
                           uint32_t slot, uint32_t wanted);
 
-/* Lends the block to the jobs of others, as long as any may come. */
-void heddle_help(chunk_runner *run, uint32_t most_helpers);
-
 #endif

@@ -84,9 +84,9 @@ void heddle_walk_sync(const struct walk *walk, uint64_t position) {
 INLINE bool advance_digit(const struct walk *walk, struct axis *axis,
                           bool carry) {
   uint64_t step = axis->step + carry;
-  axis->index = axis->next;
-  carry = axis->next >= digit(walk, axis->count - step);
-  axis->next = digit(walk, axis->next + step - (carry ? axis->count : 0));
+  uint64_t index = axis->index = digit(walk, axis->next);
+  carry = index >= digit(walk, axis->count - step);
+  axis->next = digit(walk, index + step - (carry ? axis->count : 0));
   return carry;
 }
 
@@ -105,7 +105,10 @@ INLINE int32_t cyclic_next(struct walk *walk, uint32_t phase) {
     outer->index = outer->next;
     outer->next += outer->step + carry;
   }
-  bool valid = position < walk->end;
+  /* Measured from the batch's start, so that no other position is needed. */
+  if (phase == 0)
+    walk->left = walk->end - position;
+  bool valid = phase ? phase * walk->stride < walk->left : position < walk->end;
   walk->ran_last |= valid & (position == walk->total - 1);
   return valid;
 }

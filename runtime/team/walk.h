@@ -31,6 +31,7 @@ struct walk {
   uint64_t current;  /* in the collapsed space */
   uint64_t position; /* of the next iteration */
   uint64_t end;
+  uint64_t left;   /* from the batch's start to the end */
   uint64_t stride; /* within a batch */
   uint64_t jump;   /* from the end of one batch to the next */
 

@@ -44,7 +44,20 @@ list_variants() {
   done
 }
 
+# list_other_schemes TEST: a variant for each scheme that TEST does not name.
+list_other_schemes() {
+  local own scheme
+  [[ $1 != */testsuite/compile/* ]] || return 0
+  own=$(list_variants "$1" -O2)
+  for scheme in serial if-master busy-wait split dynamic; do
+    [[ $own == *,$scheme* ]] || printf '%s\n' "-O2,$scheme"
+  done
+}
+
 # write_directives TEST LEVEL SCHEME: KEY[LEVEL] and KEY[SCHEME] become KEY.
 write_directives() {
   list_directives "$1" | sed -E "s/^([A-Z-]+)\[($2|$3)\] /\1 /" >directives
+  # What a test expects of the plan holds only for the schemes that it names.
+  [[ ! $3 || $(list_variants "$1" -O2) == *,$3* ]] ||
+    sed -i -E '/^TRACE none$/!{/^TRACE(-NOT)?(\[[a-z]*\])? /d}' directives
 }

@@ -168,8 +168,31 @@ START_TEST(clear_shapes_get_the_obvious_plan) {
 }
 END_TEST
 
+static uint32_t up_to_512(const struct heddle_request *device, uint32_t variant,
+                          uint32_t threads, uint32_t shared_bytes) {
+  return threads > 512
+             ? 1
+             : resident_blocks(device, variant, threads, shared_bytes);
+}
+
+START_TEST(a_team_narrows_until_its_registers_fit) {
+  struct sample sample;
+  struct menu menu = automatic_menu(
+      nested_nest(&sample, (struct amount){.origin = AT_LAUNCH}));
+  struct sizes sizes = {.values = {[OUTER_TRIPS] = 10, [INNER_TRIPS] = 50000}};
+  ck_assert_uint_eq(choose(&menu, &sizes).team_width, 1024);
+  struct heddle_request tight = request;
+  tight.resident_blocks = up_to_512;
+  struct heddle_geometry geometry;
+  heddle_choose(&menu, &sizes, &tight, &geometry);
+  ck_assert_uint_eq(geometry.block[0], 512);
+  ck_assert_uint_eq(geometry.settings[HEDDLE_SETTING_SHAPE] & 0xffff, 512);
+}
+END_TEST
+
 int main(void) {
   return RUN_TESTS("launch", nested_geometry_is_sound, flat_geometry_is_sound,
                    observed_threads_are_exact,
-                   clear_shapes_get_the_obvious_plan);
+                   clear_shapes_get_the_obvious_plan,
+                   a_team_narrows_until_its_registers_fit);
 }
