@@ -7,5 +7,6 @@
 
 int add_gcc(struct list arguments);
 int doctor(struct list arguments);
+int profile(struct list arguments);
 
 #endif

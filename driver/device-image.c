@@ -120,14 +120,26 @@ static void add_code(struct build *build, enum heddle_code_kind kind,
   list_add(&build->codes, code);
 }
 
+/* ptxas takes an escaped quote for the end of a file's name. */
+static void soften_quotes(const char *path) {
+  struct bytes ptx = read_file(path);
+  for (char *at = ptx.data; at && (at = strstr(at, "\t.file\t"));)
+    for (; *at && *at != '\n'; at++)
+      if (*at == '\\' && *++at == '"')
+        *at = '\'';
+  write_file(path, ptx);
+}
+
+/* A comment may hold a file's name, and ptxas takes only ASCII. */
 static void make_ptx(struct build *build) {
   const char *ptx = in_scratch(build, "ptx");
-  struct list command =
-      WORDS(build->llc, "-O3", text("-mcpu=sm_%u", build->architecture),
-            in_scratch(build, "nvptx.ll"), "-o", ptx);
+  struct list command = WORDS(build->llc, "-O3", "-asm-verbose=false",
+                              text("-mcpu=sm_%u", build->architecture),
+                              in_scratch(build, "nvptx.ll"), "-o", ptx);
   if (build->architecture < FIRST_ARCHITECTURE_PAST_PTX_73)
     APPEND(&command, "-mattr=+ptx73");
   require_step(build, command);
+  soften_quotes(ptx);
   save_temp(build, "ptx");
   add_code(build, HEDDLE_CODE_PTX, build->architecture, ptx);
 }
@@ -139,8 +151,11 @@ static void make_cubins(struct build *build) {
   while (ptxas &&
          (number = next_architecture(&build->options->architectures, number))) {
     const char *cubin = in_scratch(build, text("sm_%u.cubin", number));
-    if (!run_step(build, WORDS(ptxas, text("-arch=sm_%u", number),
-                               in_scratch(build, "ptx"), "-o", cubin)))
+    struct list command = WORDS(ptxas, text("-arch=sm_%u", number),
+                                in_scratch(build, "ptx"), "-o", cubin);
+    if (contains(read_file(in_scratch(build, "ptx")), HEDDLE_PTX_LINE))
+      APPEND(&command, "-lineinfo");
+    if (!run_step(build, command))
       fail("%s cannot assemble the device code for sm_%u; set CUDA_HOME to a "
            "newer CUDA, or name no architecture",
            ptxas, number);

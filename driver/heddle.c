@@ -71,6 +71,7 @@ static const struct command {
     {"env", "", "put Heddle behind gcc:  eval \"$(heddle env)\"",
      print_environment},
     {"doctor", "", "check the tools, the driver and the GPU", doctor},
+    {"profile", " PROGRAM", "run it, and show its regions and copies", profile},
     {"add-gcc", " [GCC]", "build the plugin for another GCC", add_gcc},
     {"fetch-cuda", "", "download the parts of CUDA that Heddle uses",
      fetch_cuda},

@@ -15,7 +15,9 @@ DRIVER_LIBS = driver/libdriver.a support/libsupport.a
 
 bin_PROGRAMS += bin/heddle bin/heddle-gcc bin/heddle-g++ bin/heddle-gfortran
 bin_heddle_SOURCES = driver/add-gcc.c driver/commands.h driver/doctor.c \
-  driver/heddle.c
+  driver/heddle.c \
+  driver/profile.c driver/profile.h driver/profile-events.c \
+  driver/profile-report.c driver/profile-timeline.c
 bin_heddle_LDADD = $(DRIVER_LIBS) -ldl
 bin_heddle_gcc_SOURCES = driver/wrapper.c
 bin_heddle_gcc_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_C

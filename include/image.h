@@ -33,6 +33,9 @@ enum heddle_code_kind {
   HEDDLE_CODE_EMULATOR_IR
 };
 
+/* PTX has this if it was built with -g. */
+#define HEDDLE_PTX_LINE "\t.loc\t"
+
 /* A specialised kernel finds the image's variables through this table. */
 #define HEDDLE_LINKS_SYMBOL "heddle_links"
 

@@ -12,6 +12,9 @@ void pass_to_libgomp(const struct construct *construct, void **depend) {
     GOMP_target_ext(construct->device, construct->region, maps->count,
                     maps->host_addresses, maps->sizes, maps->kinds,
                     construct->flags, depend, construct->arguments);
+  else if (construct->kind == TARGET_DATA)
+    GOMP_target_data_ext(construct->device, maps->count, maps->host_addresses,
+                         maps->sizes, maps->kinds);
   else
     (construct->kind == TARGET_UPDATE ? GOMP_target_update_ext
                                       : GOMP_target_enter_exit_data)(

@@ -4,13 +4,19 @@
 
 #include "libgomp-nvptx/maps.h"
 
-enum construct_kind { TARGET, TARGET_UPDATE, TARGET_ENTER_OR_EXIT_DATA };
+enum construct_kind {
+  TARGET,
+  TARGET_UPDATE,
+  TARGET_ENTER_OR_EXIT_DATA,
+  TARGET_DATA
+};
 
 struct construct {
   enum construct_kind kind;
   int device;
   struct maps maps;
   unsigned flags;
+  const void *call; /* in the program, for the profile */
   /* Only a TARGET has these. */
   void (*region)(void *);
   void **arguments;

@@ -1,11 +1,16 @@
 /* Loads the CUDA driver, and puts its errors in the user's terms. */
 #include "libgomp-nvptx/cuda-calls.h"
 
+#include "libgomp-nvptx/queue.h"
 #include "libgomp-nvptx/report.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <string.h>
 
+#define TO_FIND_IT                                                             \
+  ". To find the line, build with -g and run under compute-sanitizer, or "     \
+  "build with -fheddle-check"
 #define OR_EMULATE "or link with -foffload=emulator"
 
 struct cuda_calls cuda;
@@ -33,17 +38,19 @@ static const char *cure_for(int error) {
            "-foffload-options=-march=";
   case CUDA_ERROR_ILLEGAL_ADDRESS:
     return "check that everything the region uses is mapped and that indices "
-           "are in bounds; for deep recursion, raise OMP_STACKSIZE_DEV";
+           "are in bounds; for deep recursion, raise "
+           "OMP_STACKSIZE_DEV" TO_FIND_IT;
   case CUDA_ERROR_HARDWARE_STACK_ERROR:
     return "raise OMP_STACKSIZE_DEV";
   case CUDA_ERROR_MISALIGNED_ADDRESS:
-    return "look for a pointer cast to a type with a larger alignment";
+    return "look for a pointer cast to a type with a larger "
+           "alignment" TO_FIND_IT;
   case CUDA_ERROR_INVALID_ADDRESS_SPACE:
   case CUDA_ERROR_ILLEGAL_INSTRUCTION:
   case CUDA_ERROR_INVALID_PC:
   case CUDA_ERROR_LAUNCH_FAILED:
-    return "look for a trap, or a call through a host's function pointer; "
-           "-foffload=emulator lets a debugger find it";
+    return "look for a trap, or a call through a host's function "
+           "pointer" TO_FIND_IT;
   case CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES:
     return "lower thread_limit or num_threads";
   case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
@@ -58,7 +65,7 @@ static const char *cure_for(int error) {
 }
 
 struct explanation {
-  char text[400];
+  char text[512];
 };
 
 static struct explanation explain(int error) {
@@ -72,11 +79,30 @@ static struct explanation explain(int error) {
   return result;
 }
 
+/* A kernel's fault shows in whichever call comes next, on any thread. */
+static void name_other_regions(const struct device *device, char *text,
+                               size_t room) {
+  for (const struct queue *queue = device->queues; queue; queue = queue->next) {
+    const struct heddle_region *region = queue->region;
+    size_t used = strlen(text);
+    if (region && region != current_region)
+      snprintf(text + used, room - used,
+               "\nheddle: %s:%u: note: this region was running, and may be the "
+               "cause",
+               region->file, region->line);
+  }
+}
+
 void check_cuda(const struct device *device, int result, const char *action) {
   if (result == CUDA_SUCCESS)
     return;
   obey_stop(device->stop); /* A region that stops the program traps. */
-  fail("gpu%d: cannot %s: %s", device->number, action, explain(result).text);
+  char others[512] = "";
+  if (result >= CUDA_ERROR_ILLEGAL_ADDRESS &&
+      result <= CUDA_ERROR_LAUNCH_FAILED)
+    name_other_regions(device, others, sizeof others);
+  fail("gpu%d: cannot %s: %s%s", device->number, action, explain(result).text,
+       others);
 }
 
 static bool load_driver(void) {
@@ -101,11 +127,12 @@ static bool load_driver(void) {
 }
 
 int count_gpus(const char **why) {
-  static char text[600];
+  static char text[700];
   *why = text;
   if (!load_driver()) {
     snprintf(text, sizeof text,
-             "the NVIDIA driver did not load (%s); install it, " OR_EMULATE,
+             "the NVIDIA driver did not load (%s); install or update "
+             "it, " OR_EMULATE,
              dlerror());
     return 0;
   }

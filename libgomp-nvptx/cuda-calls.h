@@ -51,6 +51,10 @@
   CALL(cuStreamCreate, , void **stream, unsigned flags)                        \
   CALL(cuStreamQuery, , void *stream)                                          \
   CALL(cuStreamSynchronize, , void *stream)                                    \
+  CALL(cuEventCreate, , void **event, unsigned flags)                          \
+  CALL(cuEventRecord, , void *event, void *stream)                             \
+  CALL(cuEventElapsedTime, , float *milliseconds, void *start, void *end)      \
+  CALL(cuEventDestroy, _v2, void *event)                                       \
   CALL(cuLaunchKernel, , void *kernel, unsigned grid_x, unsigned grid_y,       \
        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,  \
        unsigned shared_bytes, void *stream, void **parameters, void **extra)   \
@@ -92,9 +96,11 @@ enum {
   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
   CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
   CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
+  CU_FUNC_ATTRIBUTE_NUM_REGS = 4,
   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
   CU_JIT_ERROR_LOG_BUFFER = 5,
   CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
+  CU_JIT_GENERATE_LINE_INFO = 13,
   CU_JIT_INPUT_PTX = 1,
   CU_JIT_INPUT_LIBRARY = 4,
   CU_LIMIT_STACK_SIZE = 0,

@@ -23,6 +23,11 @@ void fall_back_to_host(const char *why) {
     notice("running target regions on the host: %s", why);
 }
 
+static void lose_gpus(void) {
+  for (int number = 0; number < device_count; number++)
+    devices[number].is_lost = true;
+}
+
 static const struct backend *choose_backend(int *count) {
   enum device_choice choice = settings()->device;
   bool can_emulate = every_image_has(1U << HEDDLE_CODE_EMULATOR);
@@ -32,8 +37,10 @@ static const struct backend *choose_backend(int *count) {
   if (choice != CHOOSE_EMULATOR && !only_emulate) {
     const char *why = NULL;
     *count = count_gpus(&why);
-    if (*count)
+    if (*count) {
+      pthread_atfork(NULL, NULL, lose_gpus);
       return &gpu_backend;
+    }
     if (choice == CHOOSE_GPU)
       fail("HEDDLE_DEVICE is 'gpu', but %s", why);
     if (!can_emulate) {

@@ -10,6 +10,7 @@ struct device {
   int number;        /* the back end's */
   int openmp_number; /* the program's */
   int count;         /* of the program's devices */
+  bool is_lost;      /* in the child of a fork */
   uint32_t spin_seconds;
   /* The back end's open fills in these three. */
   uint32_t multiprocessors;
@@ -20,7 +21,7 @@ struct device {
   /* The rest belongs to queue.c and transfers.c. */
   pthread_mutex_t lock;
   pthread_cond_t kernel_ended, transfer_ended;
-  struct queue *queues;
+  struct queue *_Atomic queues;
   struct transfer *_Atomic transfers;
 };
 
@@ -37,6 +38,11 @@ struct kernel_call {
   const struct heddle_geometry *geometry;
   uint64_t *parameters;
   size_t parameter_count;
+};
+
+struct measurement {
+  uint64_t nanoseconds;
+  uint32_t registers;
 };
 
 /* Any thread may call these. Errors end the program, except where noted. */
@@ -69,6 +75,9 @@ struct backend {
   void (*launch)(struct device *device, void *stream,
                  const struct kernel_call *call);
   void (*finish)(struct device *device, void *stream);
+  /* Optional: launches and finishes, by the device's own clock. */
+  struct measurement (*measure)(struct device *device, void *stream,
+                                const struct kernel_call *call);
 
   uint32_t (*resident_blocks)(struct device *device, void *kernel,
                               uint32_t threads, uint32_t shared_bytes);

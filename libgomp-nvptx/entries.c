@@ -2,9 +2,9 @@
 #include "libgomp-nvptx/jobs.h"
 #include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/nowait.h"
+#include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/scope.h"
 #include "libgomp-nvptx/settings.h"
-#include "libgomp-nvptx/transfers.h"
 
 #include <stdlib.h>
 
@@ -12,6 +12,8 @@
 static int our_device(int device) {
   if (device == GOMP_DEFAULT_DEVICE)
     device = omp_get_default_device();
+  if (device == GOMP_UNSETTLED_DEVICE)
+    device = 0;
   if (device < 0)
     return -1;
   omp_get_num_devices(); /* makes libgomp load its plugins */
@@ -48,6 +50,8 @@ static void meet(struct construct *construct, void **depend) {
     return;
   }
   construct->device = device;
+  if (construct->kind != TARGET)
+    construct->call = programs_call();
   if (construct->flags & GOMP_NOWAIT && defer(construct, depend))
     return;
   if (depend)
@@ -79,8 +83,8 @@ void heddle_target(int device, void (*region)(void *), size_t slot_count,
                                 device,
                                 {slot_count, host_addresses, sizes, kinds},
                                 flags & GOMP_NOWAIT,
-                                region,
-                                arguments};
+                                .region = region,
+                                .arguments = arguments};
   if (depend || flags & HEDDLE_DEPENDENCES_WHOLE)
     meet(&construct, depend);
   else if (flags & HEDDLE_DEPENDENCES_LOST && omp_get_level() == 0)
@@ -96,7 +100,7 @@ void __wrap_GOMP_target_update_ext(int device, size_t count,
                                    unsigned short *kinds, unsigned flags,
                                    void **depend) {
   struct maps maps = {count, host_addresses, sizes, kinds};
-  meet(&(struct construct){TARGET_UPDATE, device, maps, flags, NULL, NULL},
+  meet(&(struct construct){TARGET_UPDATE, device, maps, .flags = flags},
        depend);
 }
 
@@ -105,21 +109,20 @@ void __wrap_GOMP_target_enter_exit_data(int device, size_t count,
                                         unsigned short *kinds, unsigned flags,
                                         void **depend) {
   struct maps maps = {count, host_addresses, sizes, kinds};
-  meet(&(struct construct){TARGET_ENTER_OR_EXIT_DATA, device, maps, flags, NULL,
-                           NULL},
+  meet(&(struct construct){TARGET_ENTER_OR_EXIT_DATA, device, maps,
+                           .flags = flags},
        depend);
 }
 
 void __wrap_GOMP_target_data_ext(int device, size_t count,
                                  void **host_addresses, size_t *sizes,
                                  const unsigned short *kinds) {
-  unsigned short aligned[count + 1];
-  align_arrays(count, sizes, kinds, aligned);
-  merge_repeated_maps(count, host_addresses, sizes, aligned);
-  GOMP_target_data_ext(device, count, host_addresses, sizes, aligned);
-  if ((device = our_device(device)) >= 0)
-    complete_uploads(device_numbered(device),
-                     &(struct maps){count, host_addresses, sizes, aligned});
+  unsigned short merged[count + 1];
+  for (size_t i = 0; i < count; i++)
+    merged[i] = kinds[i];
+  merge_repeated_maps(count, host_addresses, sizes, merged);
+  struct maps maps = {count, host_addresses, sizes, merged};
+  meet(&(struct construct){.kind = TARGET_DATA, device, maps}, NULL);
 }
 
 int __wrap_omp_target_associate_ptr(const void *host, const void *memory,

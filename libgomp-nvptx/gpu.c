@@ -7,6 +7,7 @@
 #include "libgomp-nvptx/staging.h"
 
 #include <sched.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -26,21 +27,37 @@ struct gpu {
   struct staging *staging[WITHIN_DEVICE]; /* the bus goes both ways at once */
 };
 
+static void refuse_after_fork(const struct device *device) {
+  if (device->is_lost)
+    fail("gpu%d cannot be used after a fork, since CUDA was started in the "
+         "parent; fork before the first use of a device, or exec",
+         device->number);
+}
+
+/* CUDA's own exit handler may run before the last of ours. */
+static bool check_unless_exiting(const struct device *device, int result,
+                                 const char *action) {
+  if (result != CUDA_ERROR_DEINITIALIZED)
+    check_cuda(device, result, action);
+  return result == CUDA_SUCCESS;
+}
+
 /* Makes the device's context current, and returns one to go back to, if any. */
 static void *enter(const struct device *device) {
+  static const char action[] = "switch to the GPU's context";
   const struct gpu *gpu = device->state;
   void *previous = NULL;
-  cuda.cuCtxGetCurrent(&previous);
-  if (previous == gpu->context)
-    return NULL;
-  cuda.cuCtxSetCurrent(gpu->context); /* The next call reports a failure. */
-  return previous;
+  refuse_after_fork(device);
+  if (check_unless_exiting(device, cuda.cuCtxGetCurrent(&previous), action) &&
+      previous != gpu->context &&
+      check_unless_exiting(device, cuda.cuCtxSetCurrent(gpu->context), action))
+    return previous;
+  return NULL;
 }
 
 static int leave(void *previous, int result) {
-  if (previous)
-    cuda.cuCtxSetCurrent(previous);
-  return result;
+  int error = previous ? cuda.cuCtxSetCurrent(previous) : CUDA_SUCCESS;
+  return error ? error : result;
 }
 
 /* Makes a driver call in the device's context, and leaves the program's own
@@ -63,6 +80,7 @@ static int device_attribute(const struct device *device, int handle, int name) {
 static void open_gpu(struct device *device) {
   struct gpu *gpu = device->state = allocate_zeroed(1, sizeof *gpu);
   int handle = 0;
+  refuse_after_fork(device);
   check_cuda(device, cuda.cuDeviceGet(&handle, device->number), "open the GPU");
   check_cuda(device, cuda.cuDevicePrimaryCtxRetain(&gpu->context, handle),
              "open the GPU");
@@ -160,15 +178,19 @@ static int link_and_load(struct device *device, void *linker,
 static void *load_ptx(struct device *device, const struct heddle_code *ptx,
                       const struct heddle_code *library) {
   char log[2048] = "";
-  int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-  void *values[] = {log, (void *)sizeof log};
+  int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                   CU_JIT_GENERATE_LINE_INFO};
+  uintptr_t has_lines = strstr(ptx->bytes, HEDDLE_PTX_LINE) != NULL;
+  void *values[] = {log, (void *)sizeof log, (void *)has_lines};
+  unsigned count = sizeof options / sizeof *options;
   void *module = NULL, *linker = NULL;
   if (library)
     MUST(device, "link the device code",
-         cuLinkCreate(2, options, values, &linker));
-  int result = library ? link_and_load(device, linker, ptx, library, &module)
-                       : TRY(device, cuModuleLoadDataEx(&module, ptx->bytes, 2,
-                                                        options, values));
+         cuLinkCreate(count, options, values, &linker));
+  int result = library
+                   ? link_and_load(device, linker, ptx, library, &module)
+                   : TRY(device, cuModuleLoadDataEx(&module, ptx->bytes, count,
+                                                    options, values));
   if (result != CUDA_SUCCESS && log[0])
     notice("%s", log);
   check_cuda(device, result, "load the device code");
@@ -201,9 +223,9 @@ static void *load(struct device *device, const struct heddle_image *image) {
 }
 
 static void unload(struct device *device, void *module) {
-  int result = TRY(device, cuModuleUnload(module));
-  if (result != CUDA_ERROR_DEINITIALIZED)
-    check_cuda(device, result, "unload the device code");
+  if (!device->is_lost)
+    check_unless_exiting(device, TRY(device, cuModuleUnload(module)),
+                         "unload the device code");
 }
 
 static void *find_kernel(struct device *device, void *module,
@@ -374,6 +396,26 @@ static void launch(struct device *device, void *stream,
   check_cuda(device, result, "launch the region");
 }
 
+static struct measurement measure(struct device *device, void *stream,
+                                  const struct kernel_call *call) {
+  static const char action[] = "time the region";
+  void *start = NULL, *end = NULL;
+  float milliseconds = 0;
+  MUST(device, action, cuEventCreate(&start, 0));
+  MUST(device, action, cuEventCreate(&end, 0));
+  reserve_stack(device, call); /* which is slow the first time */
+  MUST(device, action, cuEventRecord(start, stream));
+  launch(device, stream, call);
+  MUST(device, "finish the region", cuEventRecord(end, stream));
+  finish(device, stream);
+  MUST(device, action, cuEventElapsedTime(&milliseconds, start, end));
+  MUST(device, action, cuEventDestroy(start));
+  MUST(device, action, cuEventDestroy(end));
+  return (struct measurement){
+      (uint64_t)(milliseconds * 1e6),
+      kernel_attribute(device, call->kernel, CU_FUNC_ATTRIBUTE_NUM_REGS)};
+}
+
 static uint32_t resident_blocks(struct device *device, void *kernel,
                                 uint32_t threads, uint32_t shared_bytes) {
   int blocks = 0;
@@ -400,4 +442,5 @@ const struct backend gpu_backend = {.name = "gpu",
                                     .copy = copy,
                                     .launch = launch,
                                     .finish = finish,
+                                    .measure = measure,
                                     .resident_blocks = resident_blocks};

@@ -26,7 +26,8 @@ struct parameter {
 struct value_set {
   struct value_set *next;
   int launches;
-  void *module, *kernel; /* null if it could not be made */
+  void *module, *kernel;      /* null if it could not be made */
+  struct occupancy occupancy; /* at its last launch */
   bool *fixed;
   uint64_t values[];
 };
@@ -144,17 +145,22 @@ static bool is_hot(struct history *history, const struct kernel_call *call) {
   return ++candidate->launches >= settings()->jit_launches;
 }
 
-/* The grid was chosen for the built-in kernel, and its blocks may rely on being
-   resident together. */
-static bool fits_as_well(struct device *device, void *kernel,
-                         const struct kernel_call *call) {
-  const uint32_t *block = call->geometry->block;
+/* The grid was chosen for the built-in kernel, which may need fewer registers.
+   A cooperative one must be resident all at once. */
+static bool fits(struct device *device, struct value_set *set,
+                 const struct kernel_call *call) {
+  const struct heddle_geometry *geometry = call->geometry;
+  const uint32_t *grid = geometry->grid, *block = geometry->block;
   uint32_t threads = block[0] * block[1] * block[2];
-  uint32_t bytes = call->geometry->shared_bytes;
-  const struct backend *backend = device->backend;
-  return !call->geometry->cooperative ||
-         backend->resident_blocks(device, kernel, threads, bytes) >=
-             backend->resident_blocks(device, call->kernel, threads, bytes);
+  struct occupancy *known = &set->occupancy;
+  if (known->threads != threads ||
+      known->shared_bytes != geometry->shared_bytes)
+    *known = (struct occupancy){
+        NULL, threads, geometry->shared_bytes,
+        device->backend->resident_blocks(device, set->kernel, threads,
+                                         geometry->shared_bytes)};
+  return known->blocks >=
+         (geometry->cooperative ? grid[0] * grid[1] * grid[2] : 1);
 }
 
 static struct value_set *add_kernel(struct device *device,
@@ -164,12 +170,9 @@ static struct value_set *add_kernel(struct device *device,
   struct value_set *set = add_set(&history->kernels, history->fixed, call);
   history->kernel_count++;
   set->module = recompile(device, loaded, call, set->fixed);
-  if (!set->module)
-    return set;
-  void *kernel =
-      device->backend->find_kernel(device, set->module, call->variant->symbol);
-  if (fits_as_well(device, kernel, call))
-    set->kernel = kernel;
+  if (set->module)
+    set->kernel = device->backend->find_kernel(device, set->module,
+                                               call->variant->symbol);
   return set;
 }
 
@@ -194,8 +197,9 @@ uint32_t specialise(struct device *device, const struct loaded_region *loaded,
   struct value_set *set = find_set(history->kernels, call);
   if (!set && history->kernel_count < MOST_KERNELS && is_hot(history, call))
     set = add_kernel(device, loaded, history, call);
+  bool serves = set && set->kernel && fits(device, set, call);
   pthread_mutex_unlock(&history->lock);
-  if (!set || !set->kernel)
+  if (!serves)
     return 0;
   call->kernel = set->kernel;
   return count_fixed_inputs(set->fixed, call->parameter_count);

@@ -2,6 +2,7 @@
 #include "libgomp-nvptx/launch.h"
 
 #include "libgomp-nvptx/jit.h"
+#include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
@@ -162,7 +163,7 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
   uint32_t constants = specialise(device, launch->loaded, &call);
   if (settings()->trace)
     trace(device, &call, constants);
-  device->backend->launch(device, queue->stream, &call);
+  launch_and_record(device, queue->stream, &call, constants);
   end_kernel(queue);
 }
 

@@ -1,5 +1,5 @@
 /* The parts of libgomp's ABI that the plugin uses. It is the same from GCC 12
-   to 15. */
+   to 16, but for plugin.c's remarks. */
 #ifndef HEDDLE_LIBGOMP_H
 #define HEDDLE_LIBGOMP_H
 
@@ -12,6 +12,8 @@ enum {
   GOMP_CAPABILITY_OPENMP = 4,
   GOMP_FIRST_IMAGE_VERSION = 1 << 16, /* which every libgomp accepts */
   GOMP_DEFAULT_DEVICE = -1,
+  /* Under MANDATORY, since 14: a task made before devices were counted. */
+  GOMP_UNSETTLED_DEVICE = INT32_MIN,
   GOMP_DEPEND_IN = 1
 };
 
@@ -26,6 +28,7 @@ enum {
   MAP_TO_BIT = 0x01,
   MAP_FROM_BIT = 0x02,
   MAP_SPECIAL_BITS = 0x0c,
+  MAP_ALWAYS_BIT = 0x10,
   MAP_IMPLICIT_BITS = 0x60, /* one of them alone marks a special kind */
   MAP_POINTER = 0x04,
   MAP_DESCRIPTOR = 0x05,
@@ -33,7 +36,10 @@ enum {
   MAP_FIRSTPRIVATE_INTEGER = 0x0d,
   MAP_EMPTY_SECTION = 0x0f,
   MAP_STRUCT = 0x1c,
-  MAP_ALWAYS_POINTER = 0x1d
+  MAP_ALWAYS_POINTER = 0x1d,
+  /* Since GCC 14. */
+  MAP_UNORDERED_STRUCT = 0x5c,
+  MAP_ALWAYS_PRESENT = 0x94 /* with MAP_TO_BIT or MAP_FROM_BIT */
 };
 
 /* A word of GOMP_target_ext's last argument. */

@@ -25,6 +25,7 @@ libgomp_nvptx_libdevices_a_SOURCES = \
   libgomp-nvptx/process.c libgomp-nvptx/process.h \
   libgomp-nvptx/queue.c libgomp-nvptx/queue.h \
   libgomp-nvptx/recompile.c libgomp-nvptx/recompile.h \
+  libgomp-nvptx/recording.c libgomp-nvptx/recording.h \
   libgomp-nvptx/registry.c libgomp-nvptx/registry.h \
   libgomp-nvptx/report.c libgomp-nvptx/report.h \
   libgomp-nvptx/scope.c libgomp-nvptx/scope.h \

@@ -4,11 +4,19 @@
 
 enum { VECTOR_LOG = 4, LINE_LOG = 7, DIRECTION_BITS = 0x03 };
 
+static unsigned basic_kind(unsigned kind) {
+  kind &= MAP_KIND_MASK;
+  if ((kind & ~DIRECTION_BITS) == MAP_ALWAYS_PRESENT && kind & DIRECTION_BITS)
+    return MAP_ALWAYS_BIT | (kind & DIRECTION_BITS);
+  return kind == MAP_UNORDERED_STRUCT ? MAP_STRUCT : kind;
+}
+
 unsigned kind_of(const struct maps *maps, size_t i) {
-  return maps->kinds[i] & MAP_KIND_MASK;
+  return basic_kind(maps->kinds[i]);
 }
 
 bool is_plain_map(unsigned kind) {
+  kind = basic_kind(kind);
   unsigned implicit = kind & MAP_IMPLICIT_BITS;
   return !(kind & MAP_SPECIAL_BITS) &&
          (implicit == 0 || implicit == MAP_IMPLICIT_BITS);
@@ -17,7 +25,7 @@ bool is_plain_map(unsigned kind) {
 /* A structure's members, which follow it, keep their places in it. */
 static size_t next_object(const size_t *sizes, const unsigned short *kinds,
                           size_t i) {
-  return i + 1 + ((kinds[i] & MAP_KIND_MASK) == MAP_STRUCT ? sizes[i] : 0);
+  return i + 1 + (basic_kind(kinds[i]) == MAP_STRUCT ? sizes[i] : 0);
 }
 
 void align_arrays(size_t count, const size_t *sizes,

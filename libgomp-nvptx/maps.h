@@ -13,7 +13,7 @@ struct maps {
   unsigned short *kinds;
 };
 
-/* Without the alignment. */
+/* Without the alignment, and without what only libgomp's checks need. */
 unsigned kind_of(const struct maps *maps, size_t i);
 
 /* alloc, to, from or tofrom, with any modifier. */

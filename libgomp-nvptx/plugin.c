@@ -2,11 +2,17 @@
    return success. */
 #include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/nowait.h"
+#include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/scope.h"
 #include "libgomp-nvptx/transfers.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { LARGEST_FILL_BYTES = 4 << 20 };
 
 #define OUT_OF_MEMORY                                                          \
   "%s%d has no room for %zu more bytes; map less data at a time, or end "      \
@@ -43,11 +49,20 @@ bool GOMP_OFFLOAD_fini_device(int number) {
 int GOMP_OFFLOAD_load_image(int number, unsigned version, const void *data,
                             struct gomp_range **ranges) {
   (void)version;
-  if (data != proxy_image)
-    return load_image(device_numbered(number), data, ranges);
-  *ranges = allocate_zeroed(1, sizeof **ranges);
-  **ranges = (struct gomp_range){(uintptr_t)data, (uintptr_t)data + 1};
-  return 1;
+  size_t count = 1;
+  if (data == proxy_image) {
+    *ranges = allocate_zeroed(1, sizeof **ranges);
+    **ranges = (struct gomp_range){(uintptr_t)data, (uintptr_t)data + 1};
+  } else {
+    count = load_image(device_numbered(number), data, ranges);
+  }
+  /* libgomp 15 insists on one for its control variables, but it may be empty.
+   */
+  *ranges = reallocarray(*ranges, count + 1, sizeof **ranges);
+  if (!*ranges)
+    fail("the host is out of memory");
+  (*ranges)[count] = (struct gomp_range){0};
+  return (int)count + 1;
 }
 
 bool GOMP_OFFLOAD_unload_image(int number, unsigned version, const void *data) {
@@ -79,26 +94,44 @@ bool GOMP_OFFLOAD_free(int number, void *memory) {
   return true;
 }
 
+static bool copy(int number, enum direction direction, void *to,
+                 const void *from, size_t size) {
+  struct device *device = device_numbered(number);
+  const struct construct *owner = own_construct();
+  if (!size || put_off_copy(device, owner, direction, to, from, size))
+    return true;
+  uint64_t start = begin_event();
+  (direction == TO_HOST ? read_device : write_device)(device, own_queue(device),
+                                                      to, from, size);
+  record_copy(device, owner, direction, direction == TO_HOST ? to : from, size,
+              start);
+  return true;
+}
+
 bool GOMP_OFFLOAD_host2dev(int number, void *to, const void *from,
                            size_t size) {
-  struct device *device = device_numbered(number);
-  if (size && !put_off_copy(device, own_construct(), TO_DEVICE, to, from, size))
-    write_device(device, own_queue(device), to, from, size);
-  return true;
+  return copy(number, TO_DEVICE, to, from, size);
 }
 
 bool GOMP_OFFLOAD_dev2host(int number, void *to, const void *from,
                            size_t size) {
-  struct device *device = device_numbered(number);
-  if (size && !put_off_copy(device, own_construct(), TO_HOST, to, from, size))
-    read_device(device, own_queue(device), to, from, size);
-  return true;
+  return copy(number, TO_HOST, to, from, size);
 }
 
 bool GOMP_OFFLOAD_dev2dev(int number, void *to, const void *from, size_t size) {
   struct device *device = device_numbered(number);
   if (size && !put_off_copy(device, NULL, WITHIN_DEVICE, to, from, size))
     copy_now(device, WITHIN_DEVICE, to, from, size);
+  return true;
+}
+
+/* libgomp 16 insists on this. */
+bool GOMP_OFFLOAD_memset(int number, void *to, int value, size_t size) {
+  size_t piece = MIN(size, LARGEST_FILL_BYTES);
+  char *bytes = memset(allocate_zeroed(piece, 1), value, piece);
+  for (size_t done = 0; done < size; done += piece)
+    copy(number, TO_DEVICE, (char *)to + done, bytes, MIN(piece, size - done));
+  free(bytes);
   return true;
 }
 

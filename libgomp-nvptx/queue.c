@@ -127,15 +127,16 @@ static bool result_is_taken(const struct queue *own) {
 }
 
 static struct queue *idle_queue(struct device *device) {
-  struct queue **link = &device->queues;
+  struct queue *_Atomic *link = &device->queues;
   while (*link && (*link)->is_taken)
     link = &(*link)->next;
   if (!*link) {
-    *link = allocate_zeroed(1, sizeof **link);
-    (*link)->device = device;
-    (*link)->stream = device->backend->create_stream(device);
-    (*link)->shadow.bytes =
+    struct queue *queue = allocate_zeroed(1, sizeof *queue);
+    queue->device = device;
+    queue->stream = device->backend->create_stream(device);
+    queue->shadow.bytes =
         device->backend->allocate_pinned(device, SHADOW_BYTES);
+    *link = queue;
   }
   return *link;
 }
@@ -322,6 +323,7 @@ void end_kernel(struct queue *queue) {
   finish(queue);
   pthread_mutex_lock(&device->lock);
   queue->is_running = queue->has_pending = queue->pending_elsewhere = false;
+  queue->region = NULL;
   pthread_cond_broadcast(&device->kernel_ended);
   pthread_mutex_unlock(&device->lock);
 }

@@ -11,7 +11,7 @@
 
 /* Other threads use the shadow and the flags, under the device's lock. */
 struct queue {
-  struct queue *next;
+  struct queue *_Atomic next;
   struct device *device;
   void *stream;
   void *scratch;
@@ -20,7 +20,7 @@ struct queue {
   struct shadow shadow;
   struct shadow_plan plan;
   /* Of the kernel, while it is running. */
-  const struct heddle_region *region;
+  const struct heddle_region *_Atomic region;
   const uint64_t *slots;
   bool is_taken;
   bool is_running;

@@ -226,6 +226,20 @@ void heddle_unregister(const struct heddle_image *image) {
   free(registration);
 }
 
+const struct heddle_region *region_of(const void *function) {
+  const struct heddle_region *region = NULL;
+  pthread_mutex_lock(&registry_lock);
+  for (struct registration *each = registrations; each; each = each->next)
+    for (void **entry = each->table.regions; entry < each->table.regions_end;
+         entry++)
+      if (*entry == function)
+        region =
+            &each->image
+                 ->regions[each->region_indices[entry - each->table.regions]];
+  pthread_mutex_unlock(&registry_lock);
+  return region;
+}
+
 /* The first of a kind in the mask, or null. */
 static const struct heddle_code *code_of_kind(const struct heddle_image *image,
                                               unsigned kinds) {
@@ -266,6 +280,8 @@ static void introduce_device(struct device *device, void *module) {
 static void run_own_regions(struct device *device,
                             const struct registration *registration,
                             const char *prefix) {
+  if (device->is_lost)
+    return;
   const struct loaded_region *regions =
       registration->loaded[device->number].regions;
   for (uint32_t i = 0; i < registration->image->region_count; i++)

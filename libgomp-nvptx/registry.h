@@ -29,6 +29,9 @@ struct loaded_region {
 /* Whether there are images, and each has code of a kind in the mask. */
 bool every_image_has(unsigned kinds);
 
+/* By the host's version of it; null if there is none. */
+const struct heddle_region *region_of(const void *function);
+
 /* DATA is what libgomp holds for an image. Returns how many device addresses
    there are in *RANGES, which libgomp frees. */
 int load_image(struct device *device, const void *data,

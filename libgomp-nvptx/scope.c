@@ -1,6 +1,7 @@
 #include "libgomp-nvptx/scope.h"
 
 #include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/transfers.h"
 
 struct scope {
@@ -41,11 +42,16 @@ void run_construct(const struct construct *construct) {
 
   struct scope own = {.construct = construct};
   scope = &own;
+  record_small_uploads(device, construct);
   pass_to_libgomp(&adjusted, NULL);
   scope = NULL;
   complete_transfers(device, construct);
-  if (construct->kind == TARGET_ENTER_OR_EXIT_DATA)
+  if (construct->kind == TARGET_DATA ||
+      construct->kind == TARGET_ENTER_OR_EXIT_DATA)
     complete_uploads(device, maps);
+  /* That is how use_device_ptr gets its answers. */
+  for (size_t i = 0; construct->kind == TARGET_DATA && i < maps->count; i++)
+    maps->host_addresses[i] = addresses[i];
   if (own.queue)
     return_queue(own.queue);
   if (construct->kind == TARGET && !own.has_launched)

@@ -1,5 +1,6 @@
 #include "libgomp-nvptx/settings.h"
 
+#include "events.h"
 #include "libgomp-nvptx/report.h"
 
 #include <ctype.h>
@@ -114,6 +115,7 @@ static void read_settings(void) {
           read_count("HEDDLE_JIT_LAUNCHES", DEFAULT_JIT_LAUNCHES, 0, INT32_MAX),
       .spin_seconds = read_count("HEDDLE_SPIN_SECONDS", -1, 0, INT32_MAX),
       .stack_bytes = read_size("OMP_STACKSIZE_DEV", 0),
+      .events_path = secure_getenv(HEDDLE_PROFILE_VARIABLE),
       .heap_bytes = read_size("HEDDLE_HEAP_SIZE", DEFAULT_HEAP_BYTES)};
 }
 

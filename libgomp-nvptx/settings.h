@@ -19,6 +19,7 @@ struct settings {
   int spin_seconds;   /* -1 if unset */
   size_t stack_bytes; /* 0 if unset */
   size_t heap_bytes;
+  const char *events_path; /* null unless "heddle profile" runs the program */
 };
 
 /* A bad value ends the program. */

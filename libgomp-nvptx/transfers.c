@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/queue.h"
+#include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
 
 #include <stdlib.h>
@@ -76,12 +77,17 @@ static void carry_out(struct device *device, struct transfer *transfer) {
   void *on_device = (void *)transfer->on_device.start;
   transfer->has_started = true;
   pthread_mutex_unlock(&device->lock);
+  uint64_t start = begin_event();
   if (transfer->action == UPLOAD)
     copy_now(device, TO_DEVICE, on_device, on_host, transfer->on_host.size);
   else if (transfer->action == DOWNLOAD)
     copy_now(device, TO_HOST, on_host, on_device, transfer->on_host.size);
   else
     release_block(device, NULL, on_device);
+  if (transfer->action != RELEASE)
+    record_copy(device, transfer->owner,
+                transfer->action == UPLOAD ? TO_DEVICE : TO_HOST, on_host,
+                transfer->on_host.size, start);
   pthread_mutex_lock(&device->lock);
   *link_to(device, transfer) = transfer->next;
   free(transfer);

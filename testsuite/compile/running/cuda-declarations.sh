@@ -24,8 +24,10 @@ constexpr bool agree(CUresult (*)(T...), int (*)(U...)) {
   return (alike<T, U>() && ...);
 }
 #define TEXT(name) #name
+// The newer cuEventElapsedTime takes the same arguments, and needs CUDA 12.8.
 #define COMPARE(name, suffix, ...) \
-  static_assert(std::string_view(TEXT(name)) == #name #suffix); \
+  static_assert(std::string_view(TEXT(name)) == #name #suffix || \
+                std::string_view(#name) == "cuEventElapsedTime"); \
   static_assert(agree(name, (int (*)(__VA_ARGS__))nullptr));
 END
   sed -n '/^#define CUDA_CALLS/,/^$/p' "$ours"

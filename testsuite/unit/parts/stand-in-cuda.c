@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,12 @@
 #define DECLARE(name, suffix, ...) int name##suffix(__VA_ARGS__);
 CUDA_CALLS(DECLARE)
 
-enum { INVALID_CONTEXT = 201, PINNED_BYTES = 256 << 20, PAGE = 4096 };
+enum {
+  INVALID_CONTEXT = 201,
+  PINNED_BYTES = 256 << 20,
+  PAGE = 4096,
+  MOST_KERNELS = 1024
+};
 
 struct kernel {
   void (*function)(const uint64_t *);
@@ -45,15 +51,27 @@ static _Thread_local void *current;
 struct stand_in_log *stand_in_log(void) { return &record; }
 
 static int planned_error(const char *name) {
+  static _Atomic int matches;
   const char *plan = getenv("STAND_IN_CUDA_FAIL");
-  size_t length = strlen(name);
-  return plan && strncmp(plan, name, length) == 0 && plan[length] == ':'
-             ? (int)strtol(plan + length + 1, NULL, 10)
-             : CUDA_SUCCESS;
+  char call[64];
+  int error, turn = 0;
+  if (!plan || sscanf(plan, "%63[^:]:%d:%d", call, &error, &turn) < 2 ||
+      (strcmp(call, name) != 0 && strcmp(call, "any") != 0) ||
+      (turn && ++matches != turn))
+    return CUDA_SUCCESS;
+  record.failures++;
+  return error;
 }
 
-/* The result of a call that needs a context. */
-#define OUTCOME (current ? planned_error(__func__) : INVALID_CONTEXT)
+/* A call that fails does nothing. */
+#define MAY_FAIL_IF(is_ready)                                                  \
+  do {                                                                         \
+    int error = (is_ready) ? planned_error(__func__) : INVALID_CONTEXT;        \
+    if (error)                                                                 \
+      return error;                                                            \
+  } while (0)
+#define MAY_FAIL() MAY_FAIL_IF(true)
+#define NEEDS_CONTEXT() MAY_FAIL_IF(current)
 
 static bool is_pinned(const void *address) {
   return (uintptr_t)address - (uintptr_t)pinned < PINNED_BYTES;
@@ -84,7 +102,11 @@ static int drain(struct stream *stream) {
   return result;
 }
 
-int cuInit(unsigned flags) { return planned_error(__func__); }
+int cuInit(unsigned flags) {
+  MAY_FAIL();
+  const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+  return visible && !*visible ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+}
 
 int cuGetErrorName(int error, const char **name) {
   *name = "CUDA_ERROR_STAND_IN";
@@ -97,16 +119,19 @@ int cuGetErrorString(int error, const char **text) {
 }
 
 int cuDeviceGetCount(int *count) {
+  MAY_FAIL();
   *count = sizeof contexts;
   return CUDA_SUCCESS;
 }
 
 int cuDeviceGet(int *device, int ordinal) {
+  MAY_FAIL();
   *device = ordinal;
   return CUDA_SUCCESS;
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
+  MAY_FAIL();
   static const int values[] = {
       [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 132,
       [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
@@ -116,187 +141,243 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 }
 
 int cuDeviceTotalMem_v2(size_t *size, int device) {
+  MAY_FAIL();
   *size = STAND_IN_MEMORY_BYTES;
   return CUDA_SUCCESS;
 }
 
 int cuDevicePrimaryCtxRetain(void **context, int device) {
+  MAY_FAIL();
   *context = &contexts[device];
-  return planned_error(__func__);
+  return CUDA_SUCCESS;
 }
 
 int cuCtxGetCurrent(void **context) {
+  MAY_FAIL();
   *context = current;
   return CUDA_SUCCESS;
 }
 
 int cuCtxSetCurrent(void *context) {
+  MAY_FAIL();
   current = context;
   return CUDA_SUCCESS;
 }
 
 int cuCtxGetLimit(size_t *value, int limit) {
+  NEEDS_CONTEXT();
   *value = record.limits[limit];
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuCtxSetLimit(int limit, size_t value) {
+  NEEDS_CONTEXT();
   record.limits[limit] = value;
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuModuleLoadDataEx(void **module, const void *image, unsigned option_count,
                        int *options, void **values) {
+  NEEDS_CONTEXT();
   *module = &record;
   record.loaded = image;
   if (strstr(image, "__cudaCDP2"))
     return CUDA_ERROR_INVALID_PTX;
-  return strcmp(image, "too new") == 0 ? CUDA_ERROR_INVALID_IMAGE : OUTCOME;
+  return strcmp(image, "too new") == 0 ? CUDA_ERROR_INVALID_IMAGE
+                                       : CUDA_SUCCESS;
 }
 
 int cuLinkCreate_v2(unsigned option_count, int *options, void **values,
                     void **linker) {
+  NEEDS_CONTEXT();
   *linker = calloc(1, sizeof(unsigned));
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuLinkAddData_v2(void *linker, int type, const void *bytes, size_t size,
                      const char *name, unsigned option_count, int *options,
                      void **values) {
+  NEEDS_CONTEXT();
   if (type == CU_JIT_INPUT_PTX ? strlen(bytes) == size - 1
                                : memcmp(bytes, "!<arch>", 7) == 0)
     *(unsigned *)linker |= 1U << type;
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuLinkComplete(void *linker, void **cubin, size_t *size) {
+  NEEDS_CONTEXT();
   *cubin = "linked";
   return *(unsigned *)linker ==
                  (1U << CU_JIT_INPUT_PTX | 1U << CU_JIT_INPUT_LIBRARY)
-             ? OUTCOME
+             ? CUDA_SUCCESS
              : CUDA_ERROR_INVALID_IMAGE;
 }
 
 int cuLinkDestroy(void *linker) {
+  NEEDS_CONTEXT();
   free(linker);
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
-int cuModuleUnload(void *module) { return OUTCOME; }
+int cuModuleUnload(void *module) {
+  NEEDS_CONTEXT();
+  return CUDA_SUCCESS;
+}
 
 int cuModuleGetFunction(void **kernel, void *module, const char *name) {
+  NEEDS_CONTEXT();
+  static struct kernel kernels[MOST_KERNELS];
+  static _Atomic int count;
   struct kernel found = {dlsym(RTLD_DEFAULT, name), 48 * 1024};
-  *kernel = memcpy(malloc(sizeof found), &found, sizeof found);
-  return OUTCOME;
+  *kernel = memcpy(&kernels[count++ % MOST_KERNELS], &found, sizeof found);
+  return CUDA_SUCCESS;
 }
 
 int cuModuleGetGlobal_v2(void **address, size_t *size, void *module,
                          const char *name) {
+  NEEDS_CONTEXT();
   static _Alignas(PAGE) char unread[2][PAGE]; /* by kernels that do nothing */
   *address = dlsym(RTLD_DEFAULT, name);
   if (!*address)
     *address = unread[(char *)current - contexts];
   *size = PAGE;
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuFuncGetAttribute(int *value, int attribute, void *kernel) {
+  NEEDS_CONTEXT();
   *value = attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
                ? ((struct kernel *)kernel)->shared_bytes
-               : 0;
-  return OUTCOME;
+           : attribute == CU_FUNC_ATTRIBUTE_NUM_REGS ? 24
+                                                     : 0;
+  return CUDA_SUCCESS;
 }
 
 int cuFuncSetAttribute(void *kernel, int attribute, int value) {
+  NEEDS_CONTEXT();
   ((struct kernel *)kernel)->shared_bytes = value;
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *kernel,
                                                 int threads,
                                                 size_t shared_bytes) {
+  NEEDS_CONTEXT();
   record.occupancy_queries++;
   *blocks = 2048 / threads;
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuMemAlloc_v2(void **address, size_t size) {
+  NEEDS_CONTEXT();
   if (used_bytes + size > STAND_IN_MEMORY_BYTES)
     return CUDA_ERROR_OUT_OF_MEMORY;
   *address = memset(aligned_alloc(POOL_ALIGNMENT, size), 0xcd, size);
   used_bytes += malloc_usable_size(*address);
   record.allocations++;
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuMemFree_v2(void *address) {
+  NEEDS_CONTEXT();
   used_bytes -= malloc_usable_size(address);
   free(address);
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuMemHostAlloc(void **address, size_t size, unsigned flags) {
+  NEEDS_CONTEXT();
   size = (size + PAGE - 1) / PAGE * PAGE;
   size_t end = pinned_used += size;
   if (end > PINNED_BYTES)
     return CUDA_ERROR_OUT_OF_MEMORY;
   *address = pinned + end - size;
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuPointerGetAttribute(void *value, int attribute, const void *address) {
-  return is_pinned(address) ? OUTCOME : CUDA_ERROR_INVALID_VALUE;
+  NEEDS_CONTEXT();
+  return is_pinned(address) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t size,
                          void *stream) {
+  NEEDS_CONTEXT();
   record.uploads++;
   void *staged = is_pinned(from) ? NULL : memcpy(malloc(size), from, size);
   append(stream, (struct work){.to = to,
                                .staged = staged,
                                .from = staged ? staged : from,
                                .size = size});
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t size,
                          void *stream) {
+  NEEDS_CONTEXT();
   record.downloads++;
   append(stream, (struct work){.to = to, .from = from, .size = size});
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t size,
                          void *stream) {
+  NEEDS_CONTEXT();
   append(stream, (struct work){.to = to, .from = from, .size = size});
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuStreamCreate(void **stream, unsigned flags) {
+  NEEDS_CONTEXT();
   struct stream fresh = {.context = current};
   *stream = memcpy(malloc(sizeof fresh), &fresh, sizeof fresh);
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
-int cuStreamQuery(void *stream) { return OUTCOME; }
+int cuStreamQuery(void *stream) {
+  NEEDS_CONTEXT();
+  return CUDA_SUCCESS;
+}
 
 int cuStreamSynchronize(void *stream) {
+  NEEDS_CONTEXT();
   record.waits++;
-  int result = drain(stream);
-  return result ? result : OUTCOME;
+  return drain(stream);
+}
+
+int cuEventCreate(void **event, unsigned flags) {
+  NEEDS_CONTEXT();
+  return CUDA_SUCCESS;
+}
+
+int cuEventRecord(void *event, void *stream) {
+  NEEDS_CONTEXT();
+  return CUDA_SUCCESS;
+}
+
+int cuEventElapsedTime(float *milliseconds, void *start, void *end) {
+  NEEDS_CONTEXT();
+  *milliseconds = 0.25F;
+  return CUDA_SUCCESS;
+}
+
+int cuEventDestroy_v2(void *event) {
+  NEEDS_CONTEXT();
+  return CUDA_SUCCESS;
 }
 
 int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y,
                    unsigned grid_z, unsigned block_x, unsigned block_y,
                    unsigned block_z, unsigned shared_bytes, void *stream,
                    void **parameters, void **extra) {
+  NEEDS_CONTEXT();
   if ((int)shared_bytes > ((struct kernel *)kernel)->shared_bytes)
     return CUDA_ERROR_INVALID_VALUE;
   record.launches++;
   struct work *work = append(stream, (struct work){.kernel = kernel});
   for (int i = 0; work->kernel->function && i < STAND_IN_PARAMETERS; i++)
     work->parameters[i] = *(uint64_t *)parameters[i];
-  return OUTCOME;
+  return CUDA_SUCCESS;
 }
 
 int cuLaunchCooperativeKernel(void *kernel, unsigned grid_x, unsigned grid_y,

@@ -1,7 +1,8 @@
 /* A stand-in for libcuda.so.1, with two sm_90 devices of 64 MiB. A kernel is
    the program's own function of that name, called once, or else does nothing.
    STAND_IN_CUDA_FAIL=CALL:ERROR makes a call fail; with the name "kernel", each
-   wait for one. */
+   wait for one; with "any", every call. After that, :N makes only the Nth such
+   call fail. */
 #ifndef HEDDLE_TEST_STAND_IN_CUDA_H
 #define HEDDLE_TEST_STAND_IN_CUDA_H
 
@@ -11,7 +12,7 @@ enum { STAND_IN_PARAMETERS = 10, STAND_IN_MEMORY_BYTES = 64 << 20 };
 
 struct stand_in_log {
   _Atomic int uploads, downloads, waits, launches, cooperative_launches;
-  _Atomic int allocations, occupancy_queries;
+  _Atomic int allocations, occupancy_queries, failures;
   const char *loaded; /* the last module's bytes */
   size_t limits[3];
 };

@@ -1,0 +1,41 @@
+/* What the libgomp plugin tells "heddle profile": a file of events, to which
+   every process of the program appends. */
+#ifndef HEDDLE_EVENTS_H
+#define HEDDLE_EVENTS_H
+
+#include <stdint.h>
+
+#define HEDDLE_PROFILE_VARIABLE "HEDDLE_PROFILE_EVENTS" /* names the file */
+#define HEDDLE_PROFILE_VERSION 1
+
+enum heddle_event_kind {
+  HEDDLE_EVENT_TO_DEVICE,
+  HEDDLE_EVENT_TO_HOST,
+  HEDDLE_EVENT_KERNEL
+};
+
+/* FILE_BYTES follow it: a name, and NULs up to a multiple of 8. */
+struct heddle_event {
+  uint32_t version, file_bytes;
+  uint32_t kind;
+  uint32_t process, thread;
+  /* A region's line in its source file. If 0, the file is an executable or a
+     library, and has the program's call at CODE_ADDRESS. */
+  uint32_t line;
+  uint64_t code_address;
+  uint64_t start, duration; /* in nanoseconds */
+  char device[16];
+  union {
+    struct {
+      uint64_t host_address, bytes;
+    } copy;
+    struct {
+      char scheme[16];
+      uint32_t grid[3], block[3];
+      uint32_t registers; /* 0 on the emulator */
+      uint32_t constants; /* under -fheddle-jit */
+    } kernel;
+  };
+};
+
+#endif

@@ -1,0 +1,87 @@
+/* Uses the stand-in driver in the way that its argument names. Kernels do
+   nothing there, so data must come back as it went. */
+#include "check.h"
+#include "testsuite/unit/parts/stand-in-cuda.h"
+
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SMALL = 100, PUT_OFF = 200000, STAGED = 8 << 20 };
+
+static char bytes[STAGED];
+
+static void round_trip(int size, int device) {
+  memset(bytes, size % 99, size);
+#pragma omp target enter data map(to : bytes[ : size]) device(device)
+  memset(bytes, 0, size);
+#pragma omp target teams distribute parallel for nowait device(device)         \
+    map(bytes[ : size]) depend(out : bytes)
+  for (int i = 0; i < size; i++)
+    free(malloc(bytes[i]++));
+#pragma omp target exit data map(from : bytes[ : size]) device(device)         \
+    depend(in : bytes)
+  for (int i = 0; i < size; i += SMALL - 1)
+    CHECK_EQ(bytes[i], size % 99);
+}
+
+static void everything(void) {
+  round_trip(SMALL, 1);
+  round_trip(PUT_OFF, 0);
+  round_trip(STAGED, 0);
+  int host = omp_get_initial_device(), sent = 7, received = 0;
+  int *memory = omp_target_alloc(2 * sizeof sent, 0);
+  omp_target_memcpy(memory, &sent, sizeof sent, 0, 0, 0, host);
+  omp_target_memcpy(memory + 1, memory, sizeof sent, 0, 0, 0, 0);
+  omp_target_memcpy(&received, memory + 1, sizeof sent, 0, 0, host, 0);
+  omp_target_free(memory, 0);
+  CHECK_EQ(received, 7);
+  CHECK_EQ(stand_in_log()->launches, 3);
+  printf("right, after %d failures\n", stand_in_log()->failures);
+}
+
+static void map_zeros(size_t size) {
+  char *zeros = calloc(size, 1);
+#pragma omp target nowait map(zeros[ : size])
+  zeros[0] = 1;
+}
+
+/* Regions that fit one at a time still run after an allocation has failed. */
+static void full_device(void) {
+  CHECK(!omp_target_alloc(STAND_IN_MEMORY_BYTES + 1, 0));
+  for (int i = 0; i < 3; i++)
+    map_zeros(STAND_IN_MEMORY_BYTES * 2 / 3);
+#pragma omp taskwait
+  CHECK_EQ(stand_in_log()->launches, 3);
+}
+
+/* A child may exit, but not offload. The parent goes on. */
+static void fork_twice(void) {
+  for (int offloads = 0; offloads < 2; offloads++) {
+    map_zeros(SMALL);
+    if (fork() == 0) {
+      if (offloads)
+        round_trip(SMALL, 0);
+      exit(0);
+    }
+    int status;
+    wait(&status);
+    CHECK(WIFEXITED(status) && WEXITSTATUS(status) == offloads);
+  }
+  round_trip(SMALL, 0);
+}
+
+int main(int count, char **arguments) {
+  const char *way = arguments[count - 1];
+  if (strcmp(way, "everything") == 0)
+    everything();
+  else if (strcmp(way, "full-device") == 0)
+    full_device();
+  else if (strcmp(way, "too-much") == 0)
+    map_zeros(STAND_IN_MEMORY_BYTES + 1);
+  else if (strcmp(way, "fork") == 0)
+    fork_twice();
+  else
+    for (int i = 0; i < 20; i++)
+      map_zeros(PUT_OFF);
+}
