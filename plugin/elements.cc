@@ -63,7 +63,7 @@ tree first_element(gimple_seq *code, tree name) {
 /* An allocatable array is contiguous. */
 static tree allocated_count(gimple_seq *code, tree descriptor) {
   tree dimensions = member(descriptor, "dim");
-  int rank = tree_to_shwi(array_type_nelts(TREE_TYPE(dimensions))) + 1;
+  int rank = (int)array_length(TREE_TYPE(dimensions));
   tree count = ssize_int(1);
   for (int index = 0; index < rank; index++) {
     tree bounds = build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(dimensions)),

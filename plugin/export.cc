@@ -91,7 +91,7 @@ static bool is_launch(const gimple *statement) {
 /* GCC 12 may lose a base function before it settles a call itself. The clones
    of a declare simd function each have a context of their own, though. */
 static bool has_variants_to_settle(cgraph_node *node) {
-  return node->calls_declare_variant_alt && node->offloadable &&
+  return calls_stand_in(node) && node->offloadable &&
          !has_tag(node->decl, "omp declare simd");
 }
 

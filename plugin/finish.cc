@@ -27,14 +27,24 @@ static void read_stored_kinds(gimple_stmt_iterator region, tree array,
   }
 }
 
+/* gfortran 15 appends entries for allocatable components at run time. KINDS is
+   then a pointer, and the last copy before REGION fills in the region's own. */
+static tree fixed_kinds(gimple_stmt_iterator region, tree kinds) {
+  while (POINTER_TYPE_P(TREE_TYPE(kinds))) {
+    gsi_prev(&region);
+    if (calls_builtin(gsi_stmt(region), BUILT_IN_MEMCPY))
+      kinds = TREE_OPERAND(gimple_call_arg(gsi_stmt(region), 1), 0);
+  }
+  return kinds;
+}
+
 /* The libgomp map kinds of a region's slots, as the IR spells them. */
 static tree map_kinds(gimple_stmt_iterator region) {
   auto_vec<unsigned> kinds;
   if (tree arrays =
           gimple_omp_target_data_arg(as_a<gomp_target *>(gsi_stmt(region)))) {
-    tree array = TREE_VEC_ELT(arrays, 2);
-    kinds.safe_grow_cleared(tree_to_uhwi(array_type_nelts(TREE_TYPE(array))) +
-                            1);
+    tree array = fixed_kinds(region, TREE_VEC_ELT(arrays, 2));
+    kinds.safe_grow_cleared(array_length(TREE_TYPE(array)));
     if (TREE_STATIC(array))
       for (unsigned slot = 0; slot < kinds.length(); slot++)
         kinds[slot] =

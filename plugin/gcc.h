@@ -11,6 +11,8 @@
 #define INCLUDE_VECTOR
 #include <gcc-plugin.h>
 
+#include <bversion.h>
+
 #include <backend.h>
 #include <target.h>
 #include <tree.h>
@@ -60,5 +62,108 @@
 /* An entry of a ggc_root_tab, for COUNT trees at ADDRESS. */
 #define TREE_ROOTS(ADDRESS, COUNT)                                             \
   {ADDRESS, COUNT, sizeof(tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node}
+
+#define GCC_MAJOR (BUILDING_GCC_VERSION / 1000)
+
+/* Of an array type whose size is constant. */
+inline unsigned HOST_WIDE_INT array_length(tree type) {
+#if GCC_MAJOR >= 15
+  return tree_to_uhwi(array_type_nelts_minus_one(type)) + 1;
+#else
+  return tree_to_uhwi(array_type_nelts(type)) + 1;
+#endif
+}
+
+/* The bytes that NODE, in a CONSTRUCTOR, gives to a run of elements, if any. */
+inline std::string raw_data([[maybe_unused]] tree node) {
+#if GCC_MAJOR >= 15
+  if (TREE_CODE(node) == RAW_DATA_CST)
+    return {RAW_DATA_POINTER(node), (size_t)RAW_DATA_LENGTH(node)};
+#endif
+  return {};
+}
+
+/* What the assume attribute and directive become. */
+inline bool is_assumption([[maybe_unused]] internal_fn function) {
+#if GCC_MAJOR >= 13
+  return function == IFN_ASSUME;
+#else
+  return false;
+#endif
+}
+
+inline bool is_signaling_test([[maybe_unused]] combined_fn function) {
+#if GCC_MAJOR >= 13
+  return function == CFN_BUILT_IN_ISSIGNALING;
+#else
+  return false;
+#endif
+}
+
+/* GCC 12 refuses device code with a variable of a class that has static
+   members, such as std::span. OpenMP 5.0 and GCC 13 dropped that rule. */
+inline void allow_static_members() {
+#if GCC_MAJOR == 12
+  lang_hooks.types.omp_mappable_type = [](tree type) {
+    return type != error_mark_node && COMPLETE_TYPE_P(type);
+  };
+#endif
+}
+
+/* The builtin that gfortran calls for omp_is_initial_device, or null. */
+inline tree initial_device_builtin() {
+#if GCC_MAJOR >= 15
+  return builtin_decl_explicit(BUILT_IN_OMP_IS_INITIAL_DEVICE);
+#else
+  return NULL_TREE;
+#endif
+}
+
+/* The clause of the unit's requires directives that the device cannot meet. */
+inline const char *unmet_requirement() {
+#if GCC_MAJOR >= 15
+  if (omp_requires_mask & OMP_REQUIRES_SELF_MAPS)
+    return "self_maps";
+#endif
+  if (omp_requires_mask & OMP_REQUIRES_UNIFIED_SHARED_MEMORY)
+    return "unified_shared_memory";
+  return omp_requires_mask & OMP_REQUIRES_REVERSE_OFFLOAD ? "reverse_offload"
+                                                          : NULL;
+}
+
+/* Up to GCC 14, a call whose variant depends on the device goes to a stand-in,
+   provided that GCC was configured for offloading. */
+const bool CAN_DEFER_VARIANTS = ENABLE_OFFLOADING && GCC_MAJOR < 15;
+
+#if GCC_MAJOR < 15
+inline bool is_stand_in(cgraph_node *node) { return node->declare_variant_alt; }
+inline bool calls_stand_in(cgraph_node *node) {
+  return node->calls_declare_variant_alt;
+}
+inline tree resolve_stand_in(tree function) {
+  return omp_resolve_declare_variant(function);
+}
+#else
+inline bool is_stand_in(cgraph_node *) { return false; }
+inline bool calls_stand_in(cgraph_node *) { return false; }
+inline tree resolve_stand_in(tree function) { return function; }
+#endif
+
+/* The list of the kinds that a context SELECTOR asks of the device. */
+inline tree device_kinds(tree selector) {
+#if GCC_MAJOR >= 14
+  tree kind = omp_get_context_selector(selector, OMP_TRAIT_SET_DEVICE,
+                                       OMP_TRAIT_DEVICE_KIND);
+  return kind ? OMP_TS_PROPERTIES(kind) : NULL_TREE;
+#else
+  tree kind = omp_get_context_selector(selector, "device", "kind");
+  return kind ? TREE_VALUE(kind) : NULL_TREE;
+#endif
+}
+
+/* Where one of those has its name, if that is an identifier. */
+inline tree *kind_name_place(tree kind) {
+  return GCC_MAJOR >= 14 ? &TREE_VALUE(kind) : &TREE_PURPOSE(kind);
+}
 
 #endif

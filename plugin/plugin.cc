@@ -4,7 +4,16 @@
 static std::string device_flags;
 static bool function_has_device_code;
 
+/* A GCC 15 that was configured without offloading folds it to true. */
+static void keep_device_test(void *data, void *) {
+  tree decl = static_cast<tree>(data);
+  if (decl && TREE_CODE(decl) == FUNCTION_DECL && fndecl_built_in_p(decl) &&
+      strstr(IDENTIFIER_POINTER(DECL_NAME(decl)), "omp_is_initial_device"))
+    set_decl_built_in_function(decl, NOT_BUILT_IN, 0);
+}
+
 static void before_omplower() {
+  keep_device_test(initial_device_builtin(), NULL);
   function_has_device_code = !seen_error() && make_twins();
   if (function_has_device_code)
     keep_variants();
@@ -93,7 +102,10 @@ heddle_start(const plugin_name_args *plugin) {
   for (const ggc_root_tab *roots : {marker_roots, combiner_roots})
     register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, NULL,
                       const_cast<ggc_root_tab *>(roots));
+  allow_static_members();
+  watch_selectors();
   announce_device(true);
+  register_callback(name, PLUGIN_FINISH_DECL, keep_device_test, NULL);
   add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE);
   add_pass(name, "heddle_finish", after_omplower, PASS_POS_INSERT_AFTER);
   register_callback(name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);

@@ -3,10 +3,13 @@
    end's trees, so that the device can run its own variables' parts alone. */
 #include "plugin/twin.h"
 
-static bool initializes_statics(tree function) {
+static bool is_named(tree function, const char *prefix) {
   return DECL_ARTIFICIAL(function) && DECL_NAME(function) &&
-         startswith(IDENTIFIER_POINTER(DECL_NAME(function)),
-                    "__static_initialization_and_destruction");
+         startswith(IDENTIFIER_POINTER(DECL_NAME(function)), prefix);
+}
+
+static bool initializes_statics(tree function) {
+  return is_named(function, "__static_initialization_and_destruction");
 }
 
 static bool is_declare_target(tree variable) {
@@ -104,6 +107,9 @@ static void bracket_statements(tree *code) {
 void mark_static_initializers(tree function) {
   if (initializes_statics(function) && DECL_SAVED_TREE(function))
     bracket_statements(&DECL_SAVED_TREE(function));
+  /* GCC 15's copy for its own offload compilers, which crashes on an array. */
+  if (is_named(function, "__omp_target_static_init_and_destruction"))
+    DECL_SAVED_TREE(function) = build_empty_stmt(input_location);
 }
 
 static tree marked_variable(const gimple *statement) {

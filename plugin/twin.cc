@@ -168,6 +168,9 @@ static bool search_host_code(gimple_seq *code) {
       spare_constants(statement);
     if (!is_target_region(statement))
       return true;
+    if (const char *clause = unmet_requirement())
+      error_at(gimple_location(statement),
+               "%<requires %s%> is not supported on the device", clause);
     visit(gimple_omp_body_ptr(statement), search_device_statement);
     privatize_allocatables(place);
     found = true;
@@ -179,6 +182,11 @@ static bool search_host_code(gimple_seq *code) {
 bool make_twins() {
   gimple_seq body = gimple_body(current_function_decl);
   bool has_device_code = true;
+  if (has_tag(current_function_decl, "omp declare target indirect"))
+    error_at(input_location,
+             "the %<indirect%> clause is not supported: take "
+             "the address of %qD on the device instead",
+             current_function_decl);
   if (has_tag(current_function_decl, "omp declare target"))
     visit(&body, search_device_statement);
   else

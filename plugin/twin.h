@@ -83,6 +83,8 @@ void set_device_isa(const char *isa);
 /* Whether GCC should reckon with an nvptx device. If so it defers variants,
    which we need, but omplower duplicates simd loops, which we do not. */
 void announce_device(bool announce);
+/* Warns of those that ask for the device, if GCC cannot defer them. */
+void watch_selectors();
 void keep_variants();
 tree host_variant(tree callee); /* for a call from the current function */
 tree device_variant(tree caller, tree callee);

@@ -8,7 +8,7 @@ static const char *device_isa = "";
 void set_device_isa(const char *isa) { device_isa = isa; }
 
 void announce_device(bool announce) {
-  if (announce)
+  if (announce && CAN_DEFER_VARIANTS)
     setenv("OFFLOAD_TARGET_NAMES", "nvptx-none", 1);
   else
     unsetenv("OFFLOAD_TARGET_NAMES");
@@ -16,7 +16,7 @@ void announce_device(bool announce) {
 
 static bool is_stand_in(tree function) {
   cgraph_node *node = function ? cgraph_node::get(function) : NULL;
-  return node && node->declare_variant_alt;
+  return node && is_stand_in(node);
 }
 
 /* GCC does not look through a stand-in when it drops unused functions. */
@@ -48,6 +48,25 @@ static int device_has(omp_device_kind_arch_isa trait, const char *name) {
   }
 }
 
+static int (*host_has)(omp_device_kind_arch_isa trait, const char *name);
+
+static int host_has_or_warn(omp_device_kind_arch_isa trait, const char *name) {
+  static std::set<location_t> warned;
+  if (symtab->state == PARSING && device_has(trait, name) &&
+      warned.insert(input_location).second)
+    warning_at(input_location, 0,
+               "this GCC matches context selectors against the host alone, so "
+               "%qs does not match on the device",
+               name);
+  return host_has(trait, name);
+}
+
+void watch_selectors() {
+  host_has = targetm.omp.device_kind_arch_isa;
+  if (!CAN_DEFER_VARIANTS)
+    targetm.omp.device_kind_arch_isa = host_has_or_warn;
+}
+
 /* GCC does not ask the target about kind(host) and kind(nohost), so they are
    renamed to kinds that it does ask about. */
 static void rename_host_kinds(tree callee, vec<substitution> *former_names) {
@@ -55,17 +74,16 @@ static void rename_host_kinds(tree callee, vec<substitution> *former_names) {
        (attribute = lookup_attribute("omp declare variant base", attribute));
        attribute = TREE_CHAIN(attribute)) {
     tree selector = TREE_VALUE(TREE_VALUE(attribute));
-    tree kinds = omp_get_context_selector(selector, "device", "kind");
-    for (tree kind = kinds ? TREE_VALUE(kinds) : NULL_TREE; kind;
-         kind = TREE_CHAIN(kind)) {
-      const char *name = TREE_PURPOSE(kind)
-                             ? IDENTIFIER_POINTER(TREE_PURPOSE(kind))
+    for (tree kind = device_kinds(selector); kind; kind = TREE_CHAIN(kind)) {
+      tree *place = kind_name_place(kind);
+      const char *name = *place && TREE_CODE(*place) == IDENTIFIER_NODE
+                             ? IDENTIFIER_POINTER(*place)
                              : TREE_STRING_POINTER(TREE_VALUE(kind));
-      former_names->safe_push({kind, TREE_PURPOSE(kind)});
+      former_names->safe_push({kind, *place});
       if (strcmp(name, "host") == 0)
-        TREE_PURPOSE(kind) = get_identifier("cpu");
+        *place = get_identifier("cpu");
       else if (strcmp(name, "nohost") == 0)
-        TREE_PURPOSE(kind) = get_identifier("gpu");
+        *place = get_identifier("gpu");
     }
   }
 }
@@ -74,7 +92,7 @@ tree host_variant(tree callee) {
   if (!is_stand_in(callee))
     return callee;
   cfun->after_inlining = true;
-  tree variant = omp_resolve_declare_variant(callee);
+  tree variant = resolve_stand_in(callee);
   cfun->after_inlining = false;
   return variant;
 }
@@ -84,14 +102,14 @@ tree device_variant(tree caller, tree callee) {
     return callee;
 
   auto_vec<substitution> former_names;
+  auto *former_hook = targetm.omp.device_kind_arch_isa;
   rename_host_kinds(callee, &former_names);
-  auto *host_has = targetm.omp.device_kind_arch_isa;
   targetm.omp.device_kind_arch_isa = device_has;
   push_cfun(DECL_STRUCT_FUNCTION(caller));
   tree variant = host_variant(callee);
   pop_cfun();
-  targetm.omp.device_kind_arch_isa = host_has;
+  targetm.omp.device_kind_arch_isa = former_hook;
   for (const substitution &name : former_names)
-    TREE_PURPOSE(name.from) = name.to;
+    *kind_name_place(name.from) = name.to;
   return variant;
 }

@@ -11,6 +11,7 @@ RUNTIME_LIBRARY = \
   runtime/c/libgcc.c \
   runtime/c/math.c \
   runtime/c/memory.c \
+  runtime/c/random.c \
   runtime/c/stdio.c \
   runtime/c/stdlib.c \
   runtime/c/string.c \
@@ -23,10 +24,13 @@ RUNTIME_LIBRARY = \
   runtime/fortran/edit.c \
   runtime/fortran/errors.c \
   runtime/fortran/format.c \
+  runtime/fortran/ieee.c \
   runtime/fortran/locate.c \
+  runtime/fortran/random.c \
   runtime/fortran/rearrange.c \
   runtime/fortran/reduce.c \
   runtime/fortran/scalar.c \
+  runtime/fortran/special.c \
   runtime/fortran/strings.c \
   runtime/fortran/write.c
 RUNTIME_NVPTX = runtime/port/nvptx.c runtime/port/nvptx-math.c

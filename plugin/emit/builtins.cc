@@ -300,7 +300,8 @@ static bool translate_listed(gcall *call, combined_fn function) {
 
 void translate_internal_call(gcall *call) {
   internal_fn function = gimple_call_internal_fn(call);
-  if (!translate_listed(call, as_combined_fn(function)))
+  if (!is_assumption(function) &&
+      !translate_listed(call, as_combined_fn(function)))
     unsupported(join("GCC's internal function ", internal_fn_name(function)));
 }
 

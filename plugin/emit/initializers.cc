@@ -158,7 +158,10 @@ static bool put_elements(contents *out, HOST_WIDE_INT offset, tree node) {
       next = (HOST_WIDE_INT)TREE_INT_CST_LOW(from) - lowest;
       last = (HOST_WIDE_INT)TREE_INT_CST_LOW(to) - lowest;
     }
-    if (!initializer_zerop(item))
+    if (string run = raw_data(item); !run.empty()) {
+      put_bytes(out, offset + next, run.data(), run.size());
+      last = next + (HOST_WIDE_INT)run.size() - 1;
+    } else if (!initializer_zerop(item))
       for (; next <= last; next++)
         if (!put(out, offset + next * size, item, size))
           return false;

@@ -23,7 +23,7 @@ static value rounded_to_integer(const gcall *call, const char *rounding) {
 
 /* The classes of llvm.is.fpclass. */
 enum { NAN_CLASSES = 0x3, INFINITE_CLASSES = 0x204, NORMAL_CLASSES = 0x108 };
-enum { FINITE_CLASSES = 0x1f8 };
+enum { FINITE_CLASSES = 0x1f8, SIGNALING_CLASS = 0x1 };
 
 static value in_classes(const gcall *call, unsigned classes) {
   return intrinsic(boolean_type_node, "is.fpclass",
@@ -133,6 +133,10 @@ static const char *integer_rounding(combined_fn function) {
 
 static bool compute_maths(const gcall *call, combined_fn function,
                           value *result) {
+  if (is_signaling_test(function)) {
+    *result = in_classes(call, SIGNALING_CLASS);
+    return true;
+  }
   switch (function) {
     CASE_REAL(POW) : return real_power(call, result);
     CASE_REAL(POWI) : *result = integer_power(call);

@@ -82,6 +82,14 @@ signature signature_of_call(const gcall *call) {
     for (size_t i = result.parameters.size(); i < gimple_call_num_args(call);
          i++)
       result.parameters.push_back(TREE_TYPE(gimple_call_arg(call, i)));
+  /* gfortran declares some of its library with default reals whatever the kind,
+     and the host passes what the argument is. */
+  for (size_t i = 0; lang_GNU_Fortran() && i < result.parameters.size() &&
+                     i < gimple_call_num_args(call);
+       i++)
+    if (tree type = TREE_TYPE(gimple_call_arg(call, i));
+        FLOAT_TYPE_P(type) && FLOAT_TYPE_P(result.parameters[i]))
+      result.parameters[i] = type;
   result.has_chain = gimple_call_chain(call) != NULL_TREE;
   return result;
 }

@@ -74,6 +74,8 @@ const char *missing_arithmetic(tree type) {
     return "decimal floating-point arithmetic";
   if (!SCALAR_FLOAT_TYPE_P(scalar))
     return "arithmetic on this type";
+  if (size_of(scalar) == 2)
+    return "bfloat16 arithmetic";
   if (TYPE_MODE(scalar) == TYPE_MODE(long_double_type_node))
     return lang_GNU_Fortran() ? "real(10) arithmetic"
                               : "long double arithmetic";

@@ -42,6 +42,28 @@ enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
     return lgamma##F(x);                                                       \
   }
 
+/* From C23. */
+#define DEFINE_RECENT(T, F)                                                    \
+  T nextup##F(T x) { return nextafter##F(x, __builtin_inf##F()); }             \
+  T nextdown##F(T x) { return -nextup##F(-x); }                                \
+  T fmaxmag##F(T x, T y) {                                                     \
+    return fabs##F(x) > fabs##F(y)   ? x                                       \
+           : fabs##F(x) < fabs##F(y) ? y                                       \
+                                     : fmax##F(x, y);                          \
+  }                                                                            \
+  T fminmag##F(T x, T y) {                                                     \
+    return fabs##F(x) < fabs##F(y)   ? x                                       \
+           : fabs##F(x) > fabs##F(y) ? y                                       \
+                                     : fmin##F(x, y);                          \
+  }                                                                            \
+  long llogb##F(T x) {                                                         \
+    int exponent = ilogb##F(x);                                                \
+    return exponent == INT_MAX   ? LONG_MAX                                    \
+           : exponent == INT_MIN ? LONG_MIN                                    \
+                                 : exponent;                                   \
+  }                                                                            \
+  int __issignaling##F(T x) { return __builtin_issignaling(x); }
+
 #define DEFINE_TEST(T, name, test)                                             \
   int name(T x) { return test(x); }                                            \
   int __##name(T x) { return test(x); }
@@ -64,6 +86,7 @@ enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
   MATH_EXACT(DEFINE_EXACT, T, F)                                               \
   DEFINE_ROUNDING(T, F)                                                        \
   DEFINE_DERIVED(T, F)                                                         \
+  DEFINE_RECENT(T, F)                                                          \
   DEFINE_CLASSES(T, F)                                                         \
   MATH_PURE(DEFINE_FINITE, T, F)                                               \
   DEFINE_FINITE(T, sqrt##F, (T x), (x))

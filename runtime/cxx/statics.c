@@ -29,6 +29,9 @@ void __cxa_guard_release(struct guard *guard) {
 
 void *__dso_handle;
 
+/* std::shared_ptr counts with atomics, since this is false. */
+const char __libc_single_threaded = 0;
+
 typedef void destructor(void *object);
 
 struct registered {

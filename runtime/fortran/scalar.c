@@ -87,8 +87,3 @@ int32_t _gfortran_is_extension_of(const struct vtable *type,
     type = type->parent;
   return type || !ancestor;
 }
-
-/* Procedures that use the IEEE modules save and restore the exception flags and
-   modes around their bodies. A device has none. */
-void _gfortran_ieee_procedure_entry(void *state UNUSED) {}
-void _gfortran_ieee_procedure_exit(void *state UNUSED) {}

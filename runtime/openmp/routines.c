@@ -130,6 +130,7 @@ GETTER(int32_t, omp_get_teams_thread_limit) { return 0; }
 
 /* Tasks. */
 
+GETTER(int32_t, omp_in_explicit_task) { return own_work()->task.depth > 0; }
 GETTER(int32_t, omp_in_final) { return own_work()->task.is_final; }
 GETTER(int32_t, omp_get_max_task_priority) {
   return heddle_device.max_task_priority;

@@ -163,5 +163,9 @@ void GOMP_taskwait_depend(UNUSED void **depend) {
   heddle_events_await(AWAIT_DEPENDENCES);
 }
 
+void GOMP_taskwait_depend_nowait(void **depend) {
+  GOMP_taskwait_depend(depend);
+}
+
 /* Programs call it while they spin. */
 void GOMP_taskyield(void) { heddle_port_pause(); }

@@ -51,19 +51,23 @@ contains
     integer, intent(in) :: step
     integer :: seen(50), pair(2), i, k
     k = 10
-    !$omp target parallel do linear(k:step) map(tofrom: k)
+    !$omp target map(tofrom: k)
+    !$omp parallel do linear(k:(step))
     do i = 1, 50
       seen(i) = k
       k = k + step
     end do
+    !$omp end target
     CHECK(k == 10 + 50 * step)
     CHECK(all(seen == [(10 + step * i, i = 0, 49)]))
     pair = [1, 2]
-    !$omp target simd linear(pair:2) map(tofrom: pair)
+    !$omp target map(tofrom: pair)
+    !$omp simd linear(pair:2)
     do i = 1, 50
       seen(i) = sum(pair)
       pair = pair + 2
     end do
+    !$omp end target
     CHECK(all(pair == [101, 102]) .and. seen(50) == 199)
   end subroutine
 end program
