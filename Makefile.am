@@ -32,12 +32,12 @@ EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc LICENSE README.md \
 
 # The manual and the examples keep their places, so that their links hold.
 install-data-local:
-	for file in README.md $$(cd $(srcdir) && find docs examples -type f ! -name DIRECTIVES); do \
+	for file in ChangeLog README.md $$(cd $(srcdir) && find docs examples -type f ! -name DIRECTIVES); do \
 	  $(MKDIR_P) "$(DESTDIR)$(docdir)/$$(dirname $$file)" && \
 	  $(INSTALL_DATA) $(srcdir)/$$file "$(DESTDIR)$(docdir)/$$file" || exit; \
 	done
 uninstall-hook:
-	cd "$(DESTDIR)$(docdir)" 2>/dev/null || exit 0; rm -rf README.md docs examples
+	cd "$(DESTDIR)$(docdir)" 2>/dev/null || exit 0; rm -rf ChangeLog README.md docs examples
 
 installcheck-local:
 	"$(DESTDIR)$(bindir)/heddle" doctor

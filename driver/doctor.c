@@ -131,6 +131,19 @@ static void run_sample(const char *target, const char *device) {
 static void check_emulator(void) { run_sample("emulator", "emulator"); }
 static void check_gpu(void) { run_sample("nvptx", "gpu"); }
 
+/* If this finds none, the GPU's own check says why. */
+static void print_gpus(void *driver) {
+  int (*start)(unsigned) = dlsym(driver, "cuInit");
+  int (*get)(int *, int) = dlsym(driver, "cuDeviceGet");
+  int (*get_name)(char *, int, int) = dlsym(driver, "cuDeviceGetName");
+  if (!start || !get || !get_name || start(0) != 0)
+    return;
+  char name[256];
+  for (int number = 0, gpu; get(&gpu, number) == 0; number++)
+    if (get_name(name, sizeof name, gpu) == 0)
+      printf("\ngpu%d is %s", number, name);
+}
+
 static void check_driver(void) {
   /* The first whose compiler reads PTX 7.3. */
   enum { OLDEST_DRIVER = 11030 };
@@ -139,13 +152,13 @@ static void check_driver(void) {
     fail("%s; install NVIDIA's driver, or build with -foffload=emulator on a "
          "machine with no GPU",
          dlerror());
-  int (*get_version)(int *) =
-      (int (*)(int *))dlsym(driver, "cuDriverGetVersion");
+  int (*get_version)(int *) = dlsym(driver, "cuDriverGetVersion");
   int version = 0;
   if (!get_version || get_version(&version) != 0 || version < OLDEST_DRIVER)
     fail("libcuda.so.1 is a stub, or older than CUDA 11.3; update NVIDIA's "
          "driver, and keep CUDA's stubs folder out of LD_LIBRARY_PATH");
   printf("for CUDA %d.%d", version / 1000, version % 1000 / 10);
+  print_gpus(driver);
 }
 
 enum need { OPTIONAL, REQUIRED };

@@ -2,10 +2,15 @@
 # shellcheck shell=bash source=testsuite/harness/scenario.sh
 . "$TOP/testsuite/harness/scenario.sh"
 
-# A driver of the given version, which can do nothing else.
+# A driver of the given version, which can only name its GPU.
 install_driver() {
-  echo "int cuDriverGetVersion(int *version) { *version = $1; return 0; }" |
-    gcc -shared -fPIC -x c - -o libcuda.so.1
+  gcc -shared -fPIC -DVERSION="$1" -x c - -o libcuda.so.1 <<'END'
+#include <string.h>
+int cuDriverGetVersion(int *version) { *version = VERSION; return 0; }
+int cuInit(unsigned flags) { return 0; }
+int cuDeviceGet(int *gpu, int number) { return *gpu = number; }
+int cuDeviceGetName(char *name, int size, int gpu) { return !strcpy(name, "a toy"); }
+END
 }
 
 export LD_LIBRARY_PATH=$PWD
@@ -17,10 +22,13 @@ prints '^note +driver .*older than CUDA 11.3; update' cat report
 prints 'runs only on the emulator' cat report
 
 install_driver 13000
-refuses '^PROBLEM GPU .*NVIDIA driver' heddle doctor
+heddle doctor >report && fail 'it found no problem'
+prints '^ +gpu0 is a toy$' cat report
+prints '^PROBLEM GPU .*NVIDIA driver' cat report
 
 install_driver 10020
-! HEDDLE_DEVICE=GPU HEDDLE_LLC=echo HEDDLE_LIBGOMP=/bin/sh heddle doctor >report || fail passed
+HEDDLE_DEVICE=GPU HEDDLE_LLC=echo HEDDLE_LIBGOMP=/bin/sh heddle doctor >report &&
+  fail 'it found no problem'
 prints '^PROBLEM LLVM .*apt install llvm-22' cat report
 prints '^PROBLEM libgomp +HEDDLE_LIBGOMP is' cat report
 prints '^PROBLEM driver' cat report
