@@ -33,6 +33,11 @@ struct heddle_plan {
   uint32_t coarsen; /* iterations that a thread takes from the outer loop */
   uint32_t tiled;   /* a collapsed flat loop lies on a 3-D grid */
   uint32_t columns; /* which covers it, with one batch for each thread */
+  uint32_t arrays_apart; /* the launch checks that its arrays do not overlap */
+  uint32_t
+      lane_copies; /* plain loops run on lanes, up to so many trips at once */
+  uint32_t wide_lanes;     /* those may be a whole block */
+  uint32_t tile_run;       /* a thread's rows, and columns, of a staged tile */
   uint32_t most_threads;   /* in a block */
   uint32_t is_unbounded;   /* ptxas is not told, so fewer may be all that fit */
   uint32_t most_registers; /* for each thread; 0: as many as ptxas likes */
@@ -114,6 +119,15 @@ enum {
 
 static inline uint64_t heddle_round_up(uint64_t value, uint64_t unit) {
   return (value + unit - 1) / unit * unit;
+}
+
+/* Plain loops, on lanes and in staged tiles. */
+enum { HEDDLE_FEWEST_LANES = 4, HEDDLE_TILE_SIDE = 16 /* threads */ };
+
+/* The shared memory of LANES that pass BYTES each. A gap keeps neighbouring
+   groups on different banks. */
+static inline uint32_t heddle_area_bytes(uint32_t bytes, uint32_t lanes) {
+  return bytes * lanes + 16;
 }
 
 /* Whether parallel loops at every level of recursion become child kernels. */

@@ -69,6 +69,8 @@ static void redirect(LLVMValueRef access, size_t number) {
   LLVMValueRef near = fork_instruction(
       access,
       build_is_true(CALL("heddle_window_holds", int32(number), address)));
+  /* The array may never change, but the window is filled. */
+  LLVMSetMetadata(near, metadata_kind("invariant.load"), NULL);
   build_before(near);
   /* The type keeps LLVM from merging the two into one generic access. */
   LLVMSetOperand(

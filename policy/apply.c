@@ -1,6 +1,6 @@
 /* Builds one kernel from a region and a plan. */
 #include "policy/calls.h"
-#include "policy/variant.h"
+#include "policy/sequential/sequential.h"
 
 enum {
   FIXED_PARAMETERS = KERNEL_SETTINGS + HEDDLE_SETTINGS,
@@ -71,6 +71,8 @@ static void choose_roles(struct variant *variant, struct scope *scope) {
       map_add(&variant->on_lanes, loop);
       map_add(&variant->gated, scope);
     }
+  if (scope->fork && variant->spreads.count)
+    map_add(&variant->gated, scope);
   if (!scope->fork && plan->span != HEDDLE_SPAN_THREAD &&
       plan->scheme != HEDDLE_BUSY_WAIT)
     map_add(&variant->gated, scope);
@@ -96,6 +98,7 @@ static void reserve_memory(struct variant *variant) {
 /* Returns the function in which busy-wait's workers wait, or null. */
 static LLVMValueRef transform(struct variant *variant) {
   struct scope *root = variant->root;
+  reshape_plain_loops(variant);
   struct list scopes = all_scopes(root);
   FOR_EACH (struct scope *, scope, scopes)
     choose_roles(variant, scope);
@@ -119,6 +122,8 @@ static LLVMValueRef transform(struct variant *variant) {
     simplify_reductions(variant, scope);
     if (map_get(&variant->gated, scope))
       gate(variant, scope);
+    if (scope->fork)
+      spread_loops(variant);
     bind_loops(variant, scope);
     /* This reads the bodies' reduction markers, and bodies come later. */
     bind_forks(variant, scope);

@@ -16,22 +16,11 @@
 #include "policy/algebra.h"
 #include "policy/calls.h"
 #include "policy/effects.h"
-#include "policy/variant.h"
+#include "policy/sequential/sequential.h"
 
 #include <string.h>
 
 enum { HEAVIEST = 160, HEAVIEST_WITHOUT_LOADS = 40, CALL_WEIGHT = 40 };
-
-/* Memory that no thread has to itself, so no iteration leaves a value there
-   for the thread's next. */
-static bool is_shared_memory(LLVMValueRef pointer) {
-  LLVMValueRef object = underlying_object(pointer);
-  if (LLVMIsALoadInst(object))
-    return is_shared_memory(address_of(object));
-  return LLVMIsAArgument(object) || LLVMIsAGlobalVariable(object) ||
-         is_call_to(object, "heddle_near_variable") ||
-         is_call_to(object, "heddle_far_variable");
-}
 
 static bool is_index(const struct marked_loop *loop, LLVMValueRef value) {
   return is_call_to(value, "heddle_loop_index") &&
@@ -112,10 +101,10 @@ static bool can_claim_memory(LLVMValueRef function) {
   return false;
 }
 
-bool is_light(const struct marked_loop *loop) {
+const char *heaviness_of(const struct marked_loop *loop) {
   if (!loop->body.count || loop->safelen || !has_plain_header(loop) ||
       can_claim_memory(function_of(loop->declare)))
-    return false;
+    return "its iterations may wait for each other";
   unsigned weight = 0;
   struct list instructions = instructions_in(&loop->body);
   FOR_EACH (LLVMValueRef, instruction, instructions) {
@@ -123,19 +112,17 @@ bool is_light(const struct marked_loop *loop) {
                    !LLVMIsAIntrinsicInst(instruction) &&
                    !is_call_to(instruction, "heddle_loop_index");
     if (is_call && (may_write(instruction) || facts_of(instruction)))
-      return false;
+      return "it calls a function with effects, or holds a construct";
     weight += is_call ? CALL_WEIGHT : 1;
   }
   if (weight > HEAVIEST)
-    return false;
+    return "an iteration has enough arithmetic to hide its loads";
   FOR_EACH (LLVMBasicBlockRef, block, loop->body)
     if (on_cycle(block, loop->header))
-      return false;
-  struct list early = early_part(loop);
-  FOR_EACH (LLVMValueRef, instruction, early)
-    if (LLVMIsALoadInst(instruction))
-      return true;
-  return weight <= HEAVIEST_WITHOUT_LOADS;
+      return "it holds another loop";
+  return fetched_bytes(loop) || weight <= HEAVIEST_WITHOUT_LOADS
+             ? NULL
+             : "it has no load to issue early";
 }
 
 /* A short column starts early, on iterations of other threads. Their loads are
@@ -205,16 +192,6 @@ struct phase {
   struct map copies; /* of the early part */
 };
 
-static LLVMValueRef build_copy(const struct phase *phase,
-                               LLVMValueRef original) {
-  LLVMValueRef copy = LLVMInstructionClone(original);
-  for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-    if (map_get(&phase->copies, LLVMGetOperand(copy, i)))
-      LLVMSetOperand(copy, i, map_get(&phase->copies, LLVMGetOperand(copy, i)));
-  LLVMInsertIntoBuilderWithName(ir.builder, copy, name_of(original));
-  return copy;
-}
-
 static LLVMValueRef build_validity(const struct batching *batching,
                                    unsigned number) {
   LLVMValueRef walk = batching->loop->declare;
@@ -234,13 +211,13 @@ static void start_phase(struct batching *batching, struct phase *phases,
     LLVMValueRef first = map_get(&phases[0].copies, index);
     LLVMValueRef copy;
     if (!first)
-      copy = build_copy(phase, index);
+      copy = build_clone(index, &phase->copies);
     else if (batching->is_column)
       copy = LLVMBuildAdd(ir.builder, first,
                           int64(constant_operand(index, 1) ? 0 : number), "");
     else
       copy = LLVMBuildSelect(ir.builder, build_is_true(valid),
-                             build_copy(phase, index), first, "");
+                             build_clone(index, &phase->copies), first, "");
     map_put(&phase->copies, index, copy);
     build_keep(batching, index, number, copy);
   }
@@ -262,7 +239,7 @@ static void fetch_phase(struct batching *batching, struct phase *phase,
   FOR_EACH (LLVMValueRef, original, batching->early) {
     if (is_index(batching->loop, original))
       continue;
-    LLVMValueRef copy = build_copy(phase, original);
+    LLVMValueRef copy = build_clone(original, &phase->copies);
     if (batching->is_column && LLVMIsALoadInst(copy))
       copy = earlier_load(batching, copy);
     map_put(&phase->copies, original, copy);
@@ -280,11 +257,6 @@ static void build_fetch(struct batching *batching) {
   }
   CALL("heddle_port_issue_loads");
   LLVMBuildBr(ir.builder, batching->inner);
-}
-
-static void add_incoming(LLVMValueRef phi, LLVMValueRef value,
-                         LLVMBasicBlockRef block) {
-  LLVMAddIncoming(phi, &value, &block, 1);
 }
 
 /* The header's PHI now closes a phase. Its value passes round through a phi in
@@ -345,6 +317,72 @@ static void build_top(const struct batching *batching, LLVMValueRef entry,
                   batching->fetch, is_column ? batching->outer : exit);
 }
 
+/* Square roots overlap only if no branch parts the phases. A phase without an
+   iteration can repeat the first, if all that it changes is in registers. */
+static bool can_run_idle_phases(const struct batching *batching) {
+  const struct marked_loop *loop = batching->loop;
+  struct map early = {0};
+  FOR_EACH (LLVMValueRef, instruction, batching->early)
+    map_add(&early, instruction);
+  bool has_root = false;
+  struct list instructions = instructions_in(&loop->body);
+  FOR_EACH (LLVMValueRef, instruction, instructions) {
+    LLVMValueRef address = address_of(instruction);
+    bool is_variable = address && is_plain_access(instruction) &&
+                       is_local(address) && !loop_contains(loop, address) &&
+                       LLVMGetInstructionParent(address) != loop->header;
+    if (!is_variable && !map_get(&early, instruction) &&
+        !LLVMIsABranchInst(instruction) && !is_speculatable(instruction))
+      return false;
+    has_root |= is_exact_root(instruction);
+  }
+  return has_root && loop->body.count == 1;
+}
+
+static void discard_unless(const struct batching *batching,
+                           LLVMValueRef is_valid) {
+  const struct marked_loop *loop = batching->loop;
+  struct list instructions = instructions_in(&loop->body);
+  FOR_EACH (LLVMValueRef, store, instructions) {
+    if (!LLVMIsAStoreInst(store))
+      continue;
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    build_before(store);
+    LLVMValueRef old =
+        LLVMBuildLoad2(ir.builder, LLVMTypeOf(value), address_of(store), "");
+    LLVMSetAlignment(old, LLVMGetAlignment(store));
+    LLVMSetOperand(store, 0,
+                   LLVMBuildSelect(ir.builder, is_valid, value, old, ""));
+  }
+  /* Each phi has a value from the body, and the one from before the phase. */
+  build_before(LLVMGetBasicBlockTerminator(loop->body.items[0]));
+  for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header);
+       LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    unsigned way = LLVMGetIncomingBlock(phi, 0) == batching->inner;
+    LLVMSetOperand(phi, way,
+                   LLVMBuildSelect(ir.builder, is_valid,
+                                   LLVMGetIncomingValue(phi, way),
+                                   LLVMGetIncomingValue(phi, !way), ""));
+  }
+}
+
+/* Gives the body this phase's values, and enters it. */
+static void build_phase(struct batching *batching, LLVMValueRef phase,
+                        LLVMBasicBlockRef body) {
+  const struct marked_loop *loop = batching->loop;
+  bool runs_idle = !batching->is_column && can_run_idle_phases(batching);
+  build_in(batching->inner);
+  FOR_EACH (LLVMValueRef, original, batching->early)
+    if (LLVMIsALoadInst(original) || is_index(loop, original))
+      replace_instruction(original, build_fetched(batching, original, phase));
+  LLVMValueRef is_valid =
+      build_is_true(build_fetched(batching, loop->next, phase));
+  LLVMBuildCondBr(ir.builder, runs_idle ? LLVMConstAllOnes(ir.i1) : is_valid,
+                  body, loop->header);
+  if (runs_idle)
+    discard_unless(batching, is_valid);
+}
+
 void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
   LLVMValueRef function = function_of(loop->declare);
   struct batching batching = {.loop = loop,
@@ -369,13 +407,7 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
   LLVMValueRef phase = LLVMBuildPhi(ir.builder, ir.i32, "");
   build_top(&batching, entry, LLVMGetSuccessor(branch, !loop->enters));
 
-  build_in(batching.inner);
-  FOR_EACH (LLVMValueRef, original, batching.early)
-    if (LLVMIsALoadInst(original) || is_index(loop, original))
-      replace_instruction(original, build_fetched(&batching, original, phase));
-  LLVMBuildCondBr(ir.builder,
-                  build_is_true(build_fetched(&batching, loop->next, phase)),
-                  LLVMGetSuccessor(branch, loop->enters), loop->header);
+  build_phase(&batching, phase, LLVMGetSuccessor(branch, loop->enters));
 
   LLVMValueRef test = LLVMGetCondition(branch);
   replace_instruction(branch, NULL);

@@ -148,6 +148,20 @@ LLVMValueRef build_library_call(const char *name, LLVMValueRef *arguments) {
   return build_call(function, arguments, count);
 }
 
+LLVMValueRef build_clone(LLVMValueRef original, const struct map *copies) {
+  LLVMValueRef copy = LLVMInstructionClone(original);
+  for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+    if (map_get(copies, LLVMGetOperand(copy, i)))
+      LLVMSetOperand(copy, i, map_get(copies, LLVMGetOperand(copy, i)));
+  LLVMInsertIntoBuilderWithName(ir.builder, copy, name_of(original));
+  return copy;
+}
+
+void add_incoming(LLVMValueRef phi, LLVMValueRef value,
+                  LLVMBasicBlockRef from) {
+  LLVMAddIncoming(phi, &value, &from, 1);
+}
+
 void replace_instruction(LLVMValueRef old, LLVMValueRef with) {
   if (with && LLVMGetFirstUse(old))
     LLVMReplaceAllUsesWith(old, with);

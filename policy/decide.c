@@ -9,6 +9,8 @@ enum {
   BLOCK_QUEUE_REGISTERS = 64,
   WARP_QUEUE_REGISTERS = 80, /* with fewer, the teams' own loops spill */
   ROUNDS = 8,
+  TILE_RUN = 4,
+  LONGEST_TILE_RUN = 8,
   WARP = 32,
   MOST_THREADS = 1024,
   LONGEST_SERIAL = 32,    /* inner loops that one thread may be best for */
@@ -204,13 +206,41 @@ static void plan_exact(const struct context *context,
   }
 }
 
-static void plan_tiles(const struct context *context,
-                       const struct nest_loop *outer) {
+/* A later flat plan, which the launch may pass over. */
+static struct heddle_plan *add_flat_plan(const struct context *context) {
   struct heddle_plan *plan =
       add_plan(context, HEDDLE_FLAT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
+  plan->arrays_apart = context->nest->plain.gains_apart;
+  return plan;
+}
+
+static void plan_tiles(const struct context *context,
+                       const struct nest_loop *outer) {
+  struct heddle_plan *plan = add_flat_plan(context);
   plan->tiled = true;
   plan->columns = outer->has_exact_counts && outer->depth <= AXES &&
                   (outer->can_overlap || plan->coarsen == 1);
+}
+
+static void plan_spread(const struct context *context) {
+  const struct plain_loops *plain = &context->nest->plain;
+  struct menu *menu = &context->decision->menu;
+  struct heddle_plan *plan = add_flat_plan(context);
+  plan->lane_copies = plain->lane_copies;
+  plan->wide_lanes = !plain->accumulates && !context->nest->reduction_count;
+  plan->coarsen = 1;
+  menu->lanes_coalesce_better = plain->coalesces_better;
+  menu->lanes_fold = plain->folds;
+}
+
+static void plan_staged_tiles(const struct context *context) {
+  uint32_t run = context->options->coarsen;
+  struct heddle_plan *plan = add_flat_plan(context);
+  plan->tile_run = !run                     ? TILE_RUN
+                   : run < LONGEST_TILE_RUN ? run
+                                            : LONGEST_TILE_RUN;
+  plan->width = HEDDLE_TILE_SIDE * HEDDLE_TILE_SIDE;
+  plan->coarsen = 1;
 }
 
 static void plan_flat(const struct context *context) {
@@ -226,9 +256,21 @@ static void plan_flat(const struct context *context) {
       add_plan(context, HEDDLE_FLAT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
   if (plan->coarsen > 1 && !plan->lanes)
     plan->width = USUAL_THREADS;
-  if (outer->depth > 1 && nest->region_count == 1 && !nest->reduction_count &&
-      !plan->lanes && !outer->keeps_chunks && !nest->has_num_teams &&
-      !nest->sees_teams && !nest->may_be_in_order && !nest->hides_state)
+  const struct options *options = context->options;
+  bool is_staged =
+      nest->plain.staged_line && options->coarsen != 1 && options->width <= 1;
+  bool is_tiled = !is_staged && outer->depth > 1 && nest->region_count == 1 &&
+                  !nest->reduction_count && !plan->lanes &&
+                  !outer->keeps_chunks && !nest->has_num_teams &&
+                  !nest->sees_teams && !nest->may_be_in_order &&
+                  !nest->hides_state;
+  if (nest->plain.gains_apart && !is_tiled)
+    add_flat_plan(context)->width = plan->width;
+  if (nest->plain.lane_copies && options->width != 1)
+    plan_spread(context);
+  if (is_staged)
+    plan_staged_tiles(context);
+  if (is_tiled)
     plan_tiles(context, outer);
 }
 
@@ -380,6 +422,7 @@ struct decision decide(const struct nest *nest, const struct options *options) {
       .menu = {.has_teams = nest->has_teams,
                .has_free_region = nest->has_free_region || nest->hides_regions,
                .forced_width = options->width,
+               .forced_coarsen = options->coarsen,
                .depth = outer ? outer->depth : 0,
                .inner_is_collapsed = has_collapsed_inner_loop(nest),
                .reduces = nest->reduction_count > 0,

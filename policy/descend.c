@@ -43,12 +43,12 @@ static void judge(struct scope *scope) {
   const struct marked_loop *loop = only_worksharing_loop(scope);
   unsigned facts = facts_of_function(scope->function);
   struct descent *descent = NEW(struct descent);
-  *descent = (struct descent){.declare = loop->declare,
-                              .shortest = facts & (FORKS | RECURSES)
-                                              ? SHORTEST_RECURSIVE
-                                          : is_light(loop) ? SHORTEST_LIGHT
-                                                           : SHORTEST_HEAVY,
-                              .forks = facts & FORKS};
+  *descent = (struct descent){
+      .declare = loop->declare,
+      .shortest = facts & (FORKS | RECURSES) ? SHORTEST_RECURSIVE
+                  : !heaviness_of(loop)      ? SHORTEST_LIGHT
+                                             : SHORTEST_HEAVY,
+      .forks = facts & FORKS};
   map_put(&common.descents, scope->function, descent);
 }
 

@@ -40,3 +40,12 @@ enum effect effect_of(LLVMValueRef instruction) {
     return NO_EFFECT;
   return may_write(instruction) || may_read(instruction) ? CHANGES : NO_EFFECT;
 }
+
+bool is_shared_memory(LLVMValueRef pointer) {
+  LLVMValueRef object = underlying_object(pointer);
+  if (LLVMIsALoadInst(object))
+    return is_shared_memory(address_of(object));
+  return LLVMIsAArgument(object) || LLVMIsAGlobalVariable(object) ||
+         is_call_to(object, "heddle_near_variable") ||
+         is_call_to(object, "heddle_far_variable");
+}

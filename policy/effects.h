@@ -13,4 +13,8 @@ enum effect {
 
 enum effect effect_of(LLVMValueRef instruction);
 
+/* Memory that no thread has to itself, so no iteration leaves a value there
+   for the thread's next. */
+bool is_shared_memory(LLVMValueRef pointer);
+
 #endif

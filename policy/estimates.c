@@ -200,6 +200,14 @@ static void note_nest(struct copier *copier, const struct menu *menu,
          int32(false));
 }
 
+static void note_study(struct copier *copier, const struct study *study) {
+  FOR_EACH (LLVMValueRef, length, study->lengths)
+    note(copier, PLAIN_TRIPS, study->scope, &length, 1);
+  if (study->arrays.count)
+    CALL("heddle_check_arrays", copier->estimate,
+         private_constant(word_array(&study->arrays, sizeof study->arrays)));
+}
+
 static LLVMValueRef extents_of(struct slots slots) {
   enum { SPECIAL_BITS = 0x1c, ALWAYS = 0x10 };
   uint8_t *extents = allocate(slots.count, 1);
@@ -236,6 +244,7 @@ void build_configure(struct program *program, struct region *region,
        LLVMGetParam(region->configure, 0), extents_of(slots),
        int32(slots.count));
   note_nest(&copier, &region->menu, root, &teams, nest->hides_regions);
+  note_study(&copier, &region->study);
   CALL("heddle_estimate_end", copier.estimate, region->menu_global,
        LLVMGetParam(region->configure, 1));
   if (region->windows.count)

@@ -5,137 +5,11 @@
    that commute. Both need every access to be traced to its object, and a kernel
    that has no means to synchronise with another. That leaves other slots that
    point into the same array, the rivals, which the launch rules out. */
-#include "policy/calls.h"
 #include "policy/passes.h"
+#include "policy/survey.h"
 #include "policy/windows.h"
 
 enum { WIDEST_ACCESS = 16, GUESSED_TRIPS = 16 };
-
-/* Objects that are not slots. */
-enum { UNKNOWN = -1, PRIVATE = -2, CONSTANT = -3, SEEN = -4 };
-
-struct access {
-  struct scope *scope;
-  LLVMValueRef instruction;
-  LLVMValueRef pointer;
-  int object;
-  bool writes;
-};
-
-struct survey {
-  struct slots slots;
-  struct list accesses;
-  struct map met, met_again; /* instructions */
-  bool has_loop, reads_unknown, writes_unknown, synchronises;
-};
-
-static bool has_size(unsigned kind) {
-  enum { DIRECTIONS = 3, ALWAYS = 0x10, IMPLICIT = 0x60 };
-  unsigned flags = kind & ~(unsigned)DIRECTIONS;
-  return !flags || flags == ALWAYS || flags == IMPLICIT ||
-         kind == MAP_FIRSTPRIVATE;
-}
-
-/* Whether libgomp translates the slot from a host address. */
-static bool is_translated(unsigned kind) {
-  enum { EMPTY_SECTION = 15, STRUCTURE = 28 };
-  return has_size(kind) || kind == EMPTY_SECTION || kind == STRUCTURE;
-}
-
-static int find_object(const struct survey *survey, struct located pointer,
-                       struct map *seen) {
-  struct located at = object_of(pointer);
-  LLVMValueRef value = at.value;
-  int slot = slot_of(at);
-  if (slot >= 0)
-    return is_translated(survey->slots.kinds[slot]) ? slot : UNKNOWN;
-  if (LLVMIsAAllocaInst(value) || LLVMIsAArgument(value))
-    return PRIVATE; /* the only argument left is the array of slots */
-  if (LLVMIsAGlobalVariable(value))
-    return LLVMIsGlobalConstant(value) ? CONSTANT : UNKNOWN;
-  if (!LLVMIsAPHINode(value) && !LLVMIsASelectInst(value))
-    return UNKNOWN;
-  if (!map_add(seen, value))
-    return SEEN;
-  int object = SEEN;
-  for (int i = !!LLVMIsASelectInst(value); i < LLVMGetNumOperands(value); i++) {
-    int next = find_object(
-        survey, (struct located){at.scope, LLVMGetOperand(value, i)}, seen);
-    if (next != SEEN)
-      object = object == SEEN || object == next ? next : UNKNOWN;
-  }
-  return object;
-}
-
-static void note_access(struct survey *survey, struct located at,
-                        LLVMValueRef pointer, bool writes) {
-  struct access *access = NEW(struct access);
-  *access =
-      (struct access){at.scope, at.value, pointer,
-                      find_object(survey, (struct located){at.scope, pointer},
-                                  &(struct map){0}),
-                      writes};
-  list_add(&survey->accesses, access);
-  if (access->object == UNKNOWN || access->object == SEEN)
-    *(writes ? &survey->writes_unknown : &survey->reads_unknown) = true;
-}
-
-static bool is_harmless(LLVMValueRef call) {
-  static const char *const prefixes[] = {
-      "llvm.assume",    "llvm.lifetime.",
-      "llvm.stacksave", "llvm.stackrestore",
-      "GOMP_barrier",   "llvm.experimental.noalias.scope.decl"};
-  LLVMValueRef callee = callee_of(call);
-  if (!callee || !LLVMIsDeclaration(callee))
-    return is_fork(call);
-  for (size_t i = 0; i < LENGTH(prefixes); i++)
-    if (starts_with(name_of(callee), prefixes[i]))
-      return true;
-  return facts_of(call) & ONLY_STATE;
-}
-
-static void survey_call(struct survey *survey, struct located at) {
-  LLVMValueRef call = at.value;
-  if (is_harmless(call))
-    return;
-  if (LLVMIsAMemIntrinsic(call)) {
-    survey->synchronises |= !is_zero(LLVMGetOperand(call, 3)); /* volatile */
-    note_access(survey, at, LLVMGetOperand(call, 0), true);
-    if (!LLVMIsAMemSetInst(call))
-      note_access(survey, at, LLVMGetOperand(call, 1), false);
-  } else if (is_call_to(call, "heddle_reduce") &&
-             constant_operand(call, REDUCE_OPERATOR) != HEDDLE_USER_DEFINED) {
-    note_access(survey, at, LLVMGetOperand(call, REDUCE_SHARED), true);
-    note_access(survey, at, LLVMGetOperand(call, REDUCE_OWN), true);
-  } else {
-    /* LLVM counts a fence or a lock as a write. */
-    survey->reads_unknown |= may_read(call);
-    survey->writes_unknown |= may_write(call);
-  }
-}
-
-/* It tells its thread nothing, and orders nothing. */
-static bool is_blind_update(LLVMValueRef instruction) {
-  return LLVMIsAAtomicRMWInst(instruction) && !LLVMGetFirstUse(instruction) &&
-         !LLVMGetVolatile(instruction) &&
-         LLVMGetOrdering(instruction) == LLVMAtomicOrderingMonotonic;
-}
-
-static void survey_instruction(struct survey *survey, struct located at) {
-  LLVMValueRef instruction = at.value;
-  if (LLVMIsACallInst(instruction)) {
-    survey_call(survey, at);
-  } else if (address_of(instruction)) {
-    survey->synchronises |=
-        !is_plain_access(instruction) && !is_blind_update(instruction);
-    note_access(survey, at, address_of(instruction),
-                !LLVMIsALoadInst(instruction));
-    if (!map_add(&survey->met, instruction))
-      map_add(&survey->met_again, instruction);
-  } else {
-    survey->synchronises |= may_read(instruction) || may_write(instruction);
-  }
-}
 
 static uint64_t width_of(LLVMValueRef access) {
   return size_of(LLVMTypeOf(access));
@@ -298,34 +172,18 @@ static void try_slots(const struct survey *survey, struct list *windows,
   }
 }
 
-static struct survey survey_of(struct scope *root) {
-  struct survey survey = {.slots = slots_of(root->function)};
-  struct list scopes = all_scopes(root);
-  FOR_EACH (struct scope *, scope, scopes) {
-    survey.has_loop |= scope->loops.count != 0;
-    struct list instructions = instructions_of(scope->function);
-    FOR_EACH (LLVMValueRef, instruction, instructions)
-      survey_instruction(&survey, (struct located){scope, instruction});
-  }
-  return survey;
-}
-
-static bool knows_writes(const struct survey *survey) {
-  return !survey->synchronises && !survey->writes_unknown;
-}
-
 static bool suits_tallies(const struct survey *survey) {
   return survey->has_loop && knows_writes(survey) && !survey->reads_unknown;
 }
 
 bool allows_tallies(struct scope *root) {
-  struct survey survey = survey_of(root);
+  struct survey survey = survey_of(root, false);
   return suits_tallies(&survey);
 }
 
 struct list find_windows(struct scope *root) {
   struct list windows = {0};
-  struct survey survey = survey_of(root);
+  struct survey survey = survey_of(root, false);
   if (suits_tallies(&survey))
     try_slots(&survey, &windows, find_tally);
   find_constant_tables(&survey, &windows);

@@ -4,6 +4,7 @@
    racing with its writes and with the parallel code between. */
 #include "policy/calls.h"
 #include "policy/effects.h"
+#include "policy/sequential/spread.h"
 #include "policy/uses.h"
 #include "policy/variant.h"
 
@@ -71,6 +72,9 @@ static unsigned event_of(const struct gating *gating,
       if (loop->begin == instruction &&
           map_get(&gating->variant->on_lanes, loop))
         return events_of_lanes(loop);
+  FOR_EACH (struct spread *, spread, gating->variant->spreads)
+    if (spread->loop->entry == instruction)
+      return spread->writes ? ALL_WRITE : ALL_READ;
   /* Collectives, which all the threads attend. */
   if (is_call_to(instruction, "heddle_reduce"))
     return is_local(LLVMGetOperand(instruction, REDUCE_OWN)) ? 0 : ALL_READ;
@@ -176,6 +180,9 @@ void gate(struct variant *variant, const struct scope *scope) {
     if (map_get(&variant->on_lanes, loop))
       FOR_EACH (LLVMBasicBlockRef, block, loop->body)
         map_add(&gating.lane_blocks, block);
+  FOR_EACH (struct spread *, spread, variant->spreads)
+    FOR_EACH (LLVMBasicBlockRef, block, spread->loop->blocks)
+      map_add(&gating.lane_blocks, block);
   find_pending(&gating);
   struct changes changes = {0};
   struct list blocks = blocks_of(scope->function);

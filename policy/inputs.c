@@ -99,6 +99,15 @@ static struct list find_lifts(struct scope *root, const struct nest *nest,
   return lifts;
 }
 
+/* libgomp passes small firstprivate values as pointers. */
+static bool is_used_as_pointer(LLVMValueRef load) {
+  struct list users = users_of(load);
+  FOR_EACH (LLVMValueRef, user, users)
+    if (LLVMTypeOf(load) == ir.pointer && !LLVMIsAPtrToIntInst(user))
+      return true;
+  return false;
+}
+
 LLVMValueRef take_inputs(struct scope *root, const struct nest *nest,
                          struct inputs *inputs) {
   struct list lifts = find_lifts(root, nest, inputs);
@@ -109,7 +118,7 @@ LLVMValueRef take_inputs(struct scope *root, const struct nest *nest,
     inputs->inputs[lifted_index] = lifted->input;
     /* LLVM knows that a kernel's pointers are to global memory. */
     types[lifted_index] =
-        LLVMTypeOf(lifted->load) == ir.pointer ? ir.pointer : ir.i64;
+        is_used_as_pointer(lifted->load) ? ir.pointer : ir.i64;
   }
   LLVMValueRef region = add_parameters(root->function, types, lifts.count);
   inherit_facts(region, root->function);

@@ -3,6 +3,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
@@ -20,6 +21,9 @@ void start_ir(void) {
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNativeTarget();
+  /* As a loop, the rest of an unrolled one would wait for each load in turn. */
+  static const char *const options[] = {"heddle-lower", "-unroll-remainder"};
+  LLVMParseCommandLineOptions(LENGTH(options), options, NULL);
   ir.context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(ir.context, on_diagnostic, NULL);
   ir.builder = LLVMCreateBuilderInContext(ir.context);
@@ -57,6 +61,15 @@ void run_passes(const char *pipeline, LLVMTargetMachineRef machine) {
   LLVMPassBuilderOptionsSetLoopVectorization(options, false);
   LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
   LLVMErrorRef error = LLVMRunPasses(ir.module, pipeline, machine, options);
+  if (error)
+    bug("%s", LLVMGetErrorMessage(error));
+  LLVMDisposePassBuilderOptions(options);
+}
+
+void run_function_passes(LLVMValueRef function, const char *pipeline) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error =
+      LLVMRunPassesOnFunction(function, pipeline, NULL, options);
   if (error)
     bug("%s", LLVMGetErrorMessage(error));
   LLVMDisposePassBuilderOptions(options);
@@ -243,6 +256,10 @@ bool is_plain_access(LLVMValueRef access) {
 
 static unsigned attribute_kind(const char *attribute) {
   return LLVMGetEnumAttributeKindForName(attribute, strlen(attribute));
+}
+
+unsigned metadata_kind(const char *name) {
+  return LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
 }
 
 bool has_flag(LLVMValueRef function, const char *attribute) {

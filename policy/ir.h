@@ -19,6 +19,7 @@ void start_ir(void);
 LLVMModuleRef load_library(const char *path); /* reads bodies on demand */
 LLVMTargetMachineRef target_machine(const char *triple, const char *processor);
 void run_passes(const char *pipeline, LLVMTargetMachineRef machine);
+void run_function_passes(LLVMValueRef function, const char *pipeline);
 void verify(const char *after);
 
 LLVMValueRef *new_values(size_t count);
@@ -53,6 +54,7 @@ address_of(LLVMValueRef access);           /* null if it has no one address */
 bool is_local(LLVMValueRef pointer);       /* points into an alloca */
 bool is_plain_access(LLVMValueRef access); /* not atomic or volatile */
 
+unsigned metadata_kind(const char *name);
 bool has_flag(LLVMValueRef function, const char *attribute);
 void set_flag(LLVMValueRef function, const char *attribute, bool on);
 void set_tag(LLVMValueRef function, const char *key, const char *value);
@@ -96,6 +98,10 @@ LLVMValueRef build_library_call(const char *name, LLVMValueRef *arguments);
 #define CALL(...) CALL_NAMED(__VA_ARGS__, NULL)
 #define CALL_NAMED(name, ...)                                                  \
   build_library_call(name, (LLVMValueRef[]){__VA_ARGS__})
+
+/* A copy of ORIGINAL whose operands are replaced as COPIES says. */
+LLVMValueRef build_clone(LLVMValueRef original, const struct map *copies);
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
 
 /* Erases OLD. WITH may be null if it has no uses. */
 void replace_instruction(LLVMValueRef old, LLVMValueRef with);

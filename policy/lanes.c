@@ -100,6 +100,8 @@ static bool may_pass_values(const struct marked_loop *loop,
 static bool suits_lanes(const struct scope *scope,
                         const struct marked_loop *loop, LLVMValueRef local) {
   bool is_shared = must_share(local, HEDDLE_IF_MASTER);
+  if (!loop)
+    return !is_shared;
   if (is_shared && (scope->fork || is_reduced(scope, loop, local)))
     return false;
   bool changed_inside = loop_contains(loop, local);
@@ -175,8 +177,8 @@ static const char *refusal_in_body(const struct marked_loop *loop) {
   return NULL;
 }
 
-static const char *refusal_around(struct scope *scope,
-                                  const struct marked_loop *loop) {
+const char *lanes_obstacle(struct scope *scope,
+                           const struct marked_loop *loop) {
   if (scope->regions > 1 || (scope->fork && scope->children.count))
     return "its parallel region is nested, or holds one";
   struct list instructions = instructions_of(scope->function);
@@ -205,12 +207,12 @@ const char *lanes_refusal(struct scope *scope, const struct marked_loop *loop) {
     return "a variable outside its clauses passes from one iteration to the "
            "next";
   const char *refusal = refusal_in_body(loop);
-  return refusal ? refusal : refusal_around(scope, loop);
+  return refusal ? refusal : lanes_obstacle(scope, loop);
 }
 
 static void build_sync(const struct marked_loop *loop, LLVMValueRef before) {
   build_before(before);
-  CALL("heddle_walk_sync", loop->declare, build_loop_position(loop));
+  CALL("heddle_walk_sync", loop->declare, build_loop_index(loop, loop->depth));
 }
 
 /* PENDING is the strongest effect since the last barrier. */

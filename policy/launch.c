@@ -2,7 +2,7 @@
    linked into users' programs. A kernel is right for any grid unless its counts
    are exact, so a wrong estimate costs only time. docs/schemes.md explains the
    constants. */
-#include "policy/menu.h"
+#include "policy/sequential/choose.h"
 
 enum {
   WARP = 32,
@@ -181,6 +181,7 @@ static bool choose_tiles(struct choice *choice) {
       &choice->menu->plans[choice->menu->count - 1];
   if (!plan->tiled || is_unknown(choice, FLAT_TRIPS) || plan->finish_bytes ||
       plan->far_bytes || plan->uses_heap ||
+      (plan->arrays_apart && !choice->sizes->arrays_are_apart) ||
       value_of(choice, FLAT_TRIPS) < filling_threads(choice))
     return false;
   uint64_t counts[3] = {value_of(choice, INNER), value_of(choice, MIDDLE),
@@ -230,23 +231,33 @@ static uint64_t teams_needed(const struct choice *choice, uint64_t threads) {
 }
 
 static void choose_flat(struct choice *choice) {
-  const struct heddle_plan *plan = choice->plan;
-  if (choose_tiles(choice))
+  struct flat_choice flat =
+      heddle_choose_flat(choice->menu, choice->sizes, filling_threads(choice));
+  const struct heddle_plan *plan = choice->plan = flat.plan;
+  if (flat.tiles) {
+    uint64_t asked = clause(choice, NUM_TEAMS);
+    set_block(choice, plan->width, 1);
+    set_grid(choice, asked ? smaller(asked, flat.tiles) : flat.tiles);
+    return;
+  }
+  if (!flat.lanes && choose_tiles(choice))
     return;
   uint64_t trips = is_unknown(choice, FLAT_TRIPS)
                        ? UINT32_MAX
                        : value_of(choice, FLAT_TRIPS);
-  uint64_t lanes = choose_lanes(choice, trips);
+  uint64_t lanes = flat.lanes ? flat.lanes : choose_lanes(choice, trips);
   uint64_t width = plan->width ? plan->width : USUAL_THREADS;
   /* A few iterations should still reach every multiprocessor. */
   while (!plan->width && width > WARP &&
          trips < width / lanes * 4 * choice->request->multiprocessors &&
          !clause(choice, NUM_TEAMS))
     width /= 2;
+  if (lanes > WARP)
+    width = lanes;
   set_block(choice, width, 1);
   set_grid(choice, teams_needed(choice, width / lanes));
   choice->geometry->settings[HEDDLE_SETTING_SHAPE] |= lanes << 16;
-  if (plan->lanes)
+  if (plan->lanes || flat.lanes)
     choice->geometry->team_width = lanes;
 }
 

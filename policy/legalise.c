@@ -1,5 +1,6 @@
 /* What optimised IR may hold, but PTX forbids or LLVM's NVPTX does slowly. */
 #include "policy/passes.h"
+#include "policy/sequential/sequential.h"
 #include "policy/variant.h"
 
 /* NVPTX unrolls a copy of a constant size below this. */
@@ -195,6 +196,8 @@ void reserve_copy_routines(void) {
 }
 
 void legalise(void) {
+  group_roots();
+  expose_indices();
   struct list functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions) {
     legalise_atomics(function);

@@ -79,10 +79,11 @@ static void list_loop(struct listing *listing, struct scope *scope,
                          .depth = loop->depth,
                          .counts = allocate(loop->depth, sizeof(struct amount)),
                          .keeps_chunks = keeps_chunks(loop),
-                         .is_light = is_light(loop),
+                         .heaviness = heaviness_of(loop),
                          .lanes_refusal = lanes_refusal(scope, loop)};
   for (unsigned d = 0; d < loop->depth; d++)
     entry->counts[d] = amount_of((struct located){scope, count_of(loop, d)});
+  entry->is_light = !entry->heaviness;
   entry->can_overlap = entry->is_light && can_overlap(loop);
   entry->has_exact_counts = true;
   for (unsigned d = 0; d < loop->depth; d++)

@@ -65,6 +65,8 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/specialise.c \
   policy/specialise.h \
   policy/strides.c \
+  policy/survey.c \
+  policy/survey.h \
   policy/throws.c \
   policy/uses.c \
   policy/uses.h \
@@ -74,7 +76,10 @@ lib_heddle_heddle_lower_SOURCES = \
 lib_heddle_heddle_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 lib_heddle_heddle_lower_LDADD = support/libsupport.a $(LLVM_LIBS)
 
-LAUNCH_FILES = policy/launch.c policy/open-windows.c policy/peek.c
+include policy/sequential/local.mk
+
+LAUNCH_FILES = policy/launch.c policy/open-windows.c policy/peek.c \
+  policy/sequential/choose.c
 
 policy/%.bc: policy/%.c
 	@$(MKDIR_P) $(@D)

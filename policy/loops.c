@@ -45,7 +45,7 @@ static enum heddle_order order_of(const struct variant *variant,
 static unsigned batch_size(const struct variant *variant,
                            const struct scope *scope,
                            const struct marked_loop *loop) {
-  if (!variant || obeys_schedule(variant, loop) || !is_light(loop))
+  if (!variant || obeys_schedule(variant, loop) || heaviness_of(loop))
     return 1;
   const struct nest *nest = variant->nest;
   bool is_gated = map_get(&variant->gated, scope);
@@ -63,13 +63,14 @@ static unsigned batch_size(const struct variant *variant,
                                                                 : BATCH;
 }
 
-LLVMValueRef build_loop_position(const struct marked_loop *loop) {
+LLVMValueRef build_loop_index(const struct marked_loop *loop,
+                              unsigned dimension) {
   LLVMTypeRef parameters[] = {ir.pointer, ir.i32};
   LLVMValueRef marker = LLVMGetNamedFunction(ir.module, "heddle_loop_index");
   if (!marker)
     marker = LLVMAddFunction(ir.module, "heddle_loop_index",
                              LLVMFunctionType(ir.i64, parameters, 2, false));
-  return build_call(marker, (LLVMValueRef[]){loop->declare, int32(loop->depth)},
+  return build_call(marker, (LLVMValueRef[]){loop->declare, int32(dimension)},
                     2);
 }
 

@@ -4,8 +4,8 @@
 #include "policy/passes.h"
 #include "policy/program.h"
 #include "policy/remarks.h"
+#include "policy/sequential/sequential.h"
 #include "policy/specialise.h"
-#include "policy/variant.h"
 #include "policy/windows.h"
 
 #include <ctype.h>
@@ -84,6 +84,7 @@ static void lower_region(struct program *program, LLVMValueRef function,
                             .line = LLVMGetDebugLocLine(function)};
   struct scope *root = read_scopes(function);
   struct nest *nest = analyse(root);
+  region->study = study_plain_loops(root, nest, options);
   struct decision decision = decide(nest, options);
   explain(function, nest, options, &decision);
   region->menu = decision.menu;

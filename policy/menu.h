@@ -14,11 +14,14 @@ struct menu {
   uint32_t has_teams;
   uint32_t has_free_region; /* one takes all the threads that it can */
   uint32_t forced_width;
+  uint32_t forced_coarsen;
   uint32_t depth; /* of the outer loop */
   uint32_t reduces;
   uint32_t inner_is_collapsed;
   uint32_t inner_contiguous; /* lanes along the inner loop would coalesce */
   uint32_t simd_contiguous;  /* and along a simd loop inside a region */
+  uint32_t lanes_coalesce_better; /* along plain loops, than threads would */
+  uint32_t lanes_fold;            /* such a loop passes values on in order */
   uint32_t count;
   struct heddle_plan plans[MOST_PLANS];
 };
@@ -29,6 +32,7 @@ enum quantity {
   OUTER_TRIPS,       /* of a loop over teams alone */
   INNER_TRIPS,       /* of a loop within a team */
   SIMD_TRIPS,        /* of a loop within a thread */
+  PLAIN_TRIPS,       /* of a plain loop that lanes could share */
   NUM_THREADS,
   THREAD_LIMIT,
   NUM_TEAMS,
@@ -40,6 +44,7 @@ enum quantity {
 struct sizes {
   uint64_t values[QUANTITIES];
   bool unknown[QUANTITIES];
+  bool arrays_are_apart; /* for certain */
 };
 
 void heddle_choose(const struct menu *menu, const struct sizes *sizes,

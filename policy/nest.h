@@ -40,6 +40,7 @@ struct nest_loop {
   struct amount *counts;
   bool keeps_chunks;         /* iterations may rely on a chunk's order */
   bool is_light;             /* short, so threads should take several */
+  const char *heaviness;     /* why not */
   bool has_exact_counts;     /* the launch knows them for certain */
   bool can_overlap;          /* a thread may load what another iteration will */
   const char *lanes_refusal; /* why a simd loop cannot use lanes */
@@ -53,6 +54,18 @@ struct nest_reduction {
   enum heddle_element element;
   uint64_t size;
   uint64_t count; /* 0 if not constant */
+};
+
+/* What can be done for a flat loop's body, and the loops in it that no
+   directive names. */
+struct plain_loops {
+  bool gains_apart;     /* from knowing that its arrays do not overlap */
+  uint32_t lane_copies; /* as in a plan; 0 if lanes cannot share the loops */
+  uint32_t lanes_line;
+  const char *lanes_refusal;
+  bool coalesces_better;   /* on lanes */
+  bool accumulates, folds; /* the latter in order */
+  uint32_t staged_line;    /* of a loop that a tile can stage, or 0 */
 };
 
 /* A reason is null where there is nothing to say. */
@@ -82,6 +95,7 @@ struct nest {
   const char *spread_refusal; /* why a lone region cannot span the grid */
   const char *cut_refusal;    /* why others cannot run parts of its loops */
 
+  struct plain_loops plain;
   struct nest_loop *loops;
   size_t loop_count;
   struct nest_reduction *reductions;

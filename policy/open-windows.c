@@ -17,20 +17,13 @@ enum {
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
-/* What libgomp adds to a host address. If two pointers can reach one mapped
-   object, it is the same for both. It is 0 for one that was not translated. */
-static uint64_t displacement(const struct heddle_request *request,
-                             uint32_t slot, uint64_t address) {
-  return address - (uintptr_t)request->host_addresses[slot];
-}
-
 static bool is_out_of_reach(const struct heddle_request *request,
                             const struct window_needs *needs, uint64_t array) {
   uint64_t own = displacement(request, needs->slot, array);
   for (uint32_t i = 0; i < needs->rival_count; i++) {
     uint64_t rival = request->device_address(request, needs->rivals[i]);
     uint64_t other = displacement(request, needs->rivals[i], rival);
-    if (rival && (!own || !other || other == own || request->has_associations))
+    if (rival && (may_meet(own, other) || request->has_associations))
       return false;
   }
   return true;

@@ -18,4 +18,16 @@ struct estimate {
   bool failed; /* since the last note */
 };
 
+/* What libgomp adds to a host address. If two pointers can reach one mapped
+   object, it is the same for both. It is 0 for one that was not translated. */
+static inline uint64_t displacement(const struct heddle_request *request,
+                                    uint32_t slot, uint64_t address) {
+  return address - (uintptr_t)request->host_addresses[slot];
+}
+
+/* Whether pointers with these displacements may reach one object. */
+static inline bool may_meet(uint64_t one, uint64_t other) {
+  return !one || !other || one == other;
+}
+
 #endif

@@ -4,12 +4,14 @@
 
 #include "policy/inputs.h"
 #include "policy/menu.h"
+#include "policy/sequential/sequential.h"
 
 struct region {
   const char *name; /* in the host table */
   const char *file;
   unsigned line;
   struct menu menu;
+  struct study study;
   struct inputs inputs;
   struct list windows;
   struct heddle_variant variants[MOST_PLANS];

@@ -73,4 +73,7 @@ struct amount amount_of(struct located at);
 struct stride stride_of(struct located at, const struct marked_loop *loop,
                         unsigned dimension);
 
+/* The same, where KNOWN maps the values that move to their struct stride. */
+struct stride stride_given(struct located at, struct map known);
+
 #endif

@@ -108,7 +108,7 @@ static bool is_low_mask(struct located at) {
 
 static struct stride of_instruction(struct question *question,
                                     struct located at) {
-  if (is_call_to(at.value, "heddle_loop_index"))
+  if (is_call_to(at.value, "heddle_loop_index") && question->loop)
     return (struct stride){STRIDE_CONSTANT, LLVMGetOperand(at.value, 0) ==
                                                     question->loop->declare &&
                                                 constant_operand(at.value, 1) ==
@@ -158,4 +158,8 @@ static struct stride find(struct question *question, struct located at) {
 struct stride stride_of(struct located at, const struct marked_loop *loop,
                         unsigned dimension) {
   return find(&(struct question){.loop = loop, .dimension = dimension}, at);
+}
+
+struct stride stride_given(struct located at, struct map known) {
+  return find(&(struct question){.answers = known}, at);
 }

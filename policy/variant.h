@@ -22,6 +22,7 @@ struct variant {
   LLVMValueRef kernel;
   struct scope *root;
   struct map on_lanes; /* loops */
+  struct list spreads; /* plain loops that lanes share */
   struct map gated;    /* scopes that several hardware threads run as one */
   struct map merged_at_end; /* reduction markers */
   struct list kept;         /* what the kernel's end needs to know of those */
@@ -82,6 +83,10 @@ void share_shown_locals(LLVMValueRef function);
 /* lanes.c */
 
 const char *lanes_refusal(struct scope *scope, const struct marked_loop *loop);
+
+/* The part of that which concerns the code around the loop. LOOP is null for
+   a plain loop that changes no local variable. */
+const char *lanes_obstacle(struct scope *scope, const struct marked_loop *loop);
 void order_lanes(struct marked_loop *loop);
 
 /* gate.c */
@@ -91,7 +96,8 @@ void gate(struct variant *variant, const struct scope *scope);
 
 /* batch.c */
 
-bool is_light(const struct marked_loop *loop);
+/* Why a thread should not take several iterations; null for a light loop. */
+const char *heaviness_of(const struct marked_loop *loop);
 bool can_overlap(const struct marked_loop *loop);
 unsigned fetched_bytes(const struct marked_loop *loop); /* by one iteration */
 
@@ -102,7 +108,10 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column);
 /* loops.c */
 
 bool keeps_chunks(const struct marked_loop *loop);
-LLVMValueRef build_loop_position(const struct marked_loop *loop);
+
+/* For a DIMENSION equal to the depth, the position in all of them. */
+LLVMValueRef build_loop_index(const struct marked_loop *loop,
+                              unsigned dimension);
 
 /* VARIANT is null for code that any kernel may call. */
 void bind_loops(struct variant *variant, struct scope *scope);

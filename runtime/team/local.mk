@@ -8,6 +8,7 @@ RUNTIME_TEAM = \
   runtime/team/hand-over.c \
   runtime/team/helpers.c \
   runtime/team/job.c \
+  runtime/team/lanes.c \
   runtime/team/parallel.c \
   runtime/team/reduce.c \
   runtime/team/schedule.c \

@@ -42,7 +42,9 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
   self->region.in_order = wanted == 1 || self->thread_limit == 1;
   if (uses_lanes) {
     uint32_t lanes = self->shape >> 16;
-    self->region.copies = group_lanes(thread_in_block(plan), lanes);
+    self->region.copies = plan->wide_lanes && lanes > HEDDLE_WARP
+                              ? group_block(plan)
+                              : group_lanes(thread_in_block(plan), lanes);
     self->region.thread_number >>= __builtin_ctz(lanes);
     self->region.thread_count >>= __builtin_ctz(lanes);
   }

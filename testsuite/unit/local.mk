@@ -43,5 +43,5 @@ testsuite_unit_policy_decide_LDADD = $(CHECK_LIBS)
 
 check_PROGRAMS += testsuite/unit/policy-launch
 testsuite_unit_policy_launch_SOURCES = testsuite/unit/policy-launch.c \
-  policy/decide.c policy/launch.c
+  policy/decide.c policy/launch.c policy/sequential/choose.c
 testsuite_unit_policy_launch_LDADD = $(CHECK_LIBS)

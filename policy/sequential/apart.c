@@ -1,0 +1,154 @@
+/* No-alias and read-only facts. They hold if the arrays behind a region's slots
+   are apart, which the launch checks. */
+#include "policy/sequential/sequential.h"
+#include "policy/survey.h"
+
+#include <string.h>
+
+#define DOMAIN "heddle.arrays"
+
+/* A tag's operands. */
+enum { OWN_SCOPE, OTHER_SCOPES, INVARIANCE, TAG_OPERANDS };
+
+static LLVMMetadataRef string_node(const char *name) {
+  return LLVMMDStringInContext2(ir.context, name, strlen(name));
+}
+
+static LLVMMetadataRef scope_for(unsigned array) {
+  LLVMMetadataRef name = string_node(DOMAIN);
+  LLVMMetadataRef operands[] = {string_node(text(DOMAIN ".%u", array)),
+                                LLVMMDNodeInContext2(ir.context, &name, 1)};
+  return LLVMMDNodeInContext2(ir.context, operands, LENGTH(operands));
+}
+
+static LLVMValueRef tag_for(const struct arrays *arrays, unsigned array) {
+  LLVMMetadataRef own = scope_for(array);
+  LLVMMetadataRef others[MOST_ARRAYS];
+  unsigned count = 0;
+  for (unsigned i = 0; i < arrays->count; i++)
+    if (i != array)
+      others[count++] = scope_for(i);
+  LLVMMetadataRef operands[TAG_OPERANDS] = {
+      [OWN_SCOPE] = LLVMMDNodeInContext2(ir.context, &own, 1),
+      [OTHER_SCOPES] = LLVMMDNodeInContext2(ir.context, others, count),
+      [INVARIANCE] = arrays->written >> array & 1
+                         ? NULL
+                         : LLVMMDNodeInContext2(ir.context, NULL, 0)};
+  return LLVMMetadataAsValue(
+      ir.context, LLVMMDNodeInContext2(ir.context, operands, TAG_OPERANDS));
+}
+
+static unsigned number_of(const struct arrays *arrays, int slot) {
+  unsigned number = 0;
+  while (number < arrays->count && (int)arrays->slots[number] != slot)
+    number++;
+  return number;
+}
+
+static struct arrays list_arrays(const struct survey *survey) {
+  struct arrays arrays = {0};
+  FOR_EACH (struct access *, access, survey->accesses) {
+    if (access->object < 0)
+      continue;
+    unsigned number = number_of(&arrays, access->object);
+    if (number == MOST_ARRAYS)
+      return (struct arrays){0};
+    arrays.count += number == arrays.count;
+    arrays.slots[number] = access->object;
+    arrays.written |= (uint32_t)access->writes << number;
+  }
+  return arrays;
+}
+
+/* Whether, within one iteration, a load can follow a store to another array. */
+static bool has_waiting_load(const struct survey *survey,
+                             const struct marked_loop *loop) {
+  struct map accesses = {0};
+  FOR_EACH (struct access *, access, survey->accesses)
+    if (access->object >= 0 && address_of(access->instruction) &&
+        loop_contains(loop, access->instruction))
+      map_put(&accesses, access->instruction, access);
+  /* For each block, a mask of the slots, modulo 64, that may be written. */
+  struct map written = {0};
+  struct list work = {0};
+  FOR_EACH (LLVMBasicBlockRef, block, loop->body) {
+    map_put(&written, block, NEW(uint64_t));
+    list_add(&work, block);
+  }
+  FOR_EACH (LLVMBasicBlockRef, block, work) {
+    uint64_t slots = *(uint64_t *)map_get(&written, block);
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+         instruction = LLVMGetNextInstruction(instruction)) {
+      const struct access *access = map_get(&accesses, instruction);
+      uint64_t own = access ? (uint64_t)1 << access->object % 64 : 0;
+      if (access && !access->writes && slots & ~own)
+        return true;
+      slots |= LLVMIsAStoreInst(instruction) ? own : 0;
+    }
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+      uint64_t *next = map_get(&written, LLVMGetSuccessor(branch, i));
+      if (next && slots & ~*next) {
+        *next |= slots;
+        list_add(&work, LLVMGetSuccessor(branch, i));
+      }
+    }
+  }
+  return false;
+}
+
+struct arrays tag_arrays(struct scope *root, struct scope *body) {
+  struct survey survey = survey_of(root, true);
+  struct arrays arrays = {0};
+  if (knows_writes(&survey) &&
+      has_waiting_load(&survey, only_worksharing_loop(body)))
+    arrays = list_arrays(&survey);
+  LLVMValueRef tags[MOST_ARRAYS + 1] = {0};
+  for (unsigned i = 0; i < arrays.count; i++)
+    tags[i] = tag_for(&arrays, i);
+  /* Another region may have tagged the same body. */
+  FOR_EACH (struct access *, access, survey.accesses)
+    if (access->scope == body && address_of(access->instruction))
+      LLVMSetMetadata(access->instruction, metadata_kind(DOMAIN),
+                      tags[number_of(&arrays, access->object)]);
+  return arrays;
+}
+
+void assume_apart(LLVMValueRef function) {
+  static const char *const kinds[] = {[OWN_SCOPE] = "alias.scope",
+                                      [OTHER_SCOPES] = "noalias",
+                                      [INVARIANCE] = "invariant.load"};
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, access, instructions) {
+    LLVMValueRef tag = LLVMGetMetadata(access, metadata_kind(DOMAIN));
+    LLVMValueRef facts[TAG_OPERANDS];
+    if (tag)
+      LLVMGetMDNodeOperands(tag, facts);
+    for (unsigned i = 0; tag && i < TAG_OPERANDS; i++)
+      LLVMSetMetadata(access, metadata_kind(kinds[i]), facts[i]);
+  }
+}
+
+/* Null if LLVM has merged accesses to several. */
+static LLVMValueRef array_of(LLVMValueRef access) {
+  LLVMValueRef scopes = LLVMGetMetadata(access, metadata_kind("alias.scope"));
+  LLVMValueRef scope;
+  if (!scopes || LLVMGetMDNodeNumOperands(scopes) != 1)
+    return NULL;
+  LLVMGetMDNodeOperands(scopes, &scope);
+  for (unsigned i = 0; i < MOST_ARRAYS; i++)
+    if (LLVMValueAsMetadata(scope) == scope_for(i))
+      return scope;
+  return NULL;
+}
+
+static LLVMValueRef variable_of(LLVMValueRef access) {
+  return LLVMIsAGlobalVariable(underlying_object(address_of(access)));
+}
+
+bool are_apart(LLVMValueRef access, LLVMValueRef other) {
+  return (array_of(access) && array_of(other) &&
+          array_of(access) != array_of(other)) ||
+         (variable_of(access) && variable_of(other) &&
+          variable_of(access) != variable_of(other));
+}

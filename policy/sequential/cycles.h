@@ -1,0 +1,32 @@
+/* LLVM's knowledge of loops, which its C interface lacks. */
+#ifndef HEDDLE_POLICY_CYCLES_H
+#define HEDDLE_POLICY_CYCLES_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct cycle {
+  LLVMBasicBlockRef header;
+  LLVMBasicBlockRef latch;   /* null if there are several */
+  LLVMBasicBlockRef *blocks; /* each after those that lead to it */
+  size_t block_count;
+  unsigned trips; /* 0 unless constant */
+  /* The number of the last iteration, counted from 0 and built before the loop.
+     Null unless it is known there, and only the latch leaves the loop. */
+  LLVMValueRef last;
+};
+
+/* Outer loops come first. Without COUNTS the function is left as it is. */
+void visit_cycles(LLVMValueRef function, bool counts,
+                  void (*visit)(void *context, const struct cycle *cycle),
+                  void *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,177 @@
+/* ptxas makes a correctly rounded square root or quotient from a few
+   instructions that serve ordinary numbers, behind a branch for the others. The
+   branches cost as much as the arithmetic, and nothing overlaps across them.
+
+   Here a run of such operations is computed the quick way, and tested
+   once. If any operand was not ordinary, the run is repeated as written. The
+   results have the same bits. */
+#include "policy/sequential/newton.h"
+#include "policy/sequential/plain.h"
+#include "policy/sequential/sequential.h"
+
+enum {
+  UNROLLING = 4,
+  HEAVIEST_UNROLLED = 80,
+  LONGEST_CONSTANT = 32, /* loops that LLVM may unroll fully */
+  MOST_OPERATIONS = 12,
+  LONGEST_RUN = 160
+};
+
+static bool is_root(LLVMValueRef value) {
+  return is_call_to(value, "llvm.sqrt.f32") ||
+         is_call_to(value, "llvm.sqrt.f64");
+}
+
+static bool is_exactly_rounded(LLVMValueRef value) {
+  return (is_root(value) ||
+          (LLVMGetInstructionOpcode(value) == LLVMFDiv &&
+           (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMFloatTypeKind ||
+            is_double(value)))) &&
+         !(LLVMGetFastMathFlags(value) & LLVMFastMathApproxFunc);
+}
+
+bool is_exact_root(LLVMValueRef value) {
+  return is_root(value) && is_exactly_rounded(value);
+}
+
+/* Then each run spans several iterations. */
+void unroll_loops_with_roots(LLVMValueRef function) {
+  struct list loops = cycles_of(function, false);
+  FOR_EACH (struct plain_loop *, loop, loops) {
+    if (loop->inner.count || !loop->latch ||
+        (loop->trips && loop->trips <= LONGEST_CONSTANT))
+      continue;
+    bool has_root = false, is_marked = false;
+    struct list instructions = instructions_in(&loop->blocks);
+    FOR_EACH (LLVMValueRef, instruction, instructions) {
+      has_root |= is_exactly_rounded(instruction);
+      is_marked |= is_call_to(instruction, "heddle_loop_next");
+    }
+    LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(loop->latch);
+    /* A header and a body, with no branch in it. */
+    if (has_root && !is_marked && loop->blocks.count <= 2 &&
+        weight_of_code(&instructions) <= HEAVIEST_UNROLLED &&
+        !LLVMGetMetadata(back_edge, metadata_kind("llvm.loop")))
+      unroll(back_edge, UNROLLING);
+  }
+}
+
+/* Operations, and the arithmetic that depends on them, up to END. */
+struct run {
+  struct list members;
+  struct map is_member;
+  unsigned operations;
+  bool has_root;
+  LLVMValueRef end;
+  LLVMValueRef is_ordinary;
+  struct map tested; /* operands of quotients */
+};
+
+static void require(struct run *run, LLVMValueRef test) {
+  run->is_ordinary = LLVMBuildAnd(ir.builder, test, run->is_ordinary, "");
+}
+
+static LLVMValueRef build_quick(struct run *run, LLVMValueRef operation) {
+  LLVMValueRef first = LLVMGetOperand(operation, 0);
+  build_before(operation);
+  if (is_root(operation)) {
+    require(run, build_is_ordinary_radicand(first));
+    LLVMValueRef root = build_root(first);
+    map_add(&run->tested, root);
+    return root;
+  }
+  for (unsigned i = 0; i < 2; i++)
+    if (map_add(&run->tested, LLVMGetOperand(operation, i)))
+      require(run, build_is_ordinary_operand(LLVMGetOperand(operation, i)));
+  return build_quotient(first, LLVMGetOperand(operation, 1));
+}
+
+static struct run find_run(LLVMValueRef first) {
+  struct run run = {.is_ordinary = LLVMConstAllOnes(ir.i1)};
+  for (run.end = first; !LLVMIsATerminatorInst(run.end);
+       run.end = LLVMGetNextInstruction(run.end)) {
+    bool is_operation = is_exactly_rounded(run.end);
+    bool is_member = is_operation;
+    for (int i = 0; i < LLVMGetNumOperands(run.end); i++)
+      is_member |= map_get(&run.is_member, LLVMGetOperand(run.end, i)) != NULL;
+    if (!is_member)
+      continue;
+    if (!is_harmless_arithmetic(run.end) || run.members.count == LONGEST_RUN ||
+        (is_operation && run.operations == MOST_OPERATIONS))
+      break;
+    run.operations += is_operation;
+    run.has_root |= is_root(run.end);
+    map_add(&run.is_member, run.end);
+    list_add(&run.members, run.end);
+  }
+  return run;
+}
+
+static void hasten(struct run *run) {
+  LLVMBasicBlockRef quick = LLVMGetInstructionParent(run->end);
+  LLVMValueRef again = insert_if(LLVMConstNull(ir.i1), run->end);
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(quick);
+  struct map copies = {0};
+  FOR_EACH (LLVMValueRef, member, run->members) {
+    build_before(member);
+    LLVMPositionBuilderBefore(ir.builder, again);
+    map_put(&copies, member, build_clone(member, &copies));
+  }
+  FOR_EACH (LLVMValueRef, member, run->members) {
+    LLVMValueRef result = NULL;
+    struct list users = users_of(member);
+    FOR_EACH (LLVMValueRef, user, users) {
+      if (map_get(&run->is_member, user))
+        continue;
+      if (!result) {
+        build_before(run->end);
+        result = LLVMBuildPhi(ir.builder, LLVMTypeOf(member), "");
+        add_incoming(result, member, quick);
+        add_incoming(result, map_get(&copies, member),
+                     LLVMGetInstructionParent(again));
+      }
+      replace_operand(user, member, result);
+    }
+  }
+  FOR_EACH (LLVMValueRef, member, run->members)
+    if (is_exactly_rounded(member))
+      replace_instruction(member, build_quick(run, member));
+  build_before(branch);
+  LLVMSetCondition(branch, LLVMBuildNot(ir.builder, run->is_ordinary, ""));
+}
+
+/* Quotients alone, and doubles, gain only by overlapping. */
+static bool is_worthwhile(const struct run *run, bool is_tight_loop) {
+  return run->has_root && !is_double(run->members.items[0])
+             ? run->operations >= 2
+             : is_tight_loop && run->operations >= UNROLLING;
+}
+
+static void group_in(LLVMBasicBlockRef block, bool is_tight_loop) {
+  LLVMValueRef next = LLVMGetFirstInstruction(block);
+  while (next) {
+    if (!is_exactly_rounded(next)) {
+      next = LLVMGetNextInstruction(next);
+      continue;
+    }
+    struct run run = find_run(next);
+    if (is_worthwhile(&run, is_tight_loop))
+      hasten(&run);
+    next = run.end;
+  }
+}
+
+void group_roots(void) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    bool has_any = false;
+    struct list instructions = instructions_of(function);
+    FOR_EACH (LLVMValueRef, instruction, instructions)
+      has_any |= is_exactly_rounded(instruction);
+    struct list loops = has_any ? cycles_of(function, false) : (struct list){0};
+    FOR_EACH (struct plain_loop *, loop, loops)
+      FOR_EACH (LLVMBasicBlockRef, block, loop->blocks)
+        if (!loop->inner.count)
+          group_in(block, loop->blocks.count == 1);
+  }
+}

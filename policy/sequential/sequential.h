@@ -1,0 +1,52 @@
+/* Loops that the program leaves sequential, inside a flat loop. docs/loops.md
+   says what is done to them, and when. */
+#ifndef HEDDLE_POLICY_SEQUENTIAL_H
+#define HEDDLE_POLICY_SEQUENTIAL_H
+
+#include "policy/options.h"
+#include "policy/sequential/arrays.h"
+#include "policy/variant.h"
+
+/* study.c */
+
+/* What the host computes before a launch. */
+struct study {
+  struct scope *scope; /* a copy of the body */
+  struct list lengths; /* in it, of the loops that lanes could share */
+  struct arrays arrays;
+};
+
+/* Gives: nest->plain. Leaves hints and tags in ROOT's code. */
+struct study study_plain_loops(struct scope *root, struct nest *nest,
+                               const struct options *options);
+
+/* Does what the plan asks to the variant's code, which must be fresh, or notes
+   it in variant->spreads. */
+void reshape_plain_loops(struct variant *variant);
+
+/* spread.c: comes after the body is gated. */
+void spread_loops(struct variant *variant);
+
+/* apart.c */
+
+/* Tags BODY's accesses with their arrays. The count is 0 unless knowing that
+   those are apart would free a load from a store before it. */
+struct arrays tag_arrays(struct scope *root, struct scope *body);
+
+/* Turns the tags into facts, which LLVM and are_apart use. */
+void assume_apart(LLVMValueRef function);
+bool are_apart(LLVMValueRef access, LLVMValueRef other);
+
+/* indices.c: needs optimised IR. */
+void expose_indices(void);
+
+/* roots.c */
+
+/* A square root that must be correctly rounded. */
+bool is_exact_root(LLVMValueRef value);
+void unroll_loops_with_roots(LLVMValueRef function);
+
+/* Needs: optimised IR for NVPTX. */
+void group_roots(void);
+
+#endif

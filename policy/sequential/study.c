@@ -1,0 +1,78 @@
+/* Finds what can be done for the plain loops of a flat region, by trying it on
+   a copy, and later does it to the kernels whose plans ask for it. */
+#include "policy/sequential/sequential.h"
+#include "policy/sequential/spread.h"
+#include "policy/sequential/tile.h"
+
+/* That of a region which is one flat loop, whose threads are anonymous. */
+static struct scope *flat_body(struct scope *root, const struct nest *nest) {
+  if (nest->region_count != 1 || nest->sees_threads || nest->hides_state ||
+      !(nest->has_teams ? nest->is_combined : !nest->spread_refusal))
+    return NULL;
+  struct scope *body = root->children.items[0];
+  return only_worksharing_loop(body)->header && !body->children.count ? body
+                                                                      : NULL;
+}
+
+static bool has_plain_loop(const struct scope *body) {
+  return body->loops.count == 1 && cycles_of(body->function, false).count > 1;
+}
+
+static void describe_spreads(struct plain_loops *plain, struct study *study,
+                             const struct spreads *spreads) {
+  plain->lanes_line = spreads->line;
+  plain->lanes_refusal = spreads->refusal;
+  plain->coalesces_better = spreads->coalesces_better;
+  FOR_EACH (struct spread *, spread, spreads->loops) {
+    const struct plain_loop *loop = spread->loop;
+    if (plain->lane_copies < spread->copies)
+      plain->lane_copies = spread->copies;
+    plain->accumulates |= spread->carried.count > 0;
+    plain->folds |= folds(spread);
+    build_before(loop->entry);
+    list_add(&study->lengths, LLVMBuildAdd(ir.builder, loop->last,
+                                           constant_like(loop->last, 1), ""));
+  }
+}
+
+struct study study_plain_loops(struct scope *root, struct nest *nest,
+                               const struct options *options) {
+  struct study study = {0};
+  struct list scopes = all_scopes(root);
+  FOR_EACH (struct scope *, scope, scopes)
+    unroll_loops_with_roots(scope->function);
+  struct scope *body = flat_body(root, nest);
+  if (!body)
+    return study;
+  study.arrays = tag_arrays(root, body);
+  nest->plain.gains_apart = study.arrays.count > 0;
+  if (!has_plain_loop(body))
+    return study;
+  study.scope = clone_scope(body);
+  assume_apart(study.scope->function);
+  struct parallel_loop parallel = tidy_parallel_loop(study.scope);
+  struct spreads spreads = pick_spreads(&parallel, options->coarsen);
+  describe_spreads(&nest->plain, &study, &spreads);
+  if (!nest->may_be_in_order && !nest->sees_teams && !nest->reduction_count &&
+      !nest->asks_last)
+    nest->plain.staged_line = staged_line(&parallel);
+  return study;
+}
+
+void reshape_plain_loops(struct variant *variant) {
+  const struct heddle_plan *plan = variant->plan;
+  if (!plan->arrays_apart && !plan->lane_copies && !plan->tile_run)
+    return;
+  struct scope *body = variant->root->children.items[0];
+  if (plan->arrays_apart)
+    assume_apart(body->function);
+  if (!plan->lane_copies && !plan->tile_run)
+    return;
+  struct parallel_loop parallel = tidy_parallel_loop(body);
+  if (plan->lane_copies) {
+    variant->spreads = pick_spreads(&parallel, plan->lane_copies).loops;
+  } else if (staged_line(&parallel)) {
+    tile_loop(variant, &parallel);
+    body->loops = loops_of(body->function);
+  }
+}
