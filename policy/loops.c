@@ -137,13 +137,23 @@ static void build_begin(struct variant *variant, struct scope *scope,
     CALL("heddle_walk_cyclic", walk, levels);
 }
 
+/* Inlining every order's code, only to drop it, would slow the build. */
+static LLVMValueRef build_next(enum heddle_order order, LLVMValueRef walk,
+                               LLVMValueRef phase) {
+  return order == HEDDLE_COLUMNS  ? CALL("heddle_column_next", walk)
+         : order == HEDDLE_TILES  ? CALL("heddle_tiles_next", walk, phase)
+         : order == HEDDLE_CYCLIC ? CALL("heddle_cyclic_next", walk, phase)
+                                  : CALL("heddle_walk_next", walk, phase);
+}
+
 static void bind_loop(struct variant *variant, struct scope *scope,
                       struct marked_loop *loop) {
   unsigned coarsen = batch_size(variant, scope, loop);
   if (variant && map_get(&variant->on_lanes, loop))
     order_lanes(loop);
+  enum heddle_order order = order_of(variant, scope, loop);
   if (coarsen > 1)
-    batch(loop, coarsen, order_of(variant, scope, loop) == HEDDLE_COLUMNS);
+    batch(loop, coarsen, order == HEDDLE_COLUMNS);
   build_before(loop->declare);
   LLVMValueRef walk = new_bytes(HEDDLE_WALK_BYTES);
   struct list users = users_of(loop->declare);
@@ -154,7 +164,10 @@ static void bind_loop(struct variant *variant, struct scope *scope,
       bind_descent(scope->function, loop->declare, walk, user);
       replace_instruction(user, NULL);
     } else if (is_call_to(user, "heddle_loop_next")) {
-      replace_instruction(user, CALL("heddle_walk_next", walk, int32(0)));
+      replace_instruction(user, build_next(order, walk, int32(0)));
+    } else if (is_call_to(user, "heddle_walk_next")) {
+      replace_instruction(user,
+                          build_next(order, walk, LLVMGetOperand(user, 1)));
     } else if (is_call_to(user, "heddle_loop_index")) {
       replace_instruction(user,
                           build_index(loop, walk, constant_operand(user, 1)));

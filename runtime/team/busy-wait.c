@@ -41,7 +41,7 @@ uint32_t heddle_serve(const struct heddle_plan *plan, char *scratch,
 INLINE uint32_t call(server *serve) {
   struct self *self = heddle_self();
   uint32_t outcome = serve(self->plan, self->scratch, self->shape);
-  heddle_publish(self);
+  heddle_publish(self, self->plan);
   return outcome;
 }
 

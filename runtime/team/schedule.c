@@ -68,9 +68,9 @@ int32_t heddle_scheduled_next(struct walk *walk) {
   }
   uint64_t digits[AXES];
   to_digits(walk, walk->position, digits);
-#pragma clang loop unroll(full)
-  for (int axis = 0; axis < AXES; axis++)
-    walk->axes[axis].index = digits[axis];
+  walk->axes[OUTER].index = digits[OUTER];
+  walk->axes[MIDDLE].index = digits[MIDDLE];
+  walk->axes[INNER].index = digits[INNER];
   walk->ran_last = ++walk->position == walk->total;
   return true;
 }

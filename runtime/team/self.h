@@ -79,7 +79,7 @@ void heddle_adopt(struct self *self);
 void heddle_start(struct self *self, const struct heddle_plan *plan,
                   char *scratch, uint32_t shape, uint32_t queue_above,
                   char *kept);
-void heddle_publish(struct self *self);
+void heddle_publish(struct self *self, const struct heddle_plan *plan);
 char *heddle_near_variable(uint32_t offset);
 char *heddle_far_variable(uint32_t offset);
 void heddle_arena_release(void);

@@ -8,8 +8,9 @@ INLINE struct self **table_entry(void) {
 
 struct self *heddle_self_from_table(void) { return *table_entry(); }
 
-void heddle_publish(struct self *self) {
-  if (self->plan->table_bytes)
+/* With PLAN as an argument the test folds at once, and SELF does not escape. */
+void heddle_publish(struct self *self, const struct heddle_plan *plan) {
+  if (plan->table_bytes)
     *table_entry() = self;
 }
 
@@ -58,7 +59,7 @@ void heddle_start(struct self *self, const struct heddle_plan *plan,
       plan->scheme == HEDDLE_BUSY_WAIT ? group_alone() : self->team;
   self->region.thread_count = 1;
   self->outer_thread_count = 1;
-  heddle_publish(self);
+  heddle_publish(self, plan);
 }
 
 /* Returns whether this place has a team to run. */

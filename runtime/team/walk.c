@@ -17,6 +17,13 @@ void heddle_walk_declare(struct walk *walk, uint32_t order, uint32_t coarsen,
   walk->total = outer * walk->axes[MIDDLE].count * walk->axes[INNER].count;
 }
 
+INLINE void start_axis(struct walk *walk, enum heddle_axis axis,
+                       const uint64_t *first, const uint64_t *step,
+                       bool wraps) {
+  walk->axes[axis].next = wraps ? digit(walk, first[axis]) : first[axis];
+  walk->axes[axis].step = wraps ? digit(walk, step[axis]) : step[axis];
+}
+
 void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
                        uint64_t rank, uint64_t stride) {
   walk->position = start + rank;
@@ -26,12 +33,10 @@ void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
   uint64_t step[AXES];
   to_digits(walk, walk->position, first);
   to_digits(walk, stride, step);
-#pragma clang loop unroll(full)
-  for (int axis = 0; axis < AXES; axis++) {
-    bool wraps = axis != OUTER && walk->depth > 1;
-    walk->axes[axis].next = wraps ? digit(walk, first[axis]) : first[axis];
-    walk->axes[axis].step = wraps ? digit(walk, step[axis]) : step[axis];
-  }
+  bool wraps = walk->depth > 1;
+  start_axis(walk, OUTER, first, step, false);
+  start_axis(walk, MIDDLE, first, step, wraps);
+  start_axis(walk, INNER, first, step, wraps);
 }
 
 /* Over the teams and threads that LEVELS names. With neither, the caller runs
@@ -90,7 +95,9 @@ INLINE bool advance_digit(const struct walk *walk, struct axis *axis,
   return carry;
 }
 
-INLINE int32_t cyclic_next(struct walk *walk, uint32_t phase) {
+/* A coarsened loop asks for the iterations of a batch one after another, with
+   PHASE counting them. The loop is over when phase 0 has none. */
+int32_t heddle_cyclic_next(struct walk *walk, uint32_t phase) {
   if (phase > 0 && walk->in_order)
     return false;
   uint64_t position = walk->current = walk->position;
@@ -113,16 +120,11 @@ INLINE int32_t cyclic_next(struct walk *walk, uint32_t phase) {
   return valid;
 }
 
-/* A coarsened loop asks for the iterations of a batch one after another, with
-   PHASE counting them. The loop is over when phase 0 has none. */
+/* For a walk whose order may change at run time. The link step calls the
+   others' functions directly. */
 int32_t heddle_walk_next(struct walk *walk, uint32_t phase) {
-  if (walk->order == HEDDLE_COLUMNS)
-    return heddle_column_next(walk);
-  if (walk->order == HEDDLE_TILES)
-    return heddle_tiles_next(walk, phase);
-  if (walk->order == HEDDLE_SCHEDULED)
-    return heddle_scheduled_next(walk);
-  return cyclic_next(walk, phase);
+  return walk->order == HEDDLE_SCHEDULED ? heddle_scheduled_next(walk)
+                                         : heddle_cyclic_next(walk, phase);
 }
 
 uint64_t heddle_walk_index(const struct walk *walk, uint32_t axis) {

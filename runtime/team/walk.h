@@ -1,5 +1,6 @@
 /* A thread's way through a loop. Collapsed loops have up to three axes; the
-   link step folds any more into the outermost. */
+   link step folds any more into the outermost. No code loops over the axes,
+   since that would keep a walk in memory until late, and slow the build. */
 #ifndef HEDDLE_RUNTIME_WALK_H
 #define HEDDLE_RUNTIME_WALK_H
 
@@ -53,8 +54,6 @@ void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
 
 void heddle_walk_cyclic(struct walk *walk, uint32_t levels);
 int32_t heddle_scheduled_next(struct walk *walk);
-int32_t heddle_column_next(struct walk *walk);
-int32_t heddle_tiles_next(struct walk *walk, uint32_t phase);
 
 /* A GPU needs two registers and two instructions for 64 bits. */
 INLINE uint64_t digit(const struct walk *walk, uint64_t value) {
