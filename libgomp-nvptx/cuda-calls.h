@@ -40,8 +40,8 @@
   CALL(cuMemAlloc, _v2, void **address, size_t size)                           \
   CALL(cuMemFree, _v2, void *address)                                          \
   CALL(cuMemHostAlloc, , void **address, size_t size, unsigned flags)          \
-  CALL(cuPointerGetAttribute, , void *value, int attribute,                    \
-       const void *address)                                                    \
+  CALL(cuPointerGetAttributes, , unsigned count, int *attributes,              \
+       void **values, const void *address)                                     \
   CALL(cuMemcpyHtoDAsync, _v2, void *to, const void *from, size_t size,        \
        void *stream)                                                           \
   CALL(cuMemcpyDtoHAsync, _v2, void *to, const void *from, size_t size,        \

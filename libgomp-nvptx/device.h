@@ -49,7 +49,8 @@ struct measurement {
 struct backend {
   const char *name;
   int spin_seconds; /* the default of HEDDLE_SPIN_SECONDS */
-  enum heddle_code_kind ir_kind, recompiled_kind; /* for -fheddle-jit */
+  enum heddle_code_kind code_kind,
+      ir_kind; /* PTX or its like, and its source */
   void (*open)(struct device *device);
 
   void *(*load)(struct device *device, const struct heddle_image *image);

@@ -304,10 +304,12 @@ static void finish(struct device *device, void *stream) {
 
 /* The driver knows only of memory that it allocated or pinned. */
 static bool is_pageable(struct device *device, const void *address) {
+  int attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
   unsigned type = 0;
-  return TRY(device,
-             cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                   address)) == CUDA_ERROR_INVALID_VALUE;
+  void *value = &type;
+  MUST(device, "look up an address",
+       cuPointerGetAttributes(1, &attribute, &value, address));
+  return type == 0;
 }
 
 static void copy(struct device *device, void *stream, enum direction direction,
@@ -429,7 +431,7 @@ static uint32_t resident_blocks(struct device *device, void *kernel,
 const struct backend gpu_backend = {.name = "gpu",
                                     .spin_seconds = 3600,
                                     .ir_kind = HEDDLE_CODE_PTX_IR,
-                                    .recompiled_kind = HEDDLE_CODE_PTX,
+                                    .code_kind = HEDDLE_CODE_PTX,
                                     .open = open_gpu,
                                     .load = load,
                                     .unload = unload,

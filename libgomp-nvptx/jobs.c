@@ -40,13 +40,14 @@ struct board {
   pthread_mutex_t lock;
   pthread_cond_t has_work, job_ended;
   struct job *jobs; /* that have not ended, oldest first */
+  int unblocked;    /* of them, that have no obstacles and are not running */
   int helpers, sleepers;
   bool has_alert_helper;
   atomic_uint calls, endings; /* for threads that stay awake */
 };
 
 #define EMPTY_BOARD                                                            \
-  {.lock = PTHREAD_MUTEX_INITIALIZER,                                          \
+  {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,                              \
    .has_work = PTHREAD_COND_INITIALIZER,                                       \
    .job_ended = PTHREAD_COND_INITIALIZER}
 
@@ -102,7 +103,7 @@ static bool has_room(const struct job *job) {
 }
 
 static struct job *ready_job(void) {
-  struct job *job = board.jobs;
+  struct job *job = board.unblocked ? board.jobs : NULL;
   while (job && (job->obstacles || job->is_running || !has_room(job)))
     job = job->next;
   return job;
@@ -145,28 +146,31 @@ static void call_helper(void) {
     start_helper();
 }
 
-/* Waking a thread takes longer than a launch. */
-static void stay_alert(const atomic_uint *counter) {
+/* Waking a thread takes longer than a launch. Returns whether COUNTER moved. */
+static bool stay_alert(const atomic_uint *counter) {
   unsigned seen = *counter;
   pthread_mutex_unlock(&board.lock);
   for (uint64_t start = nanoseconds();
        *counter == seen && nanoseconds() - start < ALERT_NANOSECONDS;)
     sched_yield();
   pthread_mutex_lock(&board.lock);
+  return *counter != seen;
 }
 
 static struct job *take_job(void) {
   struct job *job;
-  for (bool was_alert = false; !(job = ready_job()); was_alert = !was_alert)
-    if (was_alert || board.has_alert_helper) {
+  for (bool is_drowsy = false; !(job = ready_job());)
+    if (is_drowsy || board.has_alert_helper) {
       board.sleepers++;
       pthread_cond_wait(&board.has_work, &board.lock);
       board.sleepers--;
+      is_drowsy = false;
     } else {
       board.has_alert_helper = true;
-      stay_alert(&board.calls);
+      is_drowsy = !stay_alert(&board.calls);
       board.has_alert_helper = false;
     }
+  board.unblocked--;
   job->is_running = true;
   call_helper();
   return job;
@@ -188,7 +192,8 @@ static void end_job(struct job *job) {
     link = &(*link)->next;
   *link = job->next;
   for (struct job *later = job->next; later; later = later->next)
-    later->obstacles -= waits_for(later, job);
+    if (waits_for(later, job) && --later->obstacles == 0)
+      board.unblocked++;
   free(job->construct);
   job->construct = NULL;
   retire_if_done(job);
@@ -223,6 +228,7 @@ struct job *submit_job(const struct construct *construct, void **depend,
   for (; *link; link = &(*link)->next)
     job->obstacles += waits_for(job, *link);
   *link = job;
+  board.unblocked += !job->obstacles;
   call_helper();
   pthread_mutex_unlock(&board.lock);
   return job;
@@ -233,6 +239,7 @@ void give_task(struct job *job, void *task) {
   job->task = task;
   if (job->kind == LAZY_JOB) {
     job->obstacles = 0;
+    board.unblocked++;
     call_helper();
   }
   retire_if_done(job);
@@ -250,12 +257,11 @@ static bool any_job(selector *is_awaited, const struct job *wanted) {
 
 static void await(selector *is_awaited, const struct job *wanted) {
   pthread_mutex_lock(&board.lock);
-  for (bool was_alert = false; any_job(is_awaited, wanted);
-       was_alert = !was_alert)
-    if (was_alert)
+  for (bool is_drowsy = false; any_job(is_awaited, wanted);)
+    if (is_drowsy)
       pthread_cond_wait(&board.job_ended, &board.lock);
     else
-      stay_alert(&board.endings);
+      is_drowsy = !stay_alert(&board.endings);
   pthread_mutex_unlock(&board.lock);
 }
 

@@ -8,6 +8,7 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct launch {
@@ -145,7 +146,7 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
   const struct heddle_region *region = launch->loaded->region;
   size_t input_count = region->input_count;
   uint64_t words[FIXED_WORDS + input_count];
-  uint64_t slots[region->slot_count + 1];
+  uint64_t *slots = allocate_zeroed(count_slots(queue, region), sizeof *slots);
   struct kernel_call call = {kernel_of(launch, geometry->variant),
                              &region->variants[geometry->variant], geometry,
                              words, FIXED_WORDS + input_count};
@@ -165,13 +166,14 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
     trace(device, &call, constants);
   launch_and_record(device, queue->stream, &call, constants);
   end_kernel(queue);
+  free(slots);
 }
 
 void launch_region(struct queue *queue, const struct loaded_region *loaded,
                    const void *device_slots, void **arguments) {
   const struct maps *maps = queue->maps;
   current_region = loaded->region;
-  if (maps && maps->count != loaded->region->slot_count)
+  if (maps && maps->count < loaded->region->slot_count)
     fail("the host passes %zu variables to a region that takes %u; rebuild the "
          "program with the same flags for every file",
          maps->count, loaded->region->slot_count);

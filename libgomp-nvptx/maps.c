@@ -4,6 +4,9 @@
 
 enum { VECTOR_LOG = 4, LINE_LOG = 7, DIRECTION_BITS = 0x03 };
 
+/* Any more are components that gfortran has added, and do not repeat. */
+enum { MOST_WRITTEN_MAPS = 4096 };
+
 static unsigned basic_kind(unsigned kind) {
   kind &= MAP_KIND_MASK;
   if ((kind & ~DIRECTION_BITS) == MAP_ALWAYS_PRESENT && kind & DIRECTION_BITS)
@@ -44,6 +47,8 @@ void align_arrays(size_t count, const size_t *sizes,
 
 void merge_repeated_maps(size_t count, void **addresses, const size_t *sizes,
                          unsigned short *kinds) {
+  if (count > MOST_WRITTEN_MAPS)
+    count = MOST_WRITTEN_MAPS;
   for (size_t i = 0; i < count; i = next_object(sizes, kinds, i)) {
     /* That kind of pointer takes its value from the entry before it. */
     if (!is_plain_map(kinds[i]) ||

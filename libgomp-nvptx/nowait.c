@@ -22,7 +22,7 @@
 enum {
   JOB_ARGUMENT = 0xff00 | ARGUMENT_VALUE_FOLLOWS | GOMP_TYPE_NVPTX,
   /* Bounds the backlog. libgomp frees its tasks only where a thread waits. */
-  JOBS_BETWEEN_WAITS = 512
+  JOBS_BETWEEN_WAITS = 256
 };
 
 const char proxy_image[] = "proxy";

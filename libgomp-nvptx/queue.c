@@ -280,6 +280,11 @@ static void follow_plan(struct queue *queue, const struct heddle_region *region,
     queue->shadow_is_truth = false;
 }
 
+size_t count_slots(const struct queue *queue,
+                   const struct heddle_region *region) {
+  return queue->maps ? queue->maps->count : region->slot_count;
+}
+
 void read_slots(struct queue *queue, const void *device_slots, size_t count,
                 uint64_t *slots) {
   size_t size = count * sizeof *slots;
@@ -294,13 +299,13 @@ void read_slots(struct queue *queue, const void *device_slots, size_t count,
 void begin_kernel(struct queue *queue, const struct heddle_region *region,
                   const void *device_slots, uint64_t *slots) {
   struct device *device = queue->device;
-  size_t size = region->slot_count * sizeof *slots;
+  size_t count = count_slots(queue, region), size = count * sizeof *slots;
   uint64_t *shadow_slots = (uint64_t *)in_shadow(queue, device_slots, size);
-  read_slots(queue, device_slots, region->slot_count, slots);
+  read_slots(queue, device_slots, count, slots);
   pthread_mutex_lock(&device->lock);
   queue->region = region;
   queue->slots = slots;
-  settle_for_kernel(queue, slots, region->slot_count);
+  settle_for_kernel(queue, slots, count);
   while (result_is_taken(queue))
     pthread_cond_wait(&device->kernel_ended, &device->lock);
   /* Or whoever needs those copies would have to wait for the kernel. */

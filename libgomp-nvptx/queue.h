@@ -49,6 +49,9 @@ void copy_now(struct device *device, enum direction direction, void *to,
 /* Helpers will copy nothing more to STACK: main may have returned. */
 void abandon_host_memory(struct span stack);
 
+/* gfortran 15 adds slots for allocatable components, after the region's own. */
+size_t count_slots(const struct queue *queue,
+                   const struct heddle_region *region);
 /* Reads COUNT slots as libgomp wrote them. */
 void read_slots(struct queue *queue, const void *device_slots, size_t count,
                 uint64_t *slots);

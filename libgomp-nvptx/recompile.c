@@ -136,7 +136,7 @@ static void *load_result(struct device *device,
       notice("jit: the built-in kernel stays: %s", result.data);
     return NULL;
   }
-  struct heddle_code codes[] = {{device->backend->recompiled_kind,
+  struct heddle_code codes[] = {{device->backend->code_kind,
                                  loaded->ir->architecture, result.data + start,
                                  result.size - start},
                                 {HEDDLE_CODE_END, 0, NULL, 0}};

@@ -258,11 +258,17 @@ bool every_image_has(unsigned kinds) {
   return all;
 }
 
-static void introduce_device(struct device *device, void *module) {
+static void introduce_device(struct device *device,
+                             const struct heddle_image *image, void *module) {
+  /* compute-sanitizer counts a look-up that fails as an error. */
+  const struct heddle_code *code =
+      code_of_kind(image, 1U << device->backend->code_kind);
+  if (code && !memmem(code->bytes, code->size, HEDDLE_DEVICE_SYMBOL,
+                      strlen(HEDDLE_DEVICE_SYMBOL)))
+    return;
   size_t size;
   void *address = device->backend->find_variable(device, module,
                                                  HEDDLE_DEVICE_SYMBOL, &size);
-
   struct heddle_device identity = {.number = device->openmp_number,
                                    .count = device->count,
                                    .stop = device->stop,
@@ -340,7 +346,7 @@ int load_image(struct device *device, const void *data,
   struct loaded_image *loaded = &registration->loaded[device->number];
   loaded->module = device->backend->load(device, image);
   loaded->regions = make_regions(device, registration, loaded->module);
-  introduce_device(device, loaded->module);
+  introduce_device(device, image, loaded->module);
   run_own_regions(device, registration, HEDDLE_CONSTRUCTOR_PREFIX);
 
   size_t region_count = table->regions_end - table->regions;

@@ -2,7 +2,10 @@
 
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/recording.h"
+#include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/transfers.h"
+
+#include <stdlib.h>
 
 struct scope {
   const struct construct *construct;
@@ -30,10 +33,11 @@ void run_construct(const struct construct *construct) {
   const struct maps *maps = &construct->maps;
   struct device *device = device_numbered(construct->device);
   /* Newer libgomps overwrite some of these with device addresses. */
-  void *addresses[maps->count + 1];
+  void **addresses =
+      allocate_zeroed(maps->count, sizeof *addresses + sizeof *maps->kinds);
   for (size_t i = 0; i < maps->count; i++)
     addresses[i] = maps->host_addresses[i];
-  unsigned short aligned[maps->count + 1];
+  unsigned short *aligned = (unsigned short *)(addresses + maps->count);
   align_arrays(maps->count, maps->sizes, maps->kinds, aligned);
   struct construct adjusted = *construct;
   adjusted.maps.host_addresses = addresses;
@@ -52,6 +56,7 @@ void run_construct(const struct construct *construct) {
   /* That is how use_device_ptr gets its answers. */
   for (size_t i = 0; construct->kind == TARGET_DATA && i < maps->count; i++)
     maps->host_addresses[i] = addresses[i];
+  free(addresses);
   if (own.queue)
     return_queue(own.queue);
   if (construct->kind == TARGET && !own.has_launched)

@@ -57,7 +57,7 @@ static bool is_also_read(const struct heddle_region *region,
                          const struct maps *maps, const uint64_t *slots,
                          size_t result) {
   uint64_t shift = slots[result] - (uintptr_t)maps->host_addresses[result];
-  for (size_t slot = 0; slot < maps->count; slot++)
+  for (size_t slot = 0; slot < region->slot_count; slot++)
     if (region->slot_uses[slot] == HEDDLE_SLOT_READ &&
         kind_of(maps, slot) != MAP_FIRSTPRIVATE &&
         slots[slot] - (uintptr_t)maps->host_addresses[slot] == shift)
@@ -73,7 +73,9 @@ struct shadow_plan plan_shadow(const struct shadow *shadow,
   for (size_t slot = 0; slot < maps->count; slot++) {
     if (!leads_into_block(shadow, maps, slots, slot))
       continue;
-    unsigned kind = kind_of(maps, slot), use = region->slot_uses[slot];
+    unsigned kind = kind_of(maps, slot);
+    unsigned use =
+        slot < region->slot_count ? region->slot_uses[slot] : HEDDLE_SLOT_ANY;
     if (kind == MAP_FIRSTPRIVATE) { /* Nobody sees it after the kernel. */
       plan.upload |= use != HEDDLE_SLOT_UNUSED;
       continue;

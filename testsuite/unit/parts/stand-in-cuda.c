@@ -295,9 +295,11 @@ int cuMemHostAlloc(void **address, size_t size, unsigned flags) {
   return CUDA_SUCCESS;
 }
 
-int cuPointerGetAttribute(void *value, int attribute, const void *address) {
+int cuPointerGetAttributes(unsigned count, int *attributes, void **values,
+                           const void *address) {
   NEEDS_CONTEXT();
-  return is_pinned(address) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+  *(unsigned *)values[0] = is_pinned(address);
+  return CUDA_SUCCESS;
 }
 
 int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t size,

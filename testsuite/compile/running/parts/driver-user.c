@@ -3,7 +3,9 @@
 #include "check.h"
 #include "testsuite/unit/parts/stand-in-cuda.h"
 
+#include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,7 +43,8 @@ static void everything(void) {
 }
 
 static void map_zeros(size_t size) {
-  char *zeros = calloc(size, 1);
+  char *zeros = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 #pragma omp target nowait map(zeros[ : size])
   zeros[0] = 1;
 }
@@ -71,6 +74,41 @@ static void fork_twice(void) {
   round_trip(SMALL, 0);
 }
 
+static void *use_shared_and_own(void *own) {
+  char *part = own;
+  for (int step = 0; step < 60; step++) {
+    int size = step % 3 ? SMALL : PUT_OFF, sum = step;
+#pragma omp target enter data nowait map(to : part[ : size]) depend(out : *part)
+#pragma omp target teams distribute parallel for nowait map(                   \
+        to : bytes[ : PUT_OFF]) map(part[ : size]) depend(inout : *part)
+    for (int i = 0; i < size; i++)
+      part[i] += bytes[i];
+#pragma omp target teams distribute parallel for reduction(+ : sum)            \
+    map(to : bytes[ : PUT_OFF])
+    for (int i = 0; i < size; i++)
+      sum += bytes[i];
+#pragma omp target exit data nowait map(from : part[ : size])                  \
+    depend(inout : *part)
+    CHECK_EQ(sum, step);
+  }
+  return NULL; /* which waits for them */
+}
+
+static void threads(void) {
+  enum { THREADS = 4 };
+  static char parts[THREADS][PUT_OFF];
+  pthread_t users[THREADS];
+#pragma omp target /* opens the device, under a lock of libgomp's */
+  ;
+  for (int i = 0; i < THREADS; i++)
+    pthread_create(&users[i], NULL, use_shared_and_own,
+                   memset(parts[i], i, PUT_OFF));
+  for (int i = 0; i < THREADS; i++) {
+    pthread_join(users[i], NULL);
+    CHECK(parts[i][0] == i && parts[i][PUT_OFF - 1] == i);
+  }
+}
+
 int main(int count, char **arguments) {
   const char *way = arguments[count - 1];
   if (strcmp(way, "everything") == 0)
@@ -81,6 +119,8 @@ int main(int count, char **arguments) {
     map_zeros(STAND_IN_MEMORY_BYTES + 1);
   else if (strcmp(way, "fork") == 0)
     fork_twice();
+  else if (strcmp(way, "threads") == 0)
+    threads();
   else
     for (int i = 0; i < 20; i++)
       map_zeros(PUT_OFF);
