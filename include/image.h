@@ -122,6 +122,11 @@ struct heddle_geometry {
 #define HEDDLE_CONSTRUCTOR_PREFIX "heddle.construct."
 #define HEDDLE_DESTRUCTOR_NAME "heddle.destroy"
 
+enum heddle_trait {
+  HEDDLE_READS_SLOTS = 1, /* from device memory, and not only as inputs */
+  HEDDLE_NEVER_POLLS = 2 /* so it ends whatever the host and other regions do */
+};
+
 struct heddle_region {
   const char *name; /* in the host table */
   const char *file;
@@ -129,7 +134,7 @@ struct heddle_region {
   uint32_t slot_count;
   uint32_t input_count;
   uint32_t variant_count;
-  uint32_t reads_slots; /* from device memory, and not only as inputs */
+  uint32_t traits;
   const uint8_t *slot_uses;
   const struct heddle_input *inputs;
   const struct heddle_variant *variants;

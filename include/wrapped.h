@@ -25,7 +25,8 @@
 #define WRAP_OPTION(name) "--wrap=" #name,
 #define WRAP_OPTIONS \
   DATA_MOTIONS(WRAP_OPTION) TASK_FUNCTIONS(WRAP_OPTION) \
-  "--wrap=GOMP_target_data_ext", "--wrap=omp_target_associate_ptr"
+  "--wrap=GOMP_target_data_ext", "--wrap=GOMP_target_end_data", \
+  "--wrap=omp_target_associate_ptr"
 /* clang-format on */
 
 #endif

@@ -54,10 +54,12 @@ static void meet(struct construct *construct, void **depend) {
     construct->call = programs_call();
   if (construct->flags & GOMP_NOWAIT && defer(construct, depend))
     return;
-  if (depend)
+  if (depend) {
     run_after(construct, depend);
-  else
+  } else {
+    await_hazards(construct);
     run_construct(construct);
+  }
 }
 
 /* For a region whose dependences are not known. libgomp 12 cannot make later
@@ -123,6 +125,12 @@ void __wrap_GOMP_target_data_ext(int device, size_t count,
   merge_repeated_maps(count, host_addresses, sizes, merged);
   struct maps maps = {count, host_addresses, sizes, merged};
   meet(&(struct construct){.kind = TARGET_DATA, device, maps}, NULL);
+  enter_data_region();
+}
+
+void __wrap_GOMP_target_end_data(void) {
+  leave_data_region();
+  GOMP_target_end_data();
 }
 
 int __wrap_omp_target_associate_ptr(const void *host, const void *memory,

@@ -1,5 +1,6 @@
 #include "libgomp-nvptx/jobs.h"
 
+#include "libgomp-nvptx/hazards.h"
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/report.h"
@@ -31,7 +32,8 @@ struct job {
   size_t mapped_bytes;
   size_t obstacles; /* earlier jobs, or else the lack of a task */
   enum job_kind kind;
-  bool is_running;
+  unsigned data_depth; /* the target data regions around it */
+  bool is_running, may_wait;
   size_t dependence_count;
   struct dependence dependences[];
 };
@@ -52,7 +54,8 @@ struct board {
    .job_ended = PTHREAD_COND_INITIALIZER}
 
 static struct board board = EMPTY_BOARD;
-static _Thread_local bool may_have_loose_jobs;
+static _Thread_local bool may_have_jobs, may_have_loose_jobs;
+static _Thread_local unsigned data_depth;
 
 /* The short form has two counts: all, and those that write. The long one has a
    zero, then all, out, mutexinoutset and in; the rest are depend objects. */
@@ -218,6 +221,9 @@ struct job *submit_job(const struct construct *construct, void **depend,
   job->construct = keep_construct(construct);
   job->kind = kind;
   job->obstacles = kind == LAZY_JOB;
+  job->data_depth = data_depth;
+  job->may_wait = may_wait_for_others(construct);
+  may_have_jobs = true;
   may_have_loose_jobs |= kind == LOOSE_JOB;
   const struct maps *maps = &construct->maps;
   for (size_t i = 0; construct->kind == TARGET && i < maps->count; i++)
@@ -265,9 +271,13 @@ static void await(selector *is_awaited, const struct job *wanted) {
   pthread_mutex_unlock(&board.lock);
 }
 
-static bool is_own_loose_job(const struct job *unused, const struct job *job) {
+static bool is_own(const struct job *unused, const struct job *job) {
   (void)unused;
-  return job->kind == LOOSE_JOB && pthread_equal(job->maker, pthread_self());
+  return pthread_equal(job->maker, pthread_self());
+}
+
+static bool is_own_loose_job(const struct job *unused, const struct job *job) {
+  return job->kind == LOOSE_JOB && is_own(unused, job);
 }
 
 void await_loose_jobs(void) {
@@ -284,6 +294,47 @@ void await_loose_dependences(void **depend) {
   waiter->kind = LOOSE_JOB;
   await(waits_for, waiter);
   free(waiter);
+}
+
+static bool may_block(const struct job *unused, const struct job *job) {
+  return is_own(unused, job) && job->may_wait;
+}
+
+static void await_unasked(selector *is_awaited, const struct job *wanted) {
+  if (!may_have_jobs)
+    return;
+  pthread_mutex_lock(&board.lock);
+  may_have_jobs = any_job(is_own, NULL);
+  bool is_safe = may_have_jobs && !any_job(may_block, NULL);
+  pthread_mutex_unlock(&board.lock);
+  if (is_safe)
+    await(is_awaited, wanted);
+}
+
+/* A lazy job with no task may need this thread to give it one. */
+static bool is_under_way(const struct job *job) {
+  return is_own(NULL, job) && (job->kind != LAZY_JOB || job->task);
+}
+
+static bool is_in_the_way(const struct job *wanted, const struct job *job) {
+  return is_under_way(job) && is_hazard(job->construct, wanted->construct);
+}
+
+void await_hazards(const struct construct *construct) {
+  await_unasked(is_in_the_way,
+                &(struct job){.construct = (struct construct *)construct});
+}
+
+static bool is_in_data_region(const struct job *unused, const struct job *job) {
+  (void)unused;
+  return is_under_way(job) && job->data_depth >= data_depth;
+}
+
+void enter_data_region(void) { data_depth++; }
+
+void leave_data_region(void) {
+  await_unasked(is_in_data_region, NULL);
+  data_depth--;
 }
 
 static bool can_start(const struct job *unused, const struct job *job) {

@@ -21,6 +21,13 @@ void give_task(struct job *job, void *task);
 void await_loose_jobs(void);
 void await_loose_dependences(void **depend);
 
+/* These wait, where that is safe, for the calling thread's jobs that a program
+   should have waited for: before a construct that runs at once, and at the end
+   of target data. */
+void await_hazards(const struct construct *construct);
+void enter_data_region(void);
+void leave_data_region(void);
+
 /* Waits for every job that can start. */
 void await_all_jobs(void);
 /* For the child of a fork, which has no helpers. */

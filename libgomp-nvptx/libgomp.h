@@ -32,9 +32,11 @@ enum {
   MAP_IMPLICIT_BITS = 0x60, /* one of them alone marks a special kind */
   MAP_POINTER = 0x04,
   MAP_DESCRIPTOR = 0x05,
+  MAP_DELETE = 0x07,
   MAP_FIRSTPRIVATE = 0x0c,
   MAP_FIRSTPRIVATE_INTEGER = 0x0d,
   MAP_EMPTY_SECTION = 0x0f,
+  MAP_RELEASE = 0x17,
   MAP_STRUCT = 0x1c,
   MAP_ALWAYS_POINTER = 0x1d,
   /* Since GCC 14. */
@@ -79,6 +81,7 @@ void GOMP_target_ext(int device, void (*region)(void *), size_t slot_count,
                      void **arguments);
 void GOMP_target_data_ext(int device, size_t count, void **host_addresses,
                           size_t *sizes, unsigned short *kinds);
+void GOMP_target_end_data(void);
 void GOMP_target_update_ext(int device, size_t count, void **host_addresses,
                             size_t *sizes, unsigned short *kinds,
                             unsigned flags, void **depend);

@@ -13,6 +13,7 @@ libgomp_nvptx_libdevices_a_SOURCES = \
   libgomp-nvptx/emulated.c \
   libgomp-nvptx/entries.c \
   libgomp-nvptx/gpu.c \
+  libgomp-nvptx/hazards.c libgomp-nvptx/hazards.h \
   libgomp-nvptx/host-tasks.c \
   libgomp-nvptx/jit.c libgomp-nvptx/jit.h \
   libgomp-nvptx/jobs.c libgomp-nvptx/jobs.h \

@@ -15,6 +15,7 @@
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/queue.h"
 #include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/settings.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -81,7 +82,7 @@ static void prepare(void) {
 static bool can_defer(const struct construct *construct, unsigned habits) {
   bool enters_data = construct->kind == TARGET_ENTER_OR_EXIT_DATA &&
                      !(construct->flags & GOMP_EXIT_DATA);
-  if (is_closed || omp_in_final() ||
+  if (is_closed || settings()->ignores_nowait || omp_in_final() ||
       (enters_data && maps_temporaries(&construct->maps)))
     return false;
   return omp_get_level() == 0

@@ -108,6 +108,7 @@ static void read_settings(void) {
       .device = read_device("HEDDLE_DEVICE"),
       .offload_is_mandatory = is_set_to("OMP_TARGET_OFFLOAD", "mandatory"),
       .trace = read_switch("HEDDLE_TRACE"),
+      .ignores_nowait = read_switch("HEDDLE_IGNORE_NOWAIT"),
       .emulated_devices =
           read_count("HEDDLE_EMULATOR_DEVICES", 1, 1, MOST_DEVICES),
       .local_rank = read_switch("HEDDLE_GPU_PER_RANK") ? read_local_rank() : -1,

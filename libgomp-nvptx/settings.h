@@ -13,6 +13,7 @@ struct settings {
   enum device_choice device;
   bool offload_is_mandatory;
   bool trace;
+  bool ignores_nowait;
   int emulated_devices;
   int local_rank;     /* -1 unless each is to have a device of its own */
   int jit_launches;   /* that make a kernel hot; 0 for never */

@@ -68,7 +68,7 @@ static bool is_also_read(const struct heddle_region *region,
 struct shadow_plan plan_shadow(const struct shadow *shadow,
                                const struct heddle_region *region,
                                const struct maps *maps, const uint64_t *slots) {
-  struct shadow_plan plan = {.upload = region->reads_slots};
+  struct shadow_plan plan = {.upload = region->traits & HEDDLE_READS_SLOTS};
   bool returns_data = false;
   for (size_t slot = 0; slot < maps->count; slot++) {
     if (!leads_into_block(shadow, maps, slots, slot))

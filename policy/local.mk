@@ -53,6 +53,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/options.h \
   policy/passes.h \
   policy/peek.h \
+  policy/polls.c \
   policy/prepare.c \
   policy/program.h \
   policy/queue.c \

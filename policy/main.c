@@ -82,6 +82,7 @@ static void lower_region(struct program *program, LLVMValueRef function,
   *region = (struct region){.name = text("%s", name_of(function)),
                             .file = file_of(function),
                             .line = LLVMGetDebugLocLine(function)};
+  region->may_poll = may_poll(function);
   struct scope *root = read_scopes(function);
   struct nest *nest = analyse(root);
   region->study = study_plain_loops(root, nest, options);

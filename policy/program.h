@@ -10,6 +10,7 @@ struct region {
   const char *name; /* in the host table */
   const char *file;
   unsigned line;
+  bool may_poll;
   struct menu menu;
   struct study study;
   struct inputs inputs;
@@ -27,6 +28,9 @@ struct program {
   struct list variables;       /* of struct heddle_variable */
   struct map variable_numbers; /* from a global to its index, as a constant */
 };
+
+/* polls.c */
+bool may_poll(LLVMValueRef region);
 
 /* estimates.c: builds the region's configure function. */
 void build_configure(struct program *program, struct region *region,

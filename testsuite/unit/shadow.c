@@ -45,7 +45,7 @@ START_TEST(inputs_need_no_copy) {
   add(MAP_EMPTY_SECTION, HEDDLE_SLOT_ANY, 100, BLOCK_BYTES, 0);
   add(TOFROM, HEDDLE_SLOT_UNUSED, 200, 40, 8);
   ck_assert_str_eq(plan(), "----");
-  region.reads_slots = 1;
+  region.traits = HEDDLE_READS_SLOTS;
   ck_assert_str_eq(plan(), "U---");
 }
 END_TEST
