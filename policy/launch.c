@@ -231,11 +231,11 @@ static uint64_t teams_needed(const struct choice *choice, uint64_t threads) {
 }
 
 static void choose_flat(struct choice *choice) {
-  struct flat_choice flat =
-      heddle_choose_flat(choice->menu, choice->sizes, filling_threads(choice));
+  uint64_t asked = clause(choice, NUM_TEAMS);
+  struct flat_choice flat = heddle_choose_flat(choice->menu, choice->sizes,
+                                               filling_threads(choice), asked);
   const struct heddle_plan *plan = choice->plan = flat.plan;
   if (flat.tiles) {
-    uint64_t asked = clause(choice, NUM_TEAMS);
     set_block(choice, plan->width, 1);
     set_grid(choice, asked ? smaller(asked, flat.tiles) : flat.tiles);
     return;

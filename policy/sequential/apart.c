@@ -45,6 +45,12 @@ static unsigned number_of(const struct arrays *arrays, int slot) {
   return number;
 }
 
+/* A clause may name a section of a larger array, but an implicit map cannot. */
+static bool is_whole(unsigned kind) {
+  enum { DIRECTIONS = 3 };
+  return (kind | DIRECTIONS) == (MAP_IMPLICIT_TO | DIRECTIONS);
+}
+
 static struct arrays list_arrays(const struct survey *survey) {
   struct arrays arrays = {0};
   FOR_EACH (struct access *, access, survey->accesses) {
@@ -55,6 +61,8 @@ static struct arrays list_arrays(const struct survey *survey) {
       return (struct arrays){0};
     arrays.count += number == arrays.count;
     arrays.slots[number] = access->object;
+    arrays.whole |= (uint32_t)is_whole(survey->slots.kinds[access->object])
+                    << number;
     arrays.written |= (uint32_t)access->writes << number;
   }
   return arrays;

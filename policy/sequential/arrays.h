@@ -10,6 +10,7 @@ enum { MOST_ARRAYS = 32 };
 struct arrays {
   uint32_t count;
   uint32_t written; /* a mask */
+  uint32_t whole;   /* likewise: the slot maps a whole variable */
   uint32_t slots[MOST_ARRAYS];
 };
 

@@ -15,6 +15,21 @@ enum {
   LEAST_TILE_USE = 40      /* percent */
 };
 
+static bool ends_before(const struct heddle_request *request, uint32_t slot,
+                        uint32_t other) {
+  return (uintptr_t)request->host_addresses[slot] + request->sizes[slot] <=
+         (uintptr_t)request->host_addresses[other];
+}
+
+/* Variables that are neighbours on the host may be so on the device too. */
+static bool are_two_variables(const struct heddle_request *request,
+                              const struct arrays *arrays, uint32_t i,
+                              uint32_t k) {
+  return arrays->whole >> i & arrays->whole >> k & 1 &&
+         (ends_before(request, arrays->slots[i], arrays->slots[k]) ||
+          ends_before(request, arrays->slots[k], arrays->slots[i]));
+}
+
 void heddle_check_arrays(struct estimate *estimate,
                          const struct arrays *arrays) {
   const struct heddle_request *request = estimate->request;
@@ -26,7 +41,8 @@ void heddle_check_arrays(struct estimate *estimate,
     moves[i] = displacement(request, arrays->slots[i], addresses[i]);
     for (uint32_t k = 0; k < i; k++)
       if ((arrays->written >> i | arrays->written >> k) & 1 && addresses[i] &&
-          addresses[k] && may_meet(moves[i], moves[k]))
+          addresses[k] && may_meet(moves[i], moves[k]) &&
+          !are_two_variables(request, arrays, i, k))
         return;
   }
   estimate->sizes.arrays_are_apart = true;
@@ -51,7 +67,8 @@ static uint64_t count_tiles(const struct menu *menu,
 
 static uint32_t count_lanes(const struct menu *menu,
                             const struct heddle_plan *plan,
-                            const struct sizes *sizes, uint64_t filling) {
+                            const struct sizes *sizes, uint64_t filling,
+                            uint64_t teams) {
   uint32_t lanes = HEDDLE_FEWEST_LANES;
   uint32_t most = plan->wide_lanes ? USUAL_THREADS : WARP;
   if (menu->forced_width > 1) {
@@ -64,8 +81,11 @@ static uint32_t count_lanes(const struct menu *menu,
   bool is_guess = sizes->unknown[PLAIN_TRIPS];
   uint64_t length = is_guess ? GUESSED_LENGTH : sizes->values[PLAIN_TRIPS];
   bool coalesces = menu->lanes_coalesce_better;
+  /* Under num_teams, more lanes may only mean more rows for each team. */
+  uint64_t room = teams ? teams * USUAL_THREADS : UINT64_MAX;
   /* Short rows are best left to threads, and unknown ones may be short. */
-  bool is_idle = rows < filling / (is_guess && coalesces ? 2 : 4);
+  bool is_idle =
+      rows < filling / (is_guess && coalesces ? 2 : 4) && rows * lanes <= room;
   if (coalesces && !is_guess ? length < SHORTEST_COALESCED
                              : !is_idle || length < SHORTEST_SPREAD)
     return 0;
@@ -75,15 +95,16 @@ static uint32_t count_lanes(const struct menu *menu,
                     : menu->lanes_fold ? SECTOR_LANES
                                        : WARP;
   uint64_t threads = is_costly ? filling / 3 : filling;
-  while (lanes < most && (uint64_t)2 * lanes * plan->lane_copies <= length &&
-         (lanes < wanted || rows * lanes < threads))
+  while (
+      lanes < most && (uint64_t)2 * lanes * plan->lane_copies <= length &&
+      (lanes < wanted || (rows * lanes < threads && 2 * rows * lanes <= room)))
     lanes *= 2;
   return lanes;
 }
 
 struct flat_choice heddle_choose_flat(const struct menu *menu,
                                       const struct sizes *sizes,
-                                      uint64_t filling) {
+                                      uint64_t filling, uint64_t teams) {
   struct flat_choice best = {.plan = &menu->plans[0]};
   /* Later plans are better, where they apply. */
   for (uint32_t i = 1; i < menu->count; i++) {
@@ -91,7 +112,8 @@ struct flat_choice heddle_choose_flat(const struct menu *menu,
     if (plan->tiled || (plan->arrays_apart && !sizes->arrays_are_apart))
       continue;
     struct flat_choice choice = {
-        plan, plan->lane_copies ? count_lanes(menu, plan, sizes, filling) : 0,
+        plan,
+        plan->lane_copies ? count_lanes(menu, plan, sizes, filling, teams) : 0,
         plan->tile_run ? count_tiles(menu, plan, sizes, filling) : 0};
     if (choice.lanes || choice.tiles || !(plan->lane_copies || plan->tile_run))
       best = choice;

@@ -10,9 +10,10 @@ struct flat_choice {
   uint64_t tiles; /* staged ones, or 0 */
 };
 
-/* FILLING threads keep the device busy. The plan is never one of a 3-D grid. */
+/* FILLING threads keep the device busy, and TEAMS is the clause's value or 0.
+   The plan is never one of a 3-D grid. */
 struct flat_choice heddle_choose_flat(const struct menu *menu,
                                       const struct sizes *sizes,
-                                      uint64_t filling);
+                                      uint64_t filling, uint64_t teams);
 
 #endif

@@ -1,6 +1,6 @@
 /* Accumulations that may be regrouped: those of integers, minima and maxima,
-   and sums and products of reals under -fassociative-math. Each of a lane's
-   copies keeps a partial result, and they are merged after the loop. */
+   and those of reals under -fassociative-math or a reduction clause. Each of a
+   lane's copies keeps a partial result, and they are merged after the loop. */
 #include "policy/sequential/spread.h"
 
 static bool is_extremum(LLVMValueRef link) {
@@ -51,6 +51,32 @@ static bool continues(const struct map *own, LLVMValueRef link) {
          (has_first || (opcode != LLVMSub && opcode != LLVMFSub));
 }
 
+static bool is_summed_variable(LLVMValueRef address) {
+  struct list users = is_local(address) ? users_of(address) : (struct list){0};
+  FOR_EACH (LLVMValueRef, user, users)
+    if (is_call_to(user, "heddle_reduce") &&
+        LLVMGetOperand(user, REDUCE_OWN) == address &&
+        constant_operand(user, REDUCE_OPERATOR) == HEDDLE_ADD)
+      return true;
+  return false;
+}
+
+/* Whether, after the loop, VALUE goes only to a reduction clause's sum. */
+static bool is_only_reduced(const struct plain_loop *loop, LLVMValueRef value,
+                            struct map *seen) {
+  struct list users = map_add(seen, value) ? users_of(value) : (struct list){0};
+  FOR_EACH (LLVMValueRef, user, users) {
+    if (is_inside(loop, user) &&
+        (is_inside(loop, value) || LLVMIsAPHINode(user)))
+      continue;
+    if (LLVMIsAPHINode(user)
+            ? !is_only_reduced(loop, user, seen)
+            : !LLVMIsAStoreInst(user) || !is_summed_variable(address_of(user)))
+      return false;
+  }
+  return true;
+}
+
 /* One of the operations that accumulate into PHI, if all are alike and no other
    accumulator has CLAIMED them. */
 static LLVMValueRef model_for(const struct spread *spread, LLVMValueRef phi,
@@ -58,12 +84,17 @@ static LLVMValueRef model_for(const struct spread *spread, LLVMValueRef phi,
   struct map own = {0};
   map_add(&own, phi);
   LLVMValueRef model = NULL;
+  bool is_reduced = is_only_reduced(spread->loop, next_value(spread->loop, phi),
+                                    &(struct map){0});
   FOR_EACH (LLVMValueRef, link, spread->chain) {
     bool is_reached = false;
     for (int i = 0; i < LLVMGetNumOperands(link); i++)
       is_reached |= map_get(&own, LLVMGetOperand(link, i)) != NULL;
     if (!is_reached)
       continue;
+    if (is_reduced && LLVMGetInstructionOpcode(link) == LLVMFAdd)
+      LLVMSetFastMathFlags(link, LLVMGetFastMathFlags(link) |
+                                     LLVMFastMathAllowReassoc);
     if (!continues(&own, link) || !map_add(claimed, link))
       return NULL;
     map_add(&own, link);

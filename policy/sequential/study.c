@@ -4,14 +4,18 @@
 #include "policy/sequential/spread.h"
 #include "policy/sequential/tile.h"
 
+/* Instructions. More kernels of a larger body would take too long to build. */
+enum { LARGEST_BODY = 2000 };
+
 /* That of a region which is one flat loop, whose threads are anonymous. */
 static struct scope *flat_body(struct scope *root, const struct nest *nest) {
   if (nest->region_count != 1 || nest->sees_threads || nest->hides_state ||
       !(nest->has_teams ? nest->is_combined : !nest->spread_refusal))
     return NULL;
   struct scope *body = root->children.items[0];
-  return only_worksharing_loop(body)->header && !body->children.count ? body
-                                                                      : NULL;
+  bool suits = only_worksharing_loop(body)->header && !body->children.count &&
+               instructions_of(body->function).count <= LARGEST_BODY;
+  return suits ? body : NULL;
 }
 
 static bool has_plain_loop(const struct scope *body) {

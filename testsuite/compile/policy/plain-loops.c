@@ -56,3 +56,13 @@ void heavy(int n, double *a) {
   for (int i = 0; i < n; i++)
     a[i] = sin(cos(exp(log(tan(a[i])))));
 }
+
+float total(int n, const float *a) {
+  float sum = 0;
+  // REMARK+1: lanes share the loop at line 65 if it is long, so that its accesses coalesce$
+#pragma omp target teams distribute parallel for reduction(+ : sum)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      sum += a[i * n + j];
+  return sum;
+}
