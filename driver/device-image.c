@@ -125,8 +125,10 @@ static void soften_quotes(const char *path) {
   struct bytes ptx = read_file(path);
   for (char *at = ptx.data; at && (at = strstr(at, "\t.file\t"));)
     for (; *at && *at != '\n'; at++)
-      if (*at == '\\' && *++at == '"')
-        *at = '\'';
+      if (*at == '\\' && at[1]) {
+        at++;
+        *at = *at == '"' ? '\'' : *at;
+      }
   write_file(path, ptx);
 }
 

@@ -139,7 +139,8 @@ struct blob read_cache(const char *key) {
 /* If the folder is full, drops the entry that was used longest ago. */
 static void make_room(void) {
   DIR *listing = opendir(folder);
-  if (!listing)
+  int file = listing ? dirfd(listing) : -1;
+  if (file < 0)
     return;
   struct dirent oldest = {0};
   time_t oldest_time = 0;
@@ -148,13 +149,13 @@ static void make_room(void) {
   for (const struct dirent *each; (each = readdir(listing));)
     if (strstr(each->d_name, SUFFIX) ==
             each->d_name + sizeof(struct digest) - 1 &&
-        fstatat(dirfd(listing), each->d_name, &status, 0) == 0 &&
+        fstatat(file, each->d_name, &status, 0) == 0 &&
         (!count++ || status.st_mtime < oldest_time)) {
       strcpy(oldest.d_name, each->d_name);
       oldest_time = status.st_mtime;
     }
   if (count >= MOST_ENTRIES)
-    unlinkat(dirfd(listing), oldest.d_name, 0);
+    unlinkat(file, oldest.d_name, 0);
   closedir(listing);
 }
 

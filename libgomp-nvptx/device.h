@@ -25,7 +25,7 @@ struct device {
   struct transfer *_Atomic transfers;
 };
 
-/* Whether this thread works beside the program's, and must spare them. */
+/* Whether this thread is doing a job, beside the program's own work. */
 extern _Thread_local bool is_helper;
 
 enum direction { TO_DEVICE, TO_HOST, WITHIN_DEVICE };

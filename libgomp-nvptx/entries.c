@@ -27,7 +27,7 @@ static int our_device(int device) {
    They may also change firstprivate variables. */
 static void run_after(const struct construct *construct, void **depend) {
   struct construct *kept = keep_construct(construct);
-  await_loose_dependences(depend);
+  await_own_dependences(depend);
   GOMP_taskwait_depend(depend);
   run_construct(kept);
   free(kept);
@@ -39,7 +39,7 @@ static void leave_to_libgomp(struct construct *construct, void **depend) {
     construct->flags &= ~GOMP_NOWAIT;
   if (construct->flags & GOMP_NOWAIT)
     note_host_task();
-  await_loose_dependences(depend);
+  await_own_dependences(depend);
   pass_to_libgomp(construct, depend);
 }
 
@@ -71,7 +71,7 @@ static void meet_in_order(struct construct *construct, bool awaits_host_tasks) {
     return;
   }
   struct construct *kept = keep_construct(construct);
-  await_loose_jobs();
+  await_own_jobs();
   GOMP_taskwait();
   meet(kept, NULL);
   free(kept);

@@ -6,7 +6,6 @@
 #include "libgomp-nvptx/settings.h"
 #include "libgomp-nvptx/staging.h"
 
-#include <sched.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -285,9 +284,7 @@ static void nap_while_busy(struct device *device, void *stream) {
   uint64_t start = nanoseconds();
   while (TRY(device, cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY) {
     long nap = (long)(nanoseconds() - start) / NAPS_IN_A_WAIT;
-    if (nap < SHORTEST_NAP_NANOSECONDS)
-      sched_yield();
-    else
+    if (nap >= SHORTEST_NAP_NANOSECONDS)
       nanosleep(
           &(struct timespec){.tv_nsec = MIN(nap, LONGEST_NAP_NANOSECONDS)},
           NULL);

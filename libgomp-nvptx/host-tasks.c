@@ -1,7 +1,7 @@
 /* The program's calls that make host tasks or wait for tasks come through here,
    since libgomp does not know of loose jobs. */
 #include "libgomp-nvptx/jobs.h"
-#include "libgomp-nvptx/nowait.h"
+#include "libgomp-nvptx/libgomp.h"
 
 #include <stddef.h>
 
@@ -10,7 +10,7 @@ void __wrap_GOMP_task(gomp_body *body, void *data, gomp_copier *copy, long size,
                       void **depend, int priority, void *event) {
   note_host_task();
   if (flags & GOMP_TASK_DEPENDS)
-    await_loose_dependences(depend);
+    await_own_dependences(depend);
   GOMP_task(body, data, copy, size, alignment, may_defer, flags, depend,
             priority, event);
 }
@@ -22,7 +22,7 @@ void __wrap_GOMP_taskloop(gomp_body *body, void *data, gomp_copier *copy,
   note_host_task();
   GOMP_taskloop(body, data, copy, size, alignment, flags, tasks, priority,
                 start, end, step);
-  await_loose_jobs();
+  await_own_jobs();
 }
 
 void __wrap_GOMP_taskloop_ull(gomp_body *body, void *data, gomp_copier *copy,
@@ -32,35 +32,40 @@ void __wrap_GOMP_taskloop_ull(gomp_body *body, void *data, gomp_copier *copy,
   note_host_task();
   GOMP_taskloop_ull(body, data, copy, size, alignment, flags, tasks, priority,
                     start, end, step);
-  await_loose_jobs();
+  await_own_jobs();
 }
 
 void __wrap_GOMP_teams_reg(gomp_body *body, void *data, unsigned teams,
                            unsigned thread_limit, unsigned flags) {
   GOMP_teams_reg(body, data, teams, thread_limit, flags);
-  await_loose_jobs();
+  await_own_jobs();
 }
 
 void __wrap_GOMP_taskwait_depend(void **depend) {
-  await_loose_dependences(depend);
+  await_own_dependences(depend);
   GOMP_taskwait_depend(depend);
 }
 
 /* Only a program that has libgomp 13 or later calls this. */
 void __wrap_GOMP_taskwait_depend_nowait(void **depend) {
   note_host_task();
-  await_loose_dependences(depend);
+  await_own_dependences(depend);
   GOMP_taskwait_depend_nowait(depend);
+}
+
+void __wrap_GOMP_taskgroup_end(void) {
+  if (omp_get_level() == 0) /* Elsewhere libgomp knows which are in it. */
+    await_own_jobs();
+  GOMP_taskgroup_end();
 }
 
 #define WAITS_FOR_ALL(name)                                                    \
   void __wrap_##name(void) {                                                   \
-    await_loose_jobs();                                                        \
+    await_own_jobs();                                                          \
     name();                                                                    \
   }
 
 WAITS_FOR_ALL(GOMP_taskwait)
-WAITS_FOR_ALL(GOMP_taskgroup_end)
 WAITS_FOR_ALL(GOMP_barrier)
 WAITS_FOR_ALL(GOMP_loop_end)
 WAITS_FOR_ALL(GOMP_sections_end)

@@ -13,7 +13,7 @@
 
 enum {
   MOST_HELPERS = 32,
-  ALERT_NANOSECONDS = 200000, /* for which a waiting thread stays awake */
+  ALERT_NANOSECONDS = 50000, /* for which a waiting thread stays awake */
   /* Regions that map more than this part of the memory take turns, since they
      might not fit together. */
   SHARE_OF_MEMORY = 8
@@ -27,6 +27,7 @@ struct dependence {
 struct job {
   struct job *next;
   pthread_t maker;
+  int level;                   /* of parallel regions around it */
   struct construct *construct; /* null once it has ended */
   void *task;
   size_t mapped_bytes;
@@ -45,6 +46,8 @@ struct board {
   int unblocked;    /* of them, that have no obstacles and are not running */
   int helpers, sleepers;
   bool has_alert_helper;
+  bool
+      is_crowded; /* The last job came from a team that fills the processors. */
   atomic_uint calls, endings; /* for threads that stay awake */
 };
 
@@ -54,8 +57,16 @@ struct board {
    .job_ended = PTHREAD_COND_INITIALIZER}
 
 static struct board board = EMPTY_BOARD;
-static _Thread_local bool may_have_jobs, may_have_loose_jobs;
+static atomic_bool had_host_task;
+static _Thread_local bool may_have_jobs;
 static _Thread_local unsigned data_depth;
+
+void note_host_task(void) {
+  if (!had_host_task)
+    had_host_task = true;
+}
+
+bool has_host_tasks(void) { return had_host_task; }
 
 /* The short form has two counts: all, and those that write. The long one has a
    zero, then all, out, mutexinoutset and in; the rest are depend objects. */
@@ -65,6 +76,7 @@ static struct job *job_with_dependences(void **depend) {
   struct job *job =
       allocate_zeroed(1, sizeof *job + count * sizeof *job->dependences);
   job->maker = pthread_self();
+  job->level = omp_get_level();
   job->dependence_count = count;
   for (size_t i = 0; i < count; i++) {
     size_t writers = counts[0] ? counts[1] : counts[2] + counts[3];
@@ -78,9 +90,14 @@ static struct job *job_with_dependences(void **depend) {
   return job;
 }
 
-/* Siblings come from one thread. Ordering its other jobs too does no harm. */
+/* True for some cousins too, and ordering those does no harm. */
+static bool are_siblings(const struct job *job, const struct job *other) {
+  return other->kind != LAZY_JOB && job->level == other->level &&
+         pthread_equal(job->maker, other->maker);
+}
+
 static bool waits_for(const struct job *later, const struct job *earlier) {
-  if (later->kind == LAZY_JOB || !pthread_equal(later->maker, earlier->maker))
+  if (later->kind == LAZY_JOB || !are_siblings(later, earlier))
     return false;
   for (size_t i = 0; i < later->dependence_count; i++)
     for (size_t j = 0; j < earlier->dependence_count; j++) {
@@ -105,9 +122,13 @@ static bool has_room(const struct job *job) {
              device_numbered(device)->memory_bytes / SHARE_OF_MEMORY;
 }
 
+static bool is_ready(const struct job *job) {
+  return !job->obstacles && !job->is_running && has_room(job);
+}
+
 static struct job *ready_job(void) {
   struct job *job = board.unblocked ? board.jobs : NULL;
-  while (job && (job->obstacles || job->is_running || !has_room(job)))
+  while (job && !is_ready(job))
     job = job->next;
   return job;
 }
@@ -149,13 +170,17 @@ static void call_helper(void) {
     start_helper();
 }
 
-/* Waking a thread takes longer than a launch. Returns whether COUNTER moved. */
+/* Waking a thread takes longer than a launch. Yielding would lose a whole time
+ * slice to an idle OpenMP thread, which spins. Returns whether COUNTER moved.
+ */
 static bool stay_alert(const atomic_uint *counter) {
+  if (board.is_crowded)
+    return false;
   unsigned seen = *counter;
   pthread_mutex_unlock(&board.lock);
   for (uint64_t start = nanoseconds();
        *counter == seen && nanoseconds() - start < ALERT_NANOSECONDS;)
-    sched_yield();
+    __builtin_ia32_pause();
   pthread_mutex_lock(&board.lock);
   return *counter != seen;
 }
@@ -173,9 +198,6 @@ static struct job *take_job(void) {
       is_drowsy = !stay_alert(&board.calls);
       board.has_alert_helper = false;
     }
-  board.unblocked--;
-  job->is_running = true;
-  call_helper();
   return job;
 }
 
@@ -204,14 +226,22 @@ static void end_job(struct job *job) {
   pthread_cond_broadcast(&board.job_ended);
 }
 
-static void *help(void *unused) {
+static void run_job(struct job *job) {
+  board.unblocked--;
+  job->is_running = true;
+  call_helper();
+  pthread_mutex_unlock(&board.lock);
   is_helper = true;
+  run_construct(job->construct);
+  is_helper = false;
   pthread_mutex_lock(&board.lock);
-  for (struct job *job; (job = take_job()); end_job(job)) {
-    pthread_mutex_unlock(&board.lock);
-    run_construct(job->construct);
-    pthread_mutex_lock(&board.lock);
-  }
+  end_job(job);
+}
+
+static void *help(void *unused) {
+  pthread_mutex_lock(&board.lock);
+  for (struct job *job; (job = take_job());)
+    run_job(job);
   return unused;
 }
 
@@ -224,12 +254,15 @@ struct job *submit_job(const struct construct *construct, void **depend,
   job->data_depth = data_depth;
   job->may_wait = may_wait_for_others(construct);
   may_have_jobs = true;
-  may_have_loose_jobs |= kind == LOOSE_JOB;
   const struct maps *maps = &construct->maps;
   for (size_t i = 0; construct->kind == TARGET && i < maps->count; i++)
     if (is_plain_map(maps->kinds[i]))
       job->mapped_bytes += maps->sizes[i];
+  static _Thread_local int processors;
+  if (!processors)
+    processors = omp_get_num_procs();
   pthread_mutex_lock(&board.lock);
+  board.is_crowded = 2 * omp_get_num_threads() > processors;
   struct job **link = &board.jobs;
   for (; *link; link = &(*link)->next)
     job->obstacles += waits_for(job, *link);
@@ -254,21 +287,11 @@ void give_task(struct job *job, void *task) {
 
 typedef bool selector(const struct job *wanted, const struct job *job);
 
-static bool any_job(selector *is_awaited, const struct job *wanted) {
-  const struct job *job = board.jobs;
+static struct job *any_job(selector *is_awaited, const struct job *wanted) {
+  struct job *job = board.jobs;
   while (job && !is_awaited(wanted, job))
     job = job->next;
   return job;
-}
-
-static void await(selector *is_awaited, const struct job *wanted) {
-  pthread_mutex_lock(&board.lock);
-  for (bool is_drowsy = false; any_job(is_awaited, wanted);)
-    if (is_drowsy)
-      pthread_cond_wait(&board.job_ended, &board.lock);
-    else
-      is_drowsy = !stay_alert(&board.endings);
-  pthread_mutex_unlock(&board.lock);
 }
 
 static bool is_own(const struct job *unused, const struct job *job) {
@@ -276,24 +299,41 @@ static bool is_own(const struct job *unused, const struct job *job) {
   return pthread_equal(job->maker, pthread_self());
 }
 
-static bool is_own_loose_job(const struct job *unused, const struct job *job) {
-  return job->kind == LOOSE_JOB && is_own(unused, job);
+/* Doing a job that no helper has taken saves two changes of thread. */
+static void await(selector *is_awaited, const struct job *wanted) {
+  pthread_mutex_lock(&board.lock);
+  bool is_drowsy = false;
+  for (struct job *job; (job = any_job(is_awaited, wanted));)
+    if (is_ready(job)) {
+      do
+        run_job(job);
+      while ((job = any_job(is_awaited, wanted)) && is_ready(job));
+      call_helper();
+    } else if (is_drowsy) {
+      pthread_cond_wait(&board.job_ended, &board.lock);
+    } else {
+      is_drowsy = !stay_alert(&board.endings);
+    }
+  may_have_jobs = any_job(is_own, NULL);
+  pthread_mutex_unlock(&board.lock);
 }
 
-void await_loose_jobs(void) {
-  if (!may_have_loose_jobs || omp_get_level() > 0)
-    return;
-  await(is_own_loose_job, NULL);
-  may_have_loose_jobs = false;
-}
-
-void await_loose_dependences(void **depend) {
-  if (!depend || !may_have_loose_jobs || omp_get_level() > 0)
+/* In a parallel region libgomp would do it, but by spinning on a processor that
+   a helper needs. It must, though, if there may be host tasks to run. */
+static void await_siblings(selector *is_awaited, void **depend) {
+  if (!may_have_jobs || (omp_get_level() > 0 && had_host_task))
     return;
   struct job *waiter = job_with_dependences(depend);
-  waiter->kind = LOOSE_JOB;
-  await(waits_for, waiter);
+  waiter->kind = EAGER_JOB;
+  await(is_awaited, waiter);
   free(waiter);
+}
+
+void await_own_jobs(void) { await_siblings(are_siblings, NULL); }
+
+void await_own_dependences(void **depend) {
+  if (depend)
+    await_siblings(waits_for, depend);
 }
 
 static bool may_block(const struct job *unused, const struct job *job) {

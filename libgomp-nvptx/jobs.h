@@ -17,9 +17,14 @@ struct job *submit_job(const struct construct *construct, void **depend,
 /* TASK is libgomp's, and is told when the job has ended, which frees JOB. */
 void give_task(struct job *job, void *task);
 
-/* For those of the calling thread, unless it is in a parallel region. */
-void await_loose_jobs(void);
-void await_loose_dependences(void **depend);
+/* The program has made a task that libgomp runs. */
+void note_host_task(void);
+bool has_host_tasks(void);
+
+/* For those of the calling thread. In a parallel region, libgomp has to be
+   asked too. */
+void await_own_jobs(void);
+void await_own_dependences(void **depend);
 
 /* These wait, where that is safe, for the calling thread's jobs that a program
    should have waited for: before a construct that runs at once, and at the end

@@ -118,6 +118,8 @@ int omp_get_num_devices(void);
 int omp_target_is_present(const void *host, int device);
 int omp_get_cancellation(void);
 int omp_get_level(void);
+int omp_get_num_procs(void);
+int omp_get_num_threads(void);
 int omp_in_final(void);
 int omp_get_num_places(void);
 int omp_get_place_num_procs(int place);

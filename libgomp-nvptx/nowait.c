@@ -28,16 +28,11 @@ enum {
 
 const char proxy_image[] = "proxy";
 
-static atomic_bool has_host_tasks, is_closed;
+static atomic_bool is_closed;
 static pthread_key_t thread_exit;
 static _Thread_local uint64_t job_count;
 
 bool has_deferred(void) { return job_count; }
-
-void note_host_task(void) {
-  if (!has_host_tasks)
-    has_host_tasks = true;
-}
 
 static void proxy(void *slots) {
   (void)slots;
@@ -63,7 +58,7 @@ static void finish_at_exit(void) {
 
 static void finish_at_thread_exit(void *unused) {
   (void)unused;
-  await_loose_jobs();
+  await_own_jobs();
 }
 
 static void prepare(void) {
@@ -73,7 +68,7 @@ static void prepare(void) {
   GOMP_offload_register_ver(GOMP_FIRST_IMAGE_VERSION, &table, GOMP_TYPE_NVPTX,
                             proxy_image);
   pthread_key_create(&thread_exit, finish_at_thread_exit);
-  pthread_atfork(await_loose_jobs, NULL, forget_jobs);
+  pthread_atfork(await_own_jobs, NULL, forget_jobs);
   atexit(finish_at_exit);
 }
 
@@ -110,14 +105,13 @@ bool defer(const struct construct *construct, void **depend) {
   unsigned habits = habits_of_program();
   if (!can_defer(construct, habits))
     return false;
-  bool is_loose = omp_get_level() == 0, is_eager = !habits && !has_host_tasks;
+  bool is_loose = omp_get_level() == 0, is_eager = !habits && !has_host_tasks();
   if (++job_count % JOBS_BETWEEN_WAITS == 0) {
-    if (is_loose)
-      await_loose_jobs();
-    else if (is_eager)
-      GOMP_taskwait();
-    else /* Host tasks may be waiting for this thread. */
+    if (!is_loose && !is_eager) /* Host tasks may be waiting for this thread. */
       return false;
+    await_own_jobs();
+    if (!is_loose)
+      GOMP_taskwait();
   }
   pthread_once(&once, prepare);
   omp_target_is_present(proxy_image, construct->device); /* opens the device */

@@ -10,9 +10,6 @@ bool defer(const struct construct *construct, void **depend);
 /* Whether this thread ever has. */
 bool has_deferred(void);
 
-/* The program has made a task that libgomp runs. */
-void note_host_task(void);
-
 /* libgomp's side. It takes this for an image with one region. */
 extern const char proxy_image[];
 /* Returns false if ARGUMENTS are not a proxy's. */

@@ -71,7 +71,7 @@ static bool calls_directly(struct span strings, const char *const *functions) {
 
 static unsigned habits_of(const struct dl_phdr_info *object) {
   struct span strings = dynamic_strings(object);
-  if (!strings.size || mentions(strings, "GOMP_PLUGIN_target_task_completion"))
+  if (!strings.start || mentions(strings, "GOMP_PLUGIN_target_task_completion"))
     return 0; /* libgomp itself, and its plugins */
   return (calls_directly(strings, task_functions) ? USES_TASKS_UNSEEN : 0) |
          (calls_directly(strings, data_motions) ? MOVES_DATA_UNSEEN : 0);

@@ -15,11 +15,11 @@ export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
 
 # check SANITIZERS RUNTIME
 check() {
-  local build=(gcc -std=c11 -D_GNU_SOURCE -g1 -fsanitize="$1"
+  local compile=(gcc -std=c11 -D_GNU_SOURCE -g1 -fsanitize="$1"
     -fno-sanitize-recover=all -shared -fPIC "${includes[@]}")
   mkdir "$1"
-  "${build[@]}" "$TOP/testsuite/unit/parts/stand-in-cuda.c" -o "$1/libcuda.so.1"
-  "${build[@]}" -DPACKAGE_VERSION="\"$(sed -n 's/^VERSION = //p' "$BUILD/Makefile")\"" \
+  "${compile[@]}" "$TOP/testsuite/unit/parts/stand-in-cuda.c" -o "$1/libcuda.so.1"
+  "${compile[@]}" -DPACKAGE_VERSION="\"$(sed -n 's/^VERSION = //p' "$BUILD/Makefile")\"" \
     "$TOP"/libgomp-nvptx/*.c "$BUILD/libgomp-nvptx/libdevices.a" -lgomp \
     -Wl,--version-script="$TOP/libgomp-nvptx/exports.map" \
     -o "$1/libgomp-plugin-nvptx.so.1"

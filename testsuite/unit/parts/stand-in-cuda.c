@@ -6,7 +6,6 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,11 +52,16 @@ struct stand_in_log *stand_in_log(void) { return &record; }
 static int planned_error(const char *name) {
   static _Atomic int matches;
   const char *plan = getenv("STAND_IN_CUDA_FAIL");
-  char call[64];
-  int error, turn = 0;
-  if (!plan || sscanf(plan, "%63[^:]:%d:%d", call, &error, &turn) < 2 ||
-      (strcmp(call, name) != 0 && strcmp(call, "any") != 0) ||
-      (turn && ++matches != turn))
+  if (!plan)
+    return CUDA_SUCCESS;
+  size_t length = strcspn(plan, ":");
+  bool is_meant = (length == strlen(name) && memcmp(plan, name, length) == 0) ||
+                  strncmp(plan, "any:", strlen("any:")) == 0;
+  if (!is_meant || !plan[length])
+    return CUDA_SUCCESS;
+  char *rest;
+  int error = (int)strtol(plan + length + 1, &rest, 10);
+  if (*rest && ++matches != strtol(rest + 1, NULL, 10))
     return CUDA_SUCCESS;
   record.failures++;
   return error;
