@@ -17,6 +17,8 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/constant-maps.cc \
   plugin/copy.cc \
   plugin/dependences.cc \
+  plugin/directive-text.cc \
+  plugin/directive-text.h \
   plugin/elements.cc \
   plugin/elements.h \
   plugin/export.cc \

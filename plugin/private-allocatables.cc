@@ -1,6 +1,7 @@
 /* Fortran allocatables that are private or firstprivate to a target region. */
 #include "plugin/twin.h"
 
+#include "plugin/directive-text.h"
 #include "plugin/elements.h"
 
 /* GCC leaves the descriptor undefined, and LLVM deletes code that branches on
@@ -45,6 +46,27 @@ static tree handle_of(gimple_seq *code, tree variable) {
 static tree handle_type(tree variable) {
   tree type = TREE_TYPE(variable);
   return omp_privatize_by_reference(variable) ? TREE_TYPE(type) : type;
+}
+
+/* gfortran turns has_device_addr of an array into firstprivate. */
+static bool has_device_address(const std::string &directive, tree variable) {
+  std::string word;
+  bool is_in_clause = false;
+  int depth = 0;
+  for (char c : directive) {
+    if (ISIDNUM(c)) {
+      word += c;
+      continue;
+    }
+    if (depth == 0 && !word.empty())
+      is_in_clause = word == "has_device_addr";
+    if (depth == 1 && is_in_clause && DECL_NAME(variable) &&
+        id_equal(DECL_NAME(variable), word.c_str()))
+      return true;
+    word.clear();
+    depth += (c == '(') - (c == ')');
+  }
+  return false;
 }
 
 static bool can_copy(tree variable) {
@@ -102,9 +124,14 @@ void privatize_allocatables(gimple_stmt_iterator *place) {
         !lang_hooks.decls.omp_private_outer_ref(OMP_CLAUSE_DECL(clause)))
       continue;
     tree variable = OMP_CLAUSE_DECL(clause);
-    if (is_private)
+    if (is_private) {
       clear(&start, variable);
-    else if (can_copy(variable))
+      continue;
+    }
+    std::string directive = target_directive_at(input_location);
+    if (has_device_address(directive, variable))
+      continue;
+    if (can_copy(variable) && !directive.empty())
       copy_in(&before, &start, region, clause);
     else
       warning_at(input_location, 0,

@@ -7,9 +7,45 @@ static uint32_t list_lock;
 static struct event *unfulfilled;
 static uint32_t owners;
 
-static OUT_OF_LINE struct event *enlist(struct event model) {
-  struct event *event =
-      heddle_construct_memory(_Alignof(struct event), sizeof *event);
+/* GCC's list is {count, writers, ADDRESSES}, or else {0, count, writers,
+   mutexinoutsets, readers, ADDRESSES, DEPOBJS}. Writers come first. */
+static size_t dependence_count(void *const *depend) {
+  return depend ? (size_t)(depend[0] ? depend[0] : depend[1]) : 0;
+}
+
+static struct dependence dependence_at(void *const *depend, size_t index) {
+  enum { DEPOBJ_IN = 1 };
+  if (depend[0])
+    return (struct dependence){depend[2 + index], index < (size_t)depend[1]};
+  size_t writers = (size_t)depend[2] + (size_t)depend[3];
+  void *const *entry = depend[5 + index];
+  if (index < writers + (size_t)depend[4])
+    return (struct dependence){entry, index < writers};
+  return (struct dependence){entry[0], (size_t)entry[1] != DEPOBJ_IN};
+}
+
+static bool must_precede(const struct event *event, void *const *depend) {
+  for (size_t i = 0; i < dependence_count(depend); i++)
+    for (size_t j = 0; j < event->dependence_count; j++) {
+      struct dependence later = dependence_at(depend, i);
+      struct dependence earlier = event->dependences[j];
+      if ((later.writes || earlier.writes) &&
+          (later.address == earlier.address || !later.address ||
+           !earlier.address))
+        return true;
+    }
+  return false;
+}
+
+static OUT_OF_LINE struct event *enlist(struct event model,
+                                        void *const *depend) {
+  model.dependence_count = dependence_count(depend);
+  struct event *event = heddle_construct_memory(
+      _Alignof(struct event),
+      sizeof *event + model.dependence_count * sizeof(struct dependence));
+  model.dependences = (struct dependence *)(event + 1);
+  for (size_t i = 0; i < model.dependence_count; i++)
+    model.dependences[i] = dependence_at(depend, i);
   heddle_lock(&list_lock);
   model.next = unfulfilled;
   *event = model;
@@ -27,13 +63,11 @@ INLINE struct event describe(uint32_t number) {
                         .taskgroups = work->taskgroups};
 }
 
-struct event *heddle_event_create(bool has_dependences) {
+struct event *heddle_event_create(void *const *depend) {
   struct work *work = own_work();
   if (!work->events)
     work->event_owner = ADD(&owners, 1);
-  struct event model = describe(work->events++);
-  model.has_dependences = has_dependences;
-  return enlist(model);
+  return enlist(describe(work->events++), depend);
 }
 
 OUT_OF_LINE void omp_fulfill_event(uintptr_t handle) {
@@ -53,20 +87,21 @@ OUT_OF_LINE void omp_fulfill_event(uintptr_t handle) {
 void omp_fulfill_event_(uintptr_t handle) { omp_fulfill_event(handle); }
 
 static bool is_awaited(const struct event *event, const struct event *waiter,
-                       enum awaited awaited) {
+                       enum awaited awaited, void *const *depend) {
   if (event->owner != waiter->owner)
     return false;
   if (awaited == AWAIT_TASKGROUP)
     return event->taskgroups >= waiter->taskgroups;
   return event->depth == waiter->depth && event->number >= waiter->number &&
-         (awaited == AWAIT_CHILDREN || event->has_dependences);
+         (awaited == AWAIT_CHILDREN || must_precede(event, depend));
 }
 
-static OUT_OF_LINE void await(struct event waiter, enum awaited awaited) {
+static OUT_OF_LINE void await(struct event waiter, enum awaited awaited,
+                              void *const *depend) {
   for (struct spin spin = {0};; spin_once(&spin)) {
     heddle_lock(&list_lock);
     const struct event *event = unfulfilled;
-    while (event && !is_awaited(event, &waiter, awaited))
+    while (event && !is_awaited(event, &waiter, awaited, depend))
       event = event->next;
     heddle_unlock(&list_lock);
     if (!event)
@@ -74,8 +109,8 @@ static OUT_OF_LINE void await(struct event waiter, enum awaited awaited) {
   }
 }
 
-void heddle_events_await(enum awaited awaited) {
+void heddle_events_await(enum awaited awaited, void *const *depend) {
   const struct work *work = own_work();
   if (work->events)
-    await(describe(work->task.first_event), awaited);
+    await(describe(work->task.first_event), awaited, depend);
 }

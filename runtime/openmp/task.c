@@ -45,15 +45,15 @@ INLINE void run(const struct recipe *recipe, void *data) {
 
 void GOMP_task(task_body *body, void *data, task_copier *copier, uint64_t size,
                uint64_t alignment, UNUSED gcc_bool is_deferrable,
-               uint32_t flags, UNUSED void **depend, UNUSED int32_t priority,
+               uint32_t flags, void **depend, UNUSED int32_t priority,
                struct event **handle) {
   struct recipe recipe = {body, data, copier, size, alignment, flags};
   if (heddle_tasks_are_cancelled() && !(flags & DETACH))
     return;
   if (flags & DEPEND)
-    heddle_events_await(AWAIT_DEPENDENCES);
+    heddle_events_await(AWAIT_DEPENDENCES, depend);
   if (flags & DETACH) {
-    *handle = heddle_event_create(flags & DEPEND);
+    *handle = heddle_event_create(flags & DEPEND ? depend : NULL);
     if (data)
       *(struct event **)data = *handle;
   }
@@ -151,16 +151,16 @@ void GOMP_taskloop_ull(task_body *body, void *data, task_copier *copier,
 void GOMP_taskgroup_start(void) { own_work()->taskgroups++; }
 
 void GOMP_taskgroup_end(void) {
-  heddle_events_await(AWAIT_TASKGROUP);
+  heddle_events_await(AWAIT_TASKGROUP, NULL);
   struct work *work = own_work();
   if (work->cancelled_taskgroup == work->taskgroups--)
     work->cancelled_taskgroup = 0;
 }
 
-void GOMP_taskwait(void) { heddle_events_await(AWAIT_CHILDREN); }
+void GOMP_taskwait(void) { heddle_events_await(AWAIT_CHILDREN, NULL); }
 
-void GOMP_taskwait_depend(UNUSED void **depend) {
-  heddle_events_await(AWAIT_DEPENDENCES);
+void GOMP_taskwait_depend(void **depend) {
+  heddle_events_await(AWAIT_DEPENDENCES, depend);
 }
 
 void GOMP_taskwait_depend_nowait(void **depend) {

@@ -15,6 +15,11 @@ bool heddle_tasks_are_cancelled(void);
 void GOMP_taskgroup_reduction_register(struct reductions *reductions);
 void GOMP_scope_start(struct reductions *reductions);
 
+struct dependence {
+  const void *address; /* null for omp_all_memory */
+  bool writes;
+};
+
 /* A detached task that is not yet complete. Its address is the event handle. */
 struct event {
   struct event *next;
@@ -22,13 +27,14 @@ struct event {
   uint32_t number;     /* among that thread's */
   uint32_t depth;      /* of the parent task */
   uint32_t taskgroups; /* open around it */
-  bool has_dependences;
+  size_t dependence_count;
+  struct dependence *dependences;
 };
 
 enum awaited { AWAIT_CHILDREN, AWAIT_DEPENDENCES, AWAIT_TASKGROUP };
 
-/* For a child of the current task. */
-struct event *heddle_event_create(bool has_dependences);
-void heddle_events_await(enum awaited awaited);
+/* For a child of the current task. DEPEND is GCC's list, or null. */
+struct event *heddle_event_create(void *const *depend);
+void heddle_events_await(enum awaited awaited, void *const *depend);
 
 #endif

@@ -37,7 +37,29 @@ static void run(enum wait wait) {
   }
 }
 
+/* Neither sibling depends on the detached task, so one thread is enough. */
+static void fulfil_in_sibling(void) {
+  int input = 1;
+  int output = 0;
+  int other = 0;
+#pragma omp target map(input, output, other)
+  {
+    omp_event_handle_t event;
+#pragma omp task detach(event) depend(in : input) depend(out : output)         \
+    shared(output)
+    output = input;
+#pragma omp task depend(in : input) depend(out : other) shared(other)
+    other = input;
+#pragma omp task depend(mutexinoutset : other)
+    omp_fulfill_event(event);
+#pragma omp task depend(inout : output) shared(output)
+    output += other;
+  }
+  CHECK_EQ(output, 2);
+}
+
 int main(void) {
+  fulfil_in_sibling();
   run(TASKWAIT);
   run(TASKGROUP);
   run(DEPENDENCE);

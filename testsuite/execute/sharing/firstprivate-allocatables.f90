@@ -26,6 +26,16 @@ program firstprivate_allocatables
   !$omp target exit data map(from: weights)
   CHECK(weights(2, 3) == 12)
 
+  ! This clause reaches the plugin as firstprivate too.
+  empty = [3d0]
+  !$omp target data map(weights) use_device_addr(weights)
+  !$omp target firstprivate(empty) &
+  !$omp& HAS_DEVICE_ADDR (Weights)
+  weights(2, 3) = empty(1)
+  !$omp end target
+  !$omp end target data
+  CHECK(weights(2, 3) == 3)
+
   call as_arguments(weights, scale)
 contains
   subroutine as_arguments(table, factor)

@@ -11,6 +11,9 @@ static const unsigned char bytes[] = {
     65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80};
 
 #if __GNUC__ >= 13
+/* Only the device calls these, and the host's libgomp may be older. */
+__asm__(".weak omp_in_explicit_task, GOMP_taskwait_depend_nowait");
+
 static void since_13(int n) {
   __attribute__((assume(n > 0)));
 #pragma omp assume holds(n > 1)
