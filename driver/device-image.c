@@ -67,6 +67,9 @@ struct options with_stored_choices(struct options options, struct bytes units) {
         split(text("%.*s", close ? (int)(close - at) : 0, at), " ");
     if (!options.names_targets && is_one_of(EMULATOR_FLAG, flags))
       options.targets |= TARGET_EMULATOR;
+    if (is_one_of(CHECK_FLAG, flags) &&
+        !is_one_of(CHECK_FLAG, options.device_flags))
+      APPEND(&options.device_flags, CHECK_FLAG);
     FOR_EACH (const char *, flag, flags) {
       const char *digits = after(flag, ARCHITECTURE_FLAG);
       long number = digits ? number_up_to(digits, LAST_ARCHITECTURE) : 0;
@@ -74,6 +77,8 @@ struct options with_stored_choices(struct options options, struct bytes units) {
         options.architectures.has[number] = true;
     }
   }
+  if (is_one_of(CHECK_FLAG, options.device_flags))
+    options.targets = TARGET_EMULATOR;
   return options;
 }
 

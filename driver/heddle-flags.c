@@ -17,6 +17,8 @@ static const struct flag {
      .most = 1024, .is_power_of_two = true},
     {"-fheddle-coarsen=N", "force the iterations for each thread", .least = 1,
      .most = 64},
+    {"-fheddle-check", "check memory and races, on the emulator alone",
+     .choices = NULL},
     {"-fheddle-recursion=NAME", "recurse by calls, or on an explicit stack",
      .choices = "auto, native, explicit"},
     {"-fheddle-select-limit=N", "the longest arm of a branch to make a select",

@@ -22,6 +22,7 @@ unsigned next_architecture(const struct architectures *set, unsigned number);
 
 /* How an object stores what it was compiled for. */
 #define ARCHITECTURE_FLAG "-march=sm_"
+#define CHECK_FLAG "-fheddle-check"
 #define EMULATOR_FLAG "-foffload=emulator"
 
 struct options {

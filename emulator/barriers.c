@@ -56,6 +56,8 @@ static void release_block_if_complete(struct block *block) {
     any |= thread->value;
   }
   block->at_barrier = 0;
+  if (machine.is_checking)
+    order_barrier(block);
   for (struct thread *thread = block->threads; thread < end; thread++)
     if (thread->wait != WAIT_NONE)
       wake_thread(thread, any != 0);

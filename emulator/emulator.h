@@ -24,6 +24,7 @@ struct emulator_launch {
   uint32_t cooperative;
   uint32_t spin_seconds; /* how long all threads may spin; 0: for ever */
   size_t heap_bytes;
+  size_t scratch_bytes; /* that the parameters point to */
 };
 
 struct emulator_fault {
@@ -54,5 +55,15 @@ struct emulator_module *emulator_load(const void *bytes, size_t size,
 void emulator_unload(struct emulator_module *module);
 void *emulator_find(struct emulator_module *module, const char *symbol,
                     size_t *size);
+
+/* Whether any module so far was built with -fheddle-check. Such code may use
+   only the sections that it is told of here. */
+bool emulator_is_checking(void);
+/* The bytes to allocate for a section of SIZE, and the gap after it. */
+size_t emulator_room_for(size_t size);
+void emulator_add_section(const void *memory, size_t size, bool is_written);
+void emulator_remove_section(const void *memory);
+/* For a copy into a section, from the host or from another. */
+void emulator_note_copy(const void *to, const void *from, size_t size);
 
 #endif

@@ -95,3 +95,7 @@ bool fiber_overflowed_at(const void *address) {
   uintptr_t end = (uintptr_t)stack_top - STACK_BYTES;
   return end - (uintptr_t)address <= OVERFLOW_REACH;
 }
+
+bool fiber_stack_holds(const void *address) {
+  return (uintptr_t)stack_top - (uintptr_t)address <= STACK_BYTES;
+}

@@ -26,6 +26,7 @@ enum fiber_outcome fiber_run(struct fiber *fiber, void (*entry)(const void *),
 void fiber_yield(void);
 /* May be called from a signal handler. */
 _Noreturn void fiber_abandon(void);
+bool fiber_stack_holds(const void *address);
 bool fiber_overflowed_at(const void *address);
 
 #endif

@@ -10,6 +10,7 @@ struct header {
   _Alignas(16) size_t size;
   uintptr_t seal;
   struct header *next_free;
+  int log; /* of the piece's size */
 };
 
 static struct header *free_pieces[SLAB_LOG];
@@ -58,12 +59,18 @@ void *heddle_port_allocate(size_t size) {
   size_t limit = machine.launch->heap_bytes;
   if (size > limit || heap_used > limit - size)
     return NULL;
-  struct header *header = take_piece(log_of_piece(size));
+  int log = log_of_piece(emulator_room_for(size));
+  struct header *header = take_piece(log);
   if (!header)
     return NULL;
   header->size = size;
   header->seal = seal_for(header);
+  header->log = log;
   heap_used += size;
+  struct section *section =
+      machine.is_checking ? add_section(header + 1, size, SECTION_HEAP) : NULL;
+  if (section)
+    claim_section(section);
   return memset(header + 1, EMULATOR_RUBBISH, size);
 }
 
@@ -76,5 +83,7 @@ void heddle_port_release(void *memory) {
     stop_launch("free of memory that is not a live allocation of the device's "
                 "heap");
   heap_used -= header->size;
-  return_piece(header, log_of_piece(header->size));
+  if (machine.is_checking)
+    emulator_remove_section(memory);
+  return_piece(header, header->log);
 }

@@ -2,6 +2,13 @@
 EMULATOR_FILES = \
   emulator/addresses.c \
   emulator/barriers.c \
+  emulator/checks/accesses.c \
+  emulator/checks/order.c \
+  emulator/checks/order.h \
+  emulator/checks/races.c \
+  emulator/checks/races.h \
+  emulator/checks/sections.c \
+  emulator/checks/sections.h \
   emulator/emulator.h \
   emulator/fiber.c \
   emulator/fiber.h \

@@ -2,6 +2,7 @@
 #ifndef HEDDLE_EMULATOR_MACHINE_H
 #define HEDDLE_EMULATOR_MACHINE_H
 
+#include "emulator/checks/order.h"
 #include "emulator/emulator.h"
 #include "emulator/fiber.h"
 #include "image.h"
@@ -32,6 +33,7 @@ struct thread {
   uint64_t pauses;                    /* since it last waited in another way */
   uint64_t landmark;                  /* a hash of its stack at one of those */
   uint64_t landmark_seen; /* the last pause with that stack again, or 0 */
+  struct thread_order order;
 };
 
 /* Masks of lanes. */
@@ -56,6 +58,7 @@ struct block {
   uint32_t alive;
   uint32_t at_barrier;
   void *shared_memory;
+  struct team_order order;
   struct warp warps[HEDDLE_MOST_THREADS / HEDDLE_WARP];
   struct thread threads[HEDDLE_MOST_THREADS];
 };
@@ -64,6 +67,7 @@ struct machine {
   const struct emulator_launch *launch; /* the host's */
   uint64_t turn;         /* counts the times that a thread was run */
   struct thread *thread; /* the one that is running */
+  bool is_checking;
 };
 
 extern struct machine machine;
@@ -74,6 +78,9 @@ static inline bool is_in_device_range(uintptr_t address) {
 
 /* module.c: whether ADDRESS is in device code or its variables. */
 bool is_in_a_module(const void *address);
+
+/* memory.c: for the records that checks keep. */
+_Noreturn void abort_for_memory(void);
 
 /* addresses.c: ends the launch, for an ACTION on memory that it may not use. */
 _Noreturn void stop_at_address(const void *address, const char *action);

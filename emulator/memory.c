@@ -3,6 +3,7 @@
 #include "emulator/machine.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -72,4 +73,11 @@ void emulator_unmap(void *memory, size_t size) {
     free(extent);
   }
   pthread_mutex_unlock(&lock);
+}
+
+void abort_for_memory(void) {
+  fputs("heddle: error: the host is out of memory; -fheddle-check needs about "
+        "ten bytes for each that a region uses, so try a smaller input\n",
+        stderr);
+  _exit(EXIT_FAILURE);
 }

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <limits.h>
 #include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +17,42 @@ struct emulator_module {
   /* Stays open: the loader would take another file under the same descriptor
      for this one. */
   FILE *file;
+  const void *checked_start; /* of its section, if it has checks */
+  struct emulator_module *next;
 };
+
+/* Nothing else points to those that are still loaded at exit, and leak
+   checkers would report them. */
+static struct emulator_module *modules;
+static pthread_mutex_t modules_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool is_checking;
+
+bool emulator_is_checking(void) { return is_checking; }
+
+static void add_module(struct emulator_module *module) {
+  const char *const *bounds = dlsym(module->library, HEDDLE_CHECKED_SYMBOL);
+  if (bounds) {
+    is_checking = true;
+    module->checked_start = bounds[0];
+    emulator_add_section(bounds[0], bounds[1] - bounds[0], true);
+  }
+  pthread_mutex_lock(&modules_lock);
+  module->next = modules;
+  modules = module;
+  pthread_mutex_unlock(&modules_lock);
+}
+
+static void remove_module(const struct emulator_module *module) {
+  if (module->checked_start)
+    emulator_remove_section(module->checked_start);
+  pthread_mutex_lock(&modules_lock);
+  struct emulator_module **link = &modules;
+  while (*link && *link != module)
+    link = &(*link)->next;
+  if (*link)
+    *link = module->next;
+  pthread_mutex_unlock(&modules_lock);
+}
 
 /* Modules are the only libraries that come from a file in /proc. */
 bool is_in_a_module(const void *address) {
@@ -57,10 +94,13 @@ struct emulator_module *emulator_load(const void *bytes, size_t size,
     emulator_unload(module);
     return NULL;
   }
+  if (module)
+    add_module(module);
   return module;
 }
 
 void emulator_unload(struct emulator_module *module) {
+  remove_module(module);
   if (module->library)
     dlclose(module->library);
   if (module->file)

@@ -134,6 +134,8 @@ static void start_block(struct block *block, struct grid *grid) {
     split_index(number, launch->block, thread->index);
     wake_thread(thread, 0);
   }
+  if (machine.is_checking)
+    order_block_start(block);
 }
 
 static void drop_first_child(void) {
@@ -247,6 +249,9 @@ static bool clear_places(void) {
     blocks[place].alive = 0;
     if (!shared_areas[place])
       shared_areas[place] = emulator_map(SHARED_AREA_BYTES);
+    if (machine.is_checking && shared_areas[place] &&
+        !section_at(shared_areas[place]))
+      add_section(shared_areas[place], SHARED_AREA_BYTES, SECTION_TEAMS);
     if (!shared_areas[place])
       return refuse("the host is out of memory");
   }
@@ -286,14 +291,19 @@ bool emulator_run(const struct emulator_launch *launch,
                   struct emulator_fault *fault) {
   static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&turn);
-  machine = (struct machine){.launch = launch};
+  machine =
+      (struct machine){.launch = launch, .is_checking = emulator_is_checking()};
   memset(&schedule, 0, sizeof schedule);
   schedule.fault = fault;
   fault->place = fault->other_place = NULL;
   fault->thread[0] = '\0';
   catch_faults();
   watch_for_spins();
+  if (machine.is_checking)
+    begin_order(launch);
   bool ended = run_grid(launch);
+  if (machine.is_checking)
+    end_order(launch);
   stop_watching_for_spins();
   stop_catching_faults();
   while (schedule.children)

@@ -68,6 +68,7 @@ static void *allocate_pinned(struct device *device, size_t size) {
   void *memory = allocate(device, size);
   if (!memory)
     fail("the host is out of memory");
+  emulator_add_section(memory, size, true);
   return memory;
 }
 
@@ -124,6 +125,7 @@ static void launch(struct device *device, void *stream,
                                    .cooperative = geometry->cooperative,
                                    .spin_seconds = device->spin_seconds,
                                    .heap_bytes = settings()->heap_bytes};
+  launch.scratch_bytes = HEDDLE_COUNTER_BYTES + geometry->scratch_bytes;
   memcpy(launch.grid, geometry->grid, sizeof launch.grid);
   memcpy(launch.block, geometry->block, sizeof launch.block);
   struct emulator_fault fault;

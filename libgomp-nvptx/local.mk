@@ -16,6 +16,7 @@ libgomp_nvptx_libdevices_a_SOURCES = \
   libgomp-nvptx/hazards.c libgomp-nvptx/hazards.h \
   libgomp-nvptx/host-tasks.c \
   libgomp-nvptx/jit.c libgomp-nvptx/jit.h \
+  libgomp-nvptx/isolate.c libgomp-nvptx/isolate.h \
   libgomp-nvptx/jobs.c libgomp-nvptx/jobs.h \
   libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
   libgomp-nvptx/libgomp.h \

@@ -1,5 +1,7 @@
 /* libgomp's plugin ABI. Errors end the program where they are found, so these
    return success. */
+#include "emulator/emulator.h"
+#include "libgomp-nvptx/isolate.h"
 #include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/nowait.h"
 #include "libgomp-nvptx/recording.h"
@@ -75,11 +77,14 @@ bool GOMP_OFFLOAD_unload_image(int number, unsigned version, const void *data) {
 /* Outside a construct the caller may be omp_target_alloc, which may fail. */
 void *GOMP_OFFLOAD_alloc(int number, size_t size) {
   struct device *device = device_numbered(number);
-  void *memory = allocate_block(device, own_queue(device), size);
+  size_t room = emulator_room_for(size);
+  void *memory = allocate_block(device, own_queue(device), room);
   if (!memory) {
     complete_transfers(device, NULL); /* which may release some */
-    memory = allocate_block(device, own_queue(device), size);
+    memory = allocate_block(device, own_queue(device), room);
   }
+  if (memory)
+    note_allocation(device, memory, size);
   if (!memory && own_construct())
     fail(OUT_OF_MEMORY, device->backend->name, number, size);
   if (!memory)
@@ -89,6 +94,7 @@ void *GOMP_OFFLOAD_alloc(int number, size_t size) {
 
 bool GOMP_OFFLOAD_free(int number, void *memory) {
   struct device *device = device_numbered(number);
+  note_release(device, memory);
   if (!put_off_release(device, own_construct(), memory))
     release_block(device, own_queue(device), memory);
   return true;
@@ -98,6 +104,8 @@ static bool copy(int number, enum direction direction, void *to,
                  const void *from, size_t size) {
   struct device *device = device_numbered(number);
   const struct construct *owner = own_construct();
+  if (direction == TO_DEVICE)
+    emulator_note_copy(to, from, size);
   if (!size || put_off_copy(device, owner, direction, to, from, size))
     return true;
   uint64_t start = begin_event();
@@ -120,6 +128,7 @@ bool GOMP_OFFLOAD_dev2host(int number, void *to, const void *from,
 
 bool GOMP_OFFLOAD_dev2dev(int number, void *to, const void *from, size_t size) {
   struct device *device = device_numbered(number);
+  emulator_note_copy(to, from, size);
   if (size && !put_off_copy(device, NULL, WITHIN_DEVICE, to, from, size))
     copy_now(device, WITHIN_DEVICE, to, from, size);
   return true;

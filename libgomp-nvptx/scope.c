@@ -1,5 +1,6 @@
 #include "libgomp-nvptx/scope.h"
 
+#include "libgomp-nvptx/isolate.h"
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
@@ -44,6 +45,8 @@ void run_construct(const struct construct *construct) {
   adjusted.maps.kinds = aligned;
   adjusted.flags &= ~GOMP_NOWAIT;
 
+  isolate_objects(&adjusted);
+
   struct scope own = {.construct = construct};
   scope = &own;
   record_small_uploads(device, construct);
@@ -59,6 +62,7 @@ void run_construct(const struct construct *construct) {
   free(addresses);
   if (own.queue)
     return_queue(own.queue);
+  release_isolated(construct);
   if (construct->kind == TARGET && !own.has_launched)
     fall_back_to_host("a region ran while its device code was not loaded; link "
                       "with Heddle, and offload only before libgomp shuts down "

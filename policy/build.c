@@ -67,6 +67,7 @@ LLVMValueRef new_function(const char *name, LLVMTypeRef result,
   LLVMSetLinkage(function, LLVMInternalLinkage);
   set_flag(function, "convergent", true);
   set_flag(function, "nounwind", true);
+  set_flag(function, NO_SPECULATION, model && has_flag(model, NO_SPECULATION));
   build_in(new_block(function));
   LLVMSetCurrentDebugLocation2(
       ir.builder, model ? borrow_debug_scope(function, model) : NULL);

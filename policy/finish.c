@@ -322,6 +322,8 @@ void write_emulator(struct program *program, const char *runtime, bool debug,
            "globaldce,default<O1>");
   if (program->jit)
     keep_for_specialising(text("%s.bc", path));
+  if (is_checked())
+    note_effects();
   guard_addresses();
   if (!debug)
     LLVMStripModuleDebugInfo(ir.module);

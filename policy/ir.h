@@ -55,6 +55,10 @@ bool is_local(LLVMValueRef pointer);       /* points into an alloca */
 bool is_plain_access(LLVMValueRef access); /* not atomic or volatile */
 
 unsigned metadata_kind(const char *name);
+
+/* Keeps LLVM from making a load that the source would have skipped. */
+#define NO_SPECULATION "sanitize_thread"
+
 bool has_flag(LLVMValueRef function, const char *attribute);
 void set_flag(LLVMValueRef function, const char *attribute, bool on);
 void set_tag(LLVMValueRef function, const char *key, const char *value);

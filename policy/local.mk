@@ -19,7 +19,10 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/check.c \
   policy/checks/accesses.c \
   policy/checks/checks.h \
+  policy/checks/constructs.c \
   policy/checks/guards.c \
+  policy/checks/names.c \
+  policy/checks/program.c \
   policy/decide.c \
   policy/decide.h \
   policy/descend.c \

@@ -1,5 +1,6 @@
 /* heddle-lower: the link step's work on LLVM IR. The driver runs it. */
 #include "policy/analyse.h"
+#include "policy/checks/checks.h"
 #include "policy/decide.h"
 #include "policy/passes.h"
 #include "policy/program.h"
@@ -86,7 +87,8 @@ static void lower_region(struct program *program, LLVMValueRef function,
   struct scope *root = read_scopes(function);
   struct nest *nest = analyse(root);
   region->study = study_plain_loops(root, nest, options);
-  struct decision decision = decide(nest, options);
+  struct decision decision =
+      is_checked() ? decide_for_checks(function, nest) : decide(nest, options);
   explain(function, nest, options, &decision);
   region->menu = decision.menu;
   region->windows = find_windows(root);
@@ -136,7 +138,7 @@ static void lower(const struct command *command) {
   FOR_EACH (LLVMValueRef, region, regions) {
     struct options options = options_for(region, command);
     debug |= options.debug;
-    program.jit |= options.jit;
+    program.jit |= options.jit && !is_checked();
     lower_region(&program, region, &options);
   }
   apply_to_callees();
@@ -169,9 +171,14 @@ int main(int count, char **arguments) {
   start_ir();
   ir.library = load_library(text("%s/runtime-nvptx.bc", command.runtime));
   gather(command.units);
+  if (command.emulator)
+    keep_pointers_names();
+  start_checks(&command.flags);
   prepare();
   if (!check_reachable())
     return 1;
+  if (is_checked())
+    check_program();
   if (command.describe)
     describe();
   else

@@ -1,13 +1,10 @@
-/* What reports say about an instruction: its accesses, their variables and the
-   user's line. */
-#include "markers.h"
-#include "policy/calls.h"
+/* What reports say about an instruction: its accesses, and the user's line. */
 #include "policy/checks/checks.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-enum { LONGEST_CHAIN = 6, MOST_PORT_ARGUMENTS = 6 };
+enum { MOST_PORT_ARGUMENTS = 6 };
 
 static void add_access(struct list *accesses, struct access access) {
   struct access *copy = NEW(struct access);
@@ -59,51 +56,13 @@ static LLVMValueRef string_of(const char *words) {
   return LLVMConstStringInContext2(ir.context, words, strlen(words), false);
 }
 
-/* What a parallel region's body gets for PARAMETER. */
-static LLVMValueRef captured_as(LLVMValueRef parameter) {
-  LLVMValueRef body = LLVMGetParamParent(parameter);
-  struct list users = users_of(body);
-  return users.count == 1 && callee_of(users.items[0]) == body
-             ? LLVMGetOperand(users.items[0], parameter_index(parameter))
-             : NULL;
-}
-
-/* The pointer that ADDRESS is derived from, as the user would write it. */
-static const char *path_to(LLVMValueRef address, int depth) {
-  LLVMValueRef pointer = underlying_object(address);
-  if (depth == LONGEST_CHAIN)
-    return "";
-  if (LLVMIsAArgument(pointer) && captured_as(pointer))
-    return path_to(captured_as(pointer), depth + 1);
-  if (!starts_with(name_of(pointer), HEDDLE_POINTER_PREFIX))
-    return "";
-  const char *path = name_of(pointer) + strlen(HEDDLE_POINTER_PREFIX);
-  path = text("%.*s", (int)strcspn(path, ":"), path);
-  if (*path && !strchr(".%", *path))
-    return path;
-  const char *owner =
-      LLVMIsALoadInst(pointer) ? path_to(address_of(pointer), depth + 1) : "";
-  return *owner ? text("%s%s", owner, path) : path + (*path != '\0');
-}
-
 LLVMValueRef describe_action(const char *verb, LLVMValueRef address) {
-  const char *path = path_to(address, 0);
-  return shared_constant(string_of(*path ? text("a %s through '%s'", verb, path)
-                                         : text("a %s", verb)));
+  return shared_constant(
+      string_of(text("a %s%s", verb, words_for_address(address))));
 }
 
 LLVMValueRef describe_access(const struct access *access) {
   return describe_action(access->writes ? "write" : "read", access->address);
-}
-
-const char *name_of_input(LLVMValueRef parameter) {
-  struct list users = users_of(parameter);
-  FOR_EACH (LLVMValueRef, call, users)
-    for (unsigned i = 0;
-         callee_of(call) && i < LLVMCountParams(callee_of(call)); i++)
-      if (LLVMGetOperand(call, i) == parameter)
-        return name_of(LLVMGetParam(callee_of(call), i));
-  return "";
 }
 
 /* The C++ library's code counts as the line that called it. */
@@ -155,6 +114,7 @@ LLVMValueRef build_port_call(const char *name, LLVMValueRef *arguments) {
     function = LLVMAddFunction(ir.module, name,
                                LLVMFunctionType(ir.none, types, count, false));
     set_flag(function, "nounwind", true);
+    set_flag(function, "nomerge", true); /* Each call keeps its line. */
   }
   return build_call(function, arguments, count);
 }

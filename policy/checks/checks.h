@@ -3,6 +3,18 @@
 #define HEDDLE_POLICY_CHECKS_H
 
 #include "policy/ir.h"
+#include "policy/nest.h"
+
+/* names.c */
+
+/* Before local variables become registers, which drops their names. */
+void keep_pointers_names(void);
+
+/* As in " through 's.data'", or "". */
+const char *words_for_address(LLVMValueRef address);
+
+/* The name that a kernel's PARAMETER has in the region's function, or "". */
+const char *name_of_input(LLVMValueRef parameter);
 
 /* accesses.c */
 
@@ -19,9 +31,6 @@ struct list accesses_of(LLVMValueRef instruction);
 /* A string constant, such as "a read through 's.data'". */
 LLVMValueRef describe_action(const char *verb, LLVMValueRef address);
 LLVMValueRef describe_access(const struct access *access);
-
-/* The name that KERNEL's parameter has in the region's function, or "". */
-const char *name_of_input(LLVMValueRef parameter);
 
 /* A struct heddle_place for the user's line, or null if there is none. */
 LLVMValueRef place_of(LLVMValueRef instruction);
@@ -40,5 +49,22 @@ void mark_barriers(void);
 /* Needs: optimised code with its lines. Gives: code that keeps
    heddle_port_place, and stops at an address that is not the device's. */
 void guard_addresses(void);
+
+/* program.c and constructs.c: -fheddle-check. */
+
+/* Before prepare. It does nothing unless the link's FLAGS ask for checks. */
+void start_checks(const struct list *flags);
+bool is_checked(void);
+
+/* Needs: prepared code. Gives: checks that no optimiser may move or drop. */
+void check_program(void);
+void note_constructs(void);
+
+/* In place of decide. It changes NEST to suit its plan. */
+struct decision decide_for_checks(LLVMValueRef region, struct nest *nest);
+
+/* Needs: optimised code, with the runtime. Gives: a note of each write and of
+   each synchronisation. */
+void note_effects(void);
 
 #endif
