@@ -23,6 +23,7 @@ struct emulator_launch {
   uint32_t shared_bytes;
   uint32_t cooperative;
   uint32_t spin_seconds; /* how long all threads may spin; 0: for ever */
+  uint32_t seed;         /* for the order of threads; 0: first in, first out */
   size_t heap_bytes;
   size_t scratch_bytes; /* that the parameters point to */
 };
@@ -55,6 +56,11 @@ struct emulator_module *emulator_load(const void *bytes, size_t size,
 void emulator_unload(struct emulator_module *module);
 void *emulator_find(struct emulator_module *module, const char *symbol,
                     size_t *size);
+
+/* Null unless they differ from the image's. Such a module stays loaded, since
+   they are needed until the image goes. */
+const struct heddle_region *
+emulator_own_regions(struct emulator_module *module);
 
 /* Whether any module so far was built with -fheddle-check. Such code may use
    only the sections that it is told of here. */

@@ -21,7 +21,6 @@ enum wait {
 
 struct thread {
   struct fiber fiber;
-  struct thread *next; /* in the run queue */
   struct block *block;
   uint32_t number; /* in the block */
   uint32_t index[3];

@@ -99,7 +99,16 @@ struct emulator_module *emulator_load(const void *bytes, size_t size,
   return module;
 }
 
+const struct heddle_region *
+emulator_own_regions(struct emulator_module *module) {
+  const struct heddle_region *const *regions =
+      dlsym(module->library, HEDDLE_OWN_REGIONS_SYMBOL);
+  return regions ? *regions : NULL;
+}
+
 void emulator_unload(struct emulator_module *module) {
+  if (module->library && emulator_own_regions(module))
+    return;
   remove_module(module);
   if (module->library)
     dlclose(module->library);

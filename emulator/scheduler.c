@@ -1,6 +1,7 @@
-/* Runs a grid. Threads run first in, first out, each until it waits, and a new
-   block starts as soon as a resident one ends. Grids launched from the device
-   have places of their own, beside the host's. */
+/* Runs a grid. Threads run first in, first out, or in the order that a seed
+   gives, each until it waits. A new block starts as soon as a resident one
+   ends. Grids launched from the device have places of their own, beside the
+   host's. */
 #include "emulator/machine.h"
 
 #include <pthread.h>
@@ -14,6 +15,7 @@ enum {
   MULTIPROCESSOR_THREADS = 1024,
   CHILD_PLACES = 24, /* the first ones */
   MOST_BLOCKS = CHILD_PLACES + EMULATOR_MULTIPROCESSORS * MULTIPROCESSOR_BLOCKS,
+  MOST_READY = MOST_BLOCKS * HEDDLE_MOST_THREADS,
   MOST_GRID_HEIGHT = 65535,
   MOST_BLOCK_DEPTH = 64,
   SHARED_AREA_BYTES = 256 * 1024,
@@ -24,12 +26,14 @@ struct machine machine;
 const struct heddle_place *heddle_port_place;
 
 static struct {
-  struct thread *first, *last;
+  uint32_t first, count; /* in the ring of ready threads */
+  uint64_t random;
   struct grid parent, *children;
   uint64_t stuck_since; /* 0 unless threads have only spun since then */
   struct emulator_fault *fault;
 } schedule;
 
+static struct thread *ready[MOST_READY];
 static struct block blocks[MOST_BLOCKS];
 static char *shared_areas[MOST_BLOCKS];
 
@@ -84,9 +88,27 @@ void stop_launch(const char *format, ...) {
 }
 
 static void enqueue(struct thread *thread) {
-  thread->next = NULL;
-  *(schedule.first ? &schedule.last->next : &schedule.first) = thread;
-  schedule.last = thread;
+  ready[(schedule.first + schedule.count++) % MOST_READY] = thread;
+}
+
+/* The high bits of Knuth's linear congruential generator. */
+static uint32_t random_below(uint32_t limit) {
+  schedule.random =
+      schedule.random * 6364136223846793005U + 1442695040888963407U;
+  return (schedule.random >> 32) * limit >> 32;
+}
+
+/* Null when no thread is ready. */
+static struct thread *dequeue(void) {
+  if (!schedule.count)
+    return NULL;
+  uint32_t skipped = machine.launch->seed ? random_below(schedule.count) : 0;
+  struct thread **chosen = &ready[(schedule.first + skipped) % MOST_READY];
+  struct thread *thread = *chosen;
+  *chosen = ready[schedule.first];
+  schedule.first = (schedule.first + 1) % MOST_READY;
+  schedule.count--;
+  return thread;
 }
 
 void wake_thread(struct thread *thread, uint32_t result) {
@@ -276,11 +298,9 @@ static bool run_grid(const struct emulator_launch *launch) {
     return false;
   for (uint32_t place = 0; place < resident; place++)
     fill_place(&blocks[CHILD_PLACES + place]);
-  while ((machine.thread = schedule.first)) {
-    schedule.first = machine.thread->next;
+  while ((machine.thread = dequeue()))
     if (!step(machine.thread))
       return false;
-  }
   for (int place = 0; place < MOST_BLOCKS; place++)
     if (!check_ended(&blocks[place]))
       return false;
@@ -295,6 +315,7 @@ bool emulator_run(const struct emulator_launch *launch,
       (struct machine){.launch = launch, .is_checking = emulator_is_checking()};
   memset(&schedule, 0, sizeof schedule);
   schedule.fault = fault;
+  schedule.random = launch->seed;
   fault->place = fault->other_place = NULL;
   fault->thread[0] = '\0';
   catch_faults();

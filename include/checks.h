@@ -29,6 +29,10 @@ void heddle_port_check_address(const void *address, uint64_t size,
 /* Before each OpenMP barrier, and with null after it. */
 void heddle_port_note_barrier(const struct heddle_place *place);
 
+/* Emulator code that keeps variables for a debugger has other kernels than the
+   GPU's. It then exports a pointer to its own array of struct heddle_region. */
+#define HEDDLE_OWN_REGIONS_SYMBOL "heddle_own_regions"
+
 /* The rest is for -fheddle-check, under which a team is a block and each of its
    threads is a hardware thread. */
 

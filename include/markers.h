@@ -35,6 +35,11 @@
    "%", it continues the name of the pointer that it was read through. */
 #define HEDDLE_POINTER_PREFIX "via:"
 
+/* Under -g at -O0, on an unused getelementptr in a function's entry block: a
+   DILocalVariable, and the DWARF operations that lead to it from that pointer.
+ */
+#define HEDDLE_VARIABLE_METADATA "heddle.variable"
+
 enum heddle_level {
   HEDDLE_TEAMS = 1,   /* teams, distribute */
   HEDDLE_THREADS = 2, /* parallel, for, sections, scope */

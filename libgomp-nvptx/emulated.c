@@ -124,6 +124,7 @@ static void launch(struct device *device, void *stream,
                                    .shared_bytes = geometry->shared_bytes,
                                    .cooperative = geometry->cooperative,
                                    .spin_seconds = device->spin_seconds,
+                                   .seed = settings()->emulator_seed,
                                    .heap_bytes = settings()->heap_bytes};
   launch.scratch_bytes = HEDDLE_COUNTER_BYTES + geometry->scratch_bytes;
   memcpy(launch.grid, geometry->grid, sizeof launch.grid);

@@ -1,5 +1,6 @@
 #include "libgomp-nvptx/registry.h"
 
+#include "emulator/emulator.h"
 #include "libgomp-nvptx/jit.h"
 #include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/queue.h"
@@ -298,18 +299,28 @@ static void run_own_regions(struct device *device,
     }
 }
 
+static const struct heddle_region *
+regions_in(const struct device *device, void *module,
+           const struct heddle_image *image) {
+  const struct heddle_region *own = device->backend == &emulator_backend
+                                        ? emulator_own_regions(module)
+                                        : NULL;
+  return own ? own : image->regions;
+}
+
 static struct loaded_region *
 make_regions(const struct device *device,
              const struct registration *registration, void *module) {
   const struct heddle_image *image = registration->image;
   const struct heddle_code *ir =
       code_of_kind(image, 1U << device->backend->ir_kind);
+  const struct heddle_region *described = regions_in(device, module, image);
   struct loaded_region *regions =
       allocate_zeroed(image->region_count, sizeof *regions);
   for (uint32_t i = 0; i < image->region_count; i++)
     regions[i] = (struct loaded_region){
-        &image->regions[i], module, registration->host_variables,
-        allocate_zeroed(image->regions[i].variant_count,
+        &described[i], module, registration->host_variables,
+        allocate_zeroed(described[i].variant_count,
                         sizeof(struct loaded_variant)),
         ir};
   return regions;

@@ -111,6 +111,7 @@ static void read_settings(void) {
       .ignores_nowait = read_switch("HEDDLE_IGNORE_NOWAIT"),
       .emulated_devices =
           read_count("HEDDLE_EMULATOR_DEVICES", 1, 1, MOST_DEVICES),
+      .emulator_seed = read_count("HEDDLE_EMULATOR_SEED", 0, 0, INT32_MAX),
       .local_rank = read_switch("HEDDLE_GPU_PER_RANK") ? read_local_rank() : -1,
       .jit_launches =
           read_count("HEDDLE_JIT_LAUNCHES", DEFAULT_JIT_LAUNCHES, 0, INT32_MAX),

@@ -15,8 +15,9 @@ struct settings {
   bool trace;
   bool ignores_nowait;
   int emulated_devices;
-  int local_rank;     /* -1 unless each is to have a device of its own */
-  int jit_launches;   /* that make a kernel hot; 0 for never */
+  int local_rank;   /* -1 unless each is to have a device of its own */
+  int jit_launches; /* that make a kernel hot; 0 for never */
+  int emulator_seed;
   int spin_seconds;   /* -1 if unset */
   size_t stack_bytes; /* 0 if unset */
   size_t heap_bytes;

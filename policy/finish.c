@@ -322,12 +322,17 @@ void write_emulator(struct program *program, const char *runtime, bool debug,
            "globaldce,default<O1>");
   if (program->jit)
     keep_for_specialising(text("%s.bc", path));
+  declare_variables();
   if (is_checked())
     note_effects();
   guard_addresses();
   if (!debug)
     LLVMStripModuleDebugInfo(ir.module);
+  if (program->is_guest)
+    attach_regions(program);
   conclude(program, path);
+  if (debug)
+    write_with_debugging(path);
   LLVMDisposeModule(ir.module);
   ir.module = neutral;
 }

@@ -1,7 +1,9 @@
 /* The host module: the struct heddle_image of include/image.h, and the
    constructor that registers it. LLVM lays each structure out as C does. */
+#include "include/checks.h"
 #include "policy/program.h"
 
+#include <llvm-c/Linker.h>
 #include <string.h>
 
 #define STRUCTURE(...)                                                         \
@@ -69,10 +71,15 @@ static LLVMValueRef hidden_symbol(const char *name, LLVMLinkage linkage) {
   return symbol;
 }
 
-static LLVMValueRef describe_image(const struct program *program) {
+static struct list describe_regions(const struct program *program) {
   struct list regions = {0};
   FOR_EACH (struct region *, region, program->regions)
     list_add(&regions, describe_region(region));
+  return regions;
+}
+
+static LLVMValueRef describe_image(const struct program *program) {
+  struct list regions = describe_regions(program);
   struct list variables = {0};
   FOR_EACH (struct heddle_variable *, variable, program->variables)
     list_add(&variables,
@@ -102,6 +109,16 @@ static void call_from(const char *list, const char *callee,
   LLVMSetInitializer(global, entries);
 }
 
+static void add_launch_code(void) {
+  if (!link_needed(ir.module, ir.library))
+    fail("cannot link the launch code; reinstall Heddle");
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (!LLVMIsDeclaration(function))
+      LLVMSetLinkage(function, LLVMInternalLinkage);
+  verify("making the image");
+}
+
 void write_image(struct program *program, const char *path) {
   swap_modules(program);
   LLVMValueRef arguments[] = {
@@ -110,12 +127,18 @@ void write_image(struct program *program, const char *path) {
       hidden_symbol("__stop_" HEDDLE_TABLE_SECTION, LLVMExternalWeakLinkage)};
   call_from("llvm.global_ctors", "heddle_register", arguments, 3);
   call_from("llvm.global_dtors", "heddle_unregister", arguments, 1);
-  if (!link_needed(ir.module, ir.library))
-    fail("cannot link the launch code; reinstall Heddle");
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions)
-    if (!LLVMIsDeclaration(function))
-      LLVMSetLinkage(function, LLVMInternalLinkage);
-  verify("making the image");
+  add_launch_code();
   write_module(path);
+}
+
+void attach_regions(struct program *program) {
+  swap_modules(program);
+  struct list regions = describe_regions(program);
+  LLVMSetInitializer(
+      LLVMAddGlobal(ir.module, ir.pointer, HEDDLE_OWN_REGIONS_SYMBOL),
+      array_of(&regions));
+  add_launch_code();
+  swap_modules(program);
+  if (LLVMLinkModules2(ir.module, program->host))
+    bug("cannot link the regions to the emulator's code");
 }

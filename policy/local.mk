@@ -20,6 +20,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/checks/accesses.c \
   policy/checks/checks.h \
   policy/checks/constructs.c \
+  policy/checks/debugger.c \
   policy/checks/guards.c \
   policy/checks/names.c \
   policy/checks/program.c \

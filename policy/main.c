@@ -11,12 +11,17 @@
 
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 struct command {
   const char *units, *runtime, *output, *architecture, *libdevice;
   bool emulator;
   bool describe; /* print the nests, and stop */
+  bool is_guest; /* another process makes the image, and says what there is to
+                    say */
   struct list flags;
 };
 
@@ -61,6 +66,7 @@ static struct options options_for(LLVMValueRef region,
     read_option(&options, flag);
   FOR_EACH (const char *, flag, command->flags)
     read_option(&options, flag);
+  options.remarks &= !command->is_guest;
   return options;
 }
 
@@ -88,8 +94,11 @@ static void lower_region(struct program *program, LLVMValueRef function,
   struct nest *nest = analyse(root);
   region->study = study_plain_loops(root, nest, options);
   struct decision decision =
-      is_checked() ? decide_for_checks(function, nest) : decide(nest, options);
-  explain(function, nest, options, &decision);
+      is_checked() || (keeps_variables() && !options->forces_scheme)
+          ? decide_plainly(function, nest)
+          : decide(nest, options);
+  if (!program->is_guest)
+    explain(function, nest, options, &decision);
   region->menu = decision.menu;
   region->windows = find_windows(root);
   if (options->remarks)
@@ -130,7 +139,7 @@ static void number_variables(struct program *program) {
 }
 
 static void lower(const struct command *command) {
-  struct program program = {0};
+  struct program program = {.is_guest = command->is_guest};
   start_image(&program, text("%s/launch.bc", command->runtime));
   number_variables(&program);
   bool debug = false;
@@ -138,7 +147,7 @@ static void lower(const struct command *command) {
   FOR_EACH (LLVMValueRef, region, regions) {
     struct options options = options_for(region, command);
     debug |= options.debug;
-    program.jit |= options.jit && !is_checked();
+    program.jit |= options.jit && !is_checked() && !keeps_variables();
     lower_region(&program, region, &options);
   }
   apply_to_callees();
@@ -151,7 +160,8 @@ static void lower(const struct command *command) {
     write_nvptx(&program, text("%s/runtime-nvptx.bc", command->runtime),
                 command->libdevice, command->architecture,
                 text("%s/nvptx.ll", command->output));
-  write_image(&program, text("%s/image.ll", command->output));
+  if (!command->is_guest)
+    write_image(&program, text("%s/image.ll", command->output));
 }
 
 static void describe(void) {
@@ -160,6 +170,35 @@ static void describe(void) {
     printf("%s:%u:\n", file_of(region), LLVMGetDebugLocLine(region));
     describe_nest(stdout, analyse(read_scopes(region)));
   }
+}
+
+/* Code that keeps its variables is no good for the GPU. A child process makes
+   that and the image, from the same module, and this one then goes on. */
+static void leave_gpu_to_child(struct command *command) {
+  int status;
+  pid_t child = fork();
+  if (child == 0) {
+    command->emulator = false;
+    return;
+  }
+  if (child < 0 || waitpid(child, &status, 0) < 0 || WIFSIGNALED(status))
+    fail("the process that makes the GPU's code could not run to its end");
+  if (status != 0)
+    exit(EXIT_FAILURE);
+  command->architecture = NULL;
+  command->is_guest = true;
+}
+
+static void start_emulator_code(struct command *command) {
+  bool is_debugged = describes_variables();
+  if (is_debugged && command->architecture)
+    leave_gpu_to_child(command);
+  if (!command->emulator)
+    return;
+  keep_pointers_names();
+  if (is_debugged)
+    keep_variables();
+  start_checks(&command->flags);
 }
 
 int main(int count, char **arguments) {
@@ -172,8 +211,7 @@ int main(int count, char **arguments) {
   ir.library = load_library(text("%s/runtime-nvptx.bc", command.runtime));
   gather(command.units);
   if (command.emulator)
-    keep_pointers_names();
-  start_checks(&command.flags);
+    start_emulator_code(&command);
   prepare();
   if (!check_reachable())
     return 1;

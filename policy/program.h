@@ -23,7 +23,8 @@ struct region {
 
 struct program {
   LLVMModuleRef host, host_library;
-  bool jit; /* keep the IR for specialising */
+  bool is_guest; /* of an image that another process makes */
+  bool jit;      /* keep the IR for specialising */
   struct list regions;
   struct list variables;       /* of struct heddle_variable */
   struct map variable_numbers; /* from a global to its index, as a constant */
@@ -42,6 +43,8 @@ void start_image(struct program *program, const char *library);
 /* Makes the host module the one that is worked on, or the device's again. */
 void swap_modules(struct program *program);
 void write_image(struct program *program, const char *path);
+/* In its place for a guest: adds the regions to the device module. */
+void attach_regions(struct program *program);
 
 /* finish.c: each adds a runtime to a copy of the device module. */
 void write_nvptx(struct program *program, const char *runtime,

@@ -1,6 +1,6 @@
 /* Where the object that a reference names lies, and how it is aligned. Every
    local lives in memory; LLVM promotes it. */
-#include "plugin/emit/internal.h"
+#include "plugin/emit/debug.h"
 
 namespace emit {
 
@@ -10,8 +10,14 @@ void forget_locals() { locals.clear(); }
 
 void bind_local(tree decl, const place &where) { locals[decl] = where; }
 
+string pointer_to_local(tree decl) {
+  auto known = locals.find(decl);
+  return known == locals.end() ? "" : known->second.pointer;
+}
+
 static place allocate(const char *stem, const string &type, unsigned align) {
-  return {add_entry_instruction(stem, join("alloca ", type, ", align ", align)),
+  return {add_entry_instruction(stem, join("alloca ", type, ", align ", align),
+                                current_line()),
           align};
 }
 
@@ -60,6 +66,7 @@ static place global_place(tree variable) {
   if (is_link_variable(variable))
     return {load({symbol, align_of(ptr_type_node)}, ptr_type_node).text,
             align_of(TREE_TYPE(variable))};
+  describe_global(variable, symbol);
   return {symbol, MAX(DECL_ALIGN_UNIT(variable), 1)};
 }
 

@@ -1,5 +1,5 @@
 /* Definitions of functions: their parameters, results and attributes. */
-#include "plugin/emit/internal.h"
+#include "plugin/emit/debug.h"
 
 #include "markers.h"
 
@@ -76,6 +76,7 @@ static std::vector<string> translate_body(tree function,
   returned_type = interface.result;
   std::vector<string> parameters = receive_parameters(function, interface);
   translate_blocks(single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)), nullptr);
+  describe_locals(function);
   pop_cfun();
   return parameters;
 }

@@ -59,6 +59,9 @@ string quoted(const string &bytes);
 bool has_prefix(const string &text, const char *prefix);
 string metadata(const string &node);
 string distinct_metadata(const string &node);
+/* For a node that is mentioned before it is complete. */
+string reserve_metadata();
+void define_metadata(const string &name, const string &node);
 string loop_metadata(const string &hint);
 string all_metadata();
 
@@ -67,7 +70,8 @@ string end_body();
 string new_name(const char *stem);
 void begin_block(const string &label);
 void add_instruction(const string &text);
-string add_entry_instruction(const char *stem, const string &text);
+string add_entry_instruction(const char *stem, const string &text,
+                             const string &line);
 /* Runs the code up to end_if only if CONDITION holds. */
 string begin_if(const value &condition);
 void end_if(const string &label);
@@ -155,6 +159,8 @@ std::vector<emit_variable> &table_variables();
 
 void forget_locals();
 void bind_local(tree decl, const place &where);
+/* Empty unless the function has used DECL. */
+string pointer_to_local(tree decl);
 place temporary(tree type);
 place temporary_bytes(HOST_WIDE_INT size, unsigned align);
 const char *step_from(const string &pointer);

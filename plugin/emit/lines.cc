@@ -1,19 +1,24 @@
 /* Line tables: the link step reports errors and remarks by them. */
-#include "plugin/emit/internal.h"
+#include "plugin/emit/debug.h"
+
+#include <file-prefix-map.h>
 
 namespace emit {
 
 static string subprogram, subprogram_file, line;
 
-static string file_node(const char *name) {
+static string file_node(const char *name, const char *directory = "") {
   return metadata(join("!DIFile(filename: ", quoted(name ? name : ""),
-                       ", directory: \"\")"));
+                       ", directory: ", quoted(directory), ")"));
 }
 
 static const string &compile_unit() {
   static const string unit = distinct_metadata(
-      join("!DICompileUnit(language: DW_LANG_C11, producer: \"heddle\", file: ",
-           file_node(main_input_filename),
+      join("!DICompileUnit(language: ", source_language(),
+           ", producer: \"heddle\", file: ",
+           file_node(main_input_filename,
+                     describes_variables() ? remap_debug_filename(get_src_pwd())
+                                           : ""),
            ", isOptimized: true, emissionKind: DebugDirectivesOnly)"));
   return unit;
 }
@@ -34,6 +39,7 @@ string begin_subprogram(const string &name, location_t location) {
       ", file: ", subprogram_file, ", line: ", where.line,
       ", type: ", metadata("!DISubroutineType(types: !{})"),
       ", spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: ", unit, ")"));
+  forget_scopes(subprogram, subprogram_file);
   move_to(where, subprogram);
   return subprogram;
 }
@@ -44,10 +50,11 @@ void set_line(location_t location) {
     return;
   expanded_location where = expand_location(location);
   string file = file_node(where.file);
+  string scope = scope_at(location);
   if (file == subprogram_file)
-    move_to(where, subprogram);
+    move_to(where, scope);
   else
-    move_to(where, metadata(join("!DILexicalBlockFile(scope: ", subprogram,
+    move_to(where, metadata(join("!DILexicalBlockFile(scope: ", scope,
                                  ", file: ", file, ", discriminator: 0)")));
 }
 

@@ -9,6 +9,9 @@ lib_heddle_heddle_passes_so_SOURCES += \
   plugin/emit/constants.cc \
   plugin/emit/control.cc \
   plugin/emit/conversions.cc \
+  plugin/emit/debug-types.cc \
+  plugin/emit/debug-variables.cc \
+  plugin/emit/debug.h \
   plugin/emit/emit.h \
   plugin/emit/function.cc \
   plugin/emit/initializers.cc \

@@ -29,9 +29,15 @@ bool has_prefix(const string &text, const char *prefix) {
   return text.compare(0, strlen(prefix), prefix) == 0;
 }
 
-static string add_metadata(const string &node) {
-  string name = join("!", metadata_count++);
+string reserve_metadata() { return join("!", metadata_count++); }
+
+void define_metadata(const string &name, const string &node) {
   metadata_text += join(name, " = ", node, "\n");
+}
+
+static string add_metadata(const string &node) {
+  string name = reserve_metadata();
+  define_metadata(name, node);
   return name;
 }
 
@@ -74,17 +80,18 @@ void begin_block(const string &label) {
   other_blocks += join(label.substr(1), ":\n");
 }
 
-static string instruction_line(const string &text) {
-  return join("  ", text, ", !dbg ", current_line(), "\n");
+static string instruction_line(const string &text, const string &line) {
+  return join("  ", text, ", !dbg ", line, "\n");
 }
 
 void add_instruction(const string &text) {
-  other_blocks += instruction_line(text);
+  other_blocks += instruction_line(text, current_line());
 }
 
-string add_entry_instruction(const char *stem, const string &text) {
+string add_entry_instruction(const char *stem, const string &text,
+                             const string &line) {
   string name = new_name(stem);
-  entry_block += instruction_line(join(name, " = ", text));
+  entry_block += instruction_line(join(name, " = ", text), line);
   return name;
 }
 

@@ -60,11 +60,25 @@ bool is_checked(void);
 void check_program(void);
 void note_constructs(void);
 
-/* In place of decide. It changes NEST to suit its plan. */
-struct decision decide_for_checks(LLVMValueRef region, struct nest *nest);
+/* In place of decide, for checks and debuggers. It changes NEST to suit its
+ * plan. */
+struct decision decide_plainly(LLVMValueRef region, struct nest *nest);
 
 /* Needs: optimised code, with the runtime. Gives: a note of each write and of
    each synchronisation. */
 void note_effects(void);
+
+/* debugger.c */
+
+/* Both need the module as it was gathered. */
+bool describes_variables(void);
+void keep_variables(void);
+bool keeps_variables(void);
+
+/* Needs: optimised code. */
+void declare_variables(void);
+
+/* In place of write_module, for code that a debugger will read. */
+void write_with_debugging(const char *path);
 
 #endif

@@ -213,13 +213,16 @@ void check_program(void) {
 
 /* Under busy-wait no code runs twice and no thread stands in for another, and
    every local variable that threads share is off their stacks. */
-struct decision decide_for_checks(LLVMValueRef region, struct nest *nest) {
+struct decision decide_plainly(LLVMValueRef region, struct nest *nest) {
   bool forks = nest->region_count || nest->hides_regions;
+  bool counts_threads = is_checked()
+                            ? map_get(&counting_regions, region) != NULL
+                            : nest->sees_threads;
   struct options options = {.forces_scheme = true,
                             .scheme = HEDDLE_BUSY_WAIT,
-                            .width = map_get(&counting_regions, region) ? 0
-                                     : forks ? UNOBSERVED_THREADS
-                                             : 1};
+                            .width = counts_threads ? 0
+                                     : forks        ? UNOBSERVED_THREADS
+                                                    : 1};
   nest->sees_threads = true;
   nest->is_combined = false;
   nest->spread_refusal = "it is checked";
@@ -227,7 +230,8 @@ struct decision decide_for_checks(LLVMValueRef region, struct nest *nest) {
   struct nest with_region = *nest;
   with_region.region_count += !forks;
   struct decision decision = decide(&with_region, &options);
-  decision.reason = "-fheddle-check needs it";
+  decision.reason =
+      is_checked() ? "-fheddle-check needs it" : "a debugger needs it";
   decision.width_refusal = NULL;
   return decision;
 }

@@ -25,6 +25,7 @@ def directives(seed: int, schemes: int, with_ptx: bool) -> str:
     return (
         f"// LEVELS: {random.choice(['-O0', '-O2', '-O2'])}\n"
         f"// SCHEMES: {' '.join(chosen)}\n"
+        f"// ENV: HEDDLE_EMULATOR_SEED={seed}\n"
         f"// FLAGS: {' '.join(flags)}\n"
     )
 

@@ -53,6 +53,28 @@ START_TEST(every_thread_runs_once) {
 }
 END_TEST
 
+KERNEL(queue_up) { results[counter++] = thread(); }
+
+START_TEST(a_seed_fixes_the_order_of_threads) {
+  enum { THREADS = 64 };
+  uint32_t orders[3][THREADS];
+  for (uint32_t run = 0; run < 3; run++) {
+    struct emulator_launch launch = {.kernel = queue_up,
+                                     .grid = {1, 1, 1},
+                                     .block = {THREADS, 1, 1},
+                                     .seed = 1 + run / 2};
+    uint64_t seen = 0;
+    counter = 0;
+    ck_assert(emulator_run(&launch, &fault));
+    for (int i = 0; i < THREADS; i++)
+      seen |= UINT64_C(1) << (orders[run][i] = results[i]);
+    ck_assert_uint_eq(seen, UINT64_MAX);
+  }
+  ck_assert_mem_eq(orders[0], orders[1], sizeof *orders);
+  ck_assert_mem_ne(orders[0], orders[2], sizeof *orders);
+}
+END_TEST
+
 KERNEL(reverse) {
   uint32_t *shared = heddle_port_shared_memory();
   if (thread() >= 100)
@@ -270,11 +292,11 @@ START_TEST(prints_packed_arguments) {
 END_TEST
 
 int main(void) {
-  return RUN_TESTS("emulator", every_thread_runs_once,
-                   barriers_order_shared_memory, warps_shuffle_and_vote,
-                   resident_blocks_run_together,
-                   children_run_beside_their_parents,
-                   a_spin_that_never_pauses_is_interrupted,
-                   a_thread_cannot_reach_another_stack, faults_are_reported,
-                   the_heap_is_bounded_and_dirty, prints_packed_arguments);
+  return RUN_TESTS(
+      "emulator", every_thread_runs_once, a_seed_fixes_the_order_of_threads,
+      barriers_order_shared_memory, warps_shuffle_and_vote,
+      resident_blocks_run_together, children_run_beside_their_parents,
+      a_spin_that_never_pauses_is_interrupted,
+      a_thread_cannot_reach_another_stack, faults_are_reported,
+      the_heap_is_bounded_and_dirty, prints_packed_arguments);
 }
