@@ -62,13 +62,29 @@ static void rewrite_loop(gimple_stmt_iterator *place, gimple *parallel) {
   }
 }
 
+/* gfortran puts a loop at its last statement, where a debugger would then stop
+   before each iteration. The directive around it is a better place. */
+static void follow_location(gimple *statement) {
+  static location_t directive;
+  static unsigned function_of_directive;
+  if (!gimple_has_location(statement))
+    return;
+  input_location = gimple_location(statement);
+  if (is_a<gomp_parallel *>(statement) || is_a<gomp_teams *>(statement)) {
+    directive = input_location;
+    function_of_directive = DECL_UID(current_function_decl);
+  } else if (lang_GNU_Fortran() && is_a<gomp_for *>(statement) &&
+             function_of_directive == DECL_UID(current_function_decl)) {
+    input_location = directive;
+  }
+}
+
 static void rewrite_twin(gimple_seq *code, gimple *parallel);
 
 /* Returns whether to go on into the statement. */
 static bool rewrite_statement(gimple_stmt_iterator *place, gimple *parallel) {
   gimple *statement = gsi_stmt(*place);
-  if (gimple_has_location(statement))
-    input_location = gimple_location(statement);
+  follow_location(statement);
   switch (gimple_code(statement)) {
   case GIMPLE_OMP_PARALLEL:
     if (is_cancellable(statement))
@@ -134,8 +150,7 @@ static bool needs_twin(const gimple *statement) {
 
 static bool search_device_statement(gimple_stmt_iterator *place) {
   gimple *statement = gsi_stmt(*place);
-  if (gimple_has_location(statement))
-    input_location = gimple_location(statement);
+  follow_location(statement);
 
   if (is_openacc(statement))
     return false;

@@ -49,7 +49,7 @@ break fields.f90:$(line_of fields.f90 loop) if i == 2
 run
 print heat
 = ((8, 8, 8, 8) (8, 9, 8, 8))
-print heat(0, 2) * 100 + shape(1, 1)
+print heat(0, 2) * 100 + marks(1, 1)
 = 903
 print origin
 = ( label = 3, corners = (1.5, 2.5) )
