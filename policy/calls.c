@@ -15,6 +15,7 @@ static const struct {
     {"heddle_unsupported", 0},
     {"heddle_port_allocate", USES_HEAP},
     {"heddle_port_*", 0},
+    {"heddle_arena_*", USES_STATE},
     {"heddle_reduce", USES_STATE},
     {"heddle_merge_*", USES_STATE | TAKES_LOCK},
     {"heddle_task_*", ANY_CONSTRUCT | USES_HEAP},

@@ -4,7 +4,12 @@
 #include "policy/uses.h"
 #include "policy/variant.h"
 
-enum { SHARED_MEMORY_BUDGET = 48 * 1024 + HEDDLE_TEAM_STATE_BYTES };
+enum {
+  SHARED_MEMORY_BUDGET = 48 * 1024 + HEDDLE_TEAM_STATE_BYTES,
+  /* For variables whose size is not constant. */
+  BLOCK_ARENA_BYTES = 8192,
+  WARP_ARENA_BYTES = 1024
+};
 
 /* A reduction over the region's threads, whose result can be broadcast. */
 static bool is_team_result(const struct use *use) {
@@ -176,7 +181,14 @@ void share_team_locals(struct variant *variant) {
                                                    LLVMGetAlignment(local)));
   }
   move_to_arena(function, &dynamic, false);
-  variant->plan->uses_heap |= dynamic.count != 0;
+  if (!dynamic.count)
+    return;
+  variant->plan->uses_heap = true;
+  uint32_t bytes = variant->plan->span >= HEDDLE_SPAN_BLOCK ? BLOCK_ARENA_BYTES
+                                                            : WARP_ARENA_BYTES;
+  build_at_entry(function);
+  CALL("heddle_arena_lend", build_team_variable(variant, bytes, 16),
+       int32(bytes));
 }
 
 void share_locals_at_run_time(LLVMValueRef function) {

@@ -6,6 +6,7 @@
 struct arena_chunk {
   _Alignas(16) struct arena_chunk *previous;
   char *end;
+  bool is_lent; /* a variable of the team's, and not from the heap */
 };
 
 enum { SMALLEST_CHUNK = 2048 };
@@ -18,15 +19,28 @@ new_chunk(struct arena_chunk *previous, uint64_t size) {
   struct arena_chunk *chunk = heddle_port_allocate(sizeof *chunk + size);
   if (!chunk)
     heddle_fail("the device's heap has no room for a team's local variables");
-  *chunk = (struct arena_chunk){previous, start_of(chunk) + size};
+  *chunk = (struct arena_chunk){previous, start_of(chunk) + size, false};
   return chunk;
+}
+
+/* Spares small variables the heap, which is slow. */
+void heddle_arena_lend(struct arena_chunk *chunk, uint32_t size) {
+  struct self *self = heddle_self();
+  if (self->arena)
+    return;
+  *chunk = (struct arena_chunk){.end = (char *)chunk + size, .is_lent = true};
+  self->arena = chunk;
+  self->arena_top = start_of(chunk);
 }
 
 void *heddle_arena_push(uint64_t size, uint64_t alignment) {
   struct self *self = heddle_self();
   uint64_t padded = size + alignment;
   if (!self->arena || padded > (uint64_t)(self->arena->end - self->arena_top)) {
-    self->arena = new_chunk(self->arena, padded);
+    /* One that is lent and empty gives up its place as the first. */
+    bool is_idle = self->arena && self->arena->is_lent &&
+                   self->arena_top == start_of(self->arena);
+    self->arena = new_chunk(is_idle ? NULL : self->arena, padded);
     self->arena_top = start_of(self->arena);
   }
   char *start =
@@ -56,7 +70,7 @@ void heddle_arena_pop(char *mark) {
 void heddle_arena_release(void) {
   struct self *self = heddle_self();
   heddle_arena_pop(NULL);
-  if (self->arena)
+  if (self->arena && !self->arena->is_lent)
     heddle_port_release(self->arena);
   self->arena = NULL;
   self->arena_top = NULL;

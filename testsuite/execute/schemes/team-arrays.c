@@ -37,9 +37,24 @@ NEST(variable_length) {
   return 0;
 }
 
+/* Each fits in the team's own memory for some rows, and not for others. */
+NEST(growing) {
+#pragma omp target teams distribute num_teams(2)
+  for (int i = 0; i < rows; i++) {
+    int few = i % 4 == 3 ? 2500 : 9, many = i % 3 == 1 ? 3000 : 20;
+    int first[few];
+    REVERSE_THROUGH(first, few);
+    int second[many];
+    REVERSE_THROUGH(second, many);
+    ROW(i) = first[few - 1] - second[0];
+  }
+  return 0;
+}
+
 int main(void) {
   COMPARE(small);
   COMPARE_AT(beyond_shared_memory, 9, 100);
   COMPARE_AT(beyond_shared_memory, 2, 8000);
   COMPARE(variable_length);
+  COMPARE_AT(growing, 26, 40);
 }
