@@ -141,6 +141,7 @@ void heddle_walk_chunk(struct walk *walk) {
   const struct self *self = heddle_self();
   heddle_walk_range(walk, self->share->start, self->share->end, self->team.rank,
                     self->team.size);
+  walk->has_short_stride = true;
 }
 
 void heddle_reduce_chunk(uint32_t offset, char *own, uint64_t size,

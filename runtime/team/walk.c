@@ -67,6 +67,7 @@ void heddle_walk_cyclic(struct walk *walk, uint32_t levels) {
   } else {
     heddle_walk_range(walk, team * threads, end, thread, teams * threads);
   }
+  walk->has_short_stride = !on_teams;
 }
 
 /* A simd loop on the copies of this thread, at most SAFELEN of them. */
@@ -75,7 +76,7 @@ void heddle_walk_lanes(struct walk *walk, uint32_t safelen) {
   uint32_t used = safelen && safelen < lanes->size ? safelen : lanes->size;
   heddle_walk_range(walk, 0, lanes->rank < used ? walk->total : 0, lanes->rank,
                     used);
-  walk->on_lanes = true;
+  walk->on_lanes = walk->has_short_stride = true;
 }
 
 /* Waits for the lanes that have an iteration in the same step as POSITION. */
@@ -95,13 +96,27 @@ INLINE bool advance_digit(const struct walk *walk, struct axis *axis,
   return carry;
 }
 
+INLINE bool start_batch(struct walk *walk) {
+  uint32_t phases = walk->in_order ? 1 : walk->coarsen;
+  walk->batch = walk->position;
+  walk->position += (phases - 1) * walk->stride + walk->jump;
+  return walk->batch < walk->end;
+}
+
+INLINE bool is_in_batch(const struct walk *walk, uint32_t phase) {
+  uint64_t left = walk->end - walk->batch;
+  bool fits = walk->has_short_stride && walk->is_narrow && walk->depth == 1;
+  return fits ? phase * (uint32_t)walk->stride < (uint32_t)left
+              : phase * walk->stride < left;
+}
+
 /* A coarsened loop asks for the iterations of a batch one after another, with
    PHASE counting them. The loop is over when phase 0 has none. */
 int32_t heddle_cyclic_next(struct walk *walk, uint32_t phase) {
   if (phase > 0 && walk->in_order)
     return false;
-  uint64_t position = walk->current = walk->position;
-  walk->position += phase == walk->coarsen - 1 ? walk->jump : walk->stride;
+  bool valid = phase ? is_in_batch(walk, phase) : start_batch(walk);
+  uint64_t position = walk->current = walk->batch + phase * walk->stride;
   if (walk->depth == 1) {
     walk->axes[INNER].index = position;
   } else {
@@ -112,10 +127,6 @@ int32_t heddle_cyclic_next(struct walk *walk, uint32_t phase) {
     outer->index = outer->next;
     outer->next += outer->step + carry;
   }
-  /* Measured from the batch's start, so that no other position is needed. */
-  if (phase == 0)
-    walk->left = walk->end - position;
-  bool valid = phase ? phase * walk->stride < walk->left : position < walk->end;
   walk->ran_last |= valid & (position == walk->total - 1);
   return valid;
 }

@@ -23,16 +23,17 @@ struct walk {
   uint32_t order;
   uint32_t depth; /* 1: INNER alone; 2: OUTER too; 3: all axes */
   uint32_t coarsen;
-  bool is_narrow; /* the inner and middle counts are below 2^32 */
+  bool is_narrow;        /* the inner and middle counts are below 2^32 */
+  bool has_short_stride; /* and so is a batch's length */
   bool in_order;
   bool on_lanes;
   bool ran_last;
   struct axis axes[AXES];
   uint64_t total;
   uint64_t current;  /* in the collapsed space */
-  uint64_t position; /* of the next iteration */
+  uint64_t batch;    /* where the current one starts */
+  uint64_t position; /* of the next iteration, or batch */
   uint64_t end;
-  uint64_t left;   /* from the batch's start to the end */
   uint64_t stride; /* within a batch */
   uint64_t jump;   /* from the end of one batch to the next */
 
