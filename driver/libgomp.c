@@ -53,8 +53,7 @@ static const char *library_for(const char *input, struct list arguments) {
   return NULL;
 }
 
-/* The libgomp that ARGUMENTS select, if it cannot offload. */
-static const char *unfit_libgomp(struct list arguments) {
+const char *unfit_libgomp(struct list arguments) {
   const char *input = "-lgomp";
   FOR_EACH (const char *, argument, arguments)
     if (names_libgomp(argument)) {
@@ -65,9 +64,7 @@ static const char *unfit_libgomp(struct list arguments) {
   return libgomp && !loads_our_plugin(libgomp) ? libgomp : NULL;
 }
 
-bool would_stop_libraries_offloading(struct list arguments) {
-  if (!unfit_libgomp(arguments))
-    return false;
+bool uses_offloading_library(struct list arguments) {
   FOR_EACH (const char *, argument, arguments) {
     const char *library = library_for(argument, arguments);
     if (library &&

@@ -10,9 +10,11 @@
 /* Whether the linker's ARGUMENT is an input that stands for libgomp. */
 bool names_libgomp(const char *argument);
 
-/* Whether the linker's ARGUMENTS have a shared library with device code, and
-   would give the process a libgomp that cannot run it. */
-bool would_stop_libraries_offloading(struct list arguments);
+/* Whether the linker's ARGUMENTS have a shared library with device code. */
+bool uses_offloading_library(struct list arguments);
+
+/* The libgomp that they select if it cannot offload, or else null. */
+const char *unfit_libgomp(struct list arguments);
 
 /* The libgomp.so.1 to use in place of the one that the linker's ARGUMENTS
    select, or null if that will do. Fails with the cure if there is none. */

@@ -20,6 +20,8 @@
 
 /* From heddle.specs, which cannot place it under -nostdlib. */
 #define INPUTS_MARK "--heddle-inputs"
+/* The plugin may need a newer C library than conda's GCCs link against. */
+#define ALLOW_NEWER_LIBC "--allow-shlib-undefined"
 
 struct link {
   struct options options;
@@ -27,6 +29,7 @@ struct link {
   struct list arguments;
   bool had_response, relocatable;
   const char *output, *dependency_file;
+  bool uses_library;    /* a shared one with device code */
   bool discards_output; /* it is /dev/null or the like */
   const char *scratch, *draft;
 };
@@ -60,6 +63,8 @@ static struct link parse_link(const char *const *argv) {
   link.output = value_of(link.arguments, "--output",
                          value_of(link.arguments, "-o", "a.out"));
   link.dependency_file = value_of(link.arguments, "--dependency-file", NULL);
+  link.uses_library =
+      !link.options.is_static && uses_offloading_library(link.arguments);
   struct stat status;
   link.discards_output =
       stat(link.output, &status) == 0 && S_ISCHR(status.st_mode);
@@ -95,34 +100,48 @@ static void prepare_scratch(struct link *link) {
   link->draft = text("%s/draft/%s", link->scratch, basename(link->output));
 }
 
-/* Where there is no device code, the linker takes nothing from our inputs. */
-static void link_without_image(const struct link *link) {
+/* libgomp's dlopen finds a plugin that is already loaded. */
+static struct list plugin_inputs(const struct link *link) {
+  const char *plugin = find_tool(LIBGOMP_PLUGIN);
+  struct list inputs =
+      WORDS("--push-state", "-Bdynamic", "--no-as-needed", plugin, "-lgomp",
+            "--pop-state", "-rpath", directory_of(plugin));
+  /* The linker reads this only if it is given no run path, as it was before. */
+  if (setting("LD_RUN_PATH") && !value_of(link->arguments, "-rpath", NULL))
+    APPEND(&inputs, "-rpath", setting("LD_RUN_PATH"));
+  return inputs;
+}
+
+/* Where there is no device code, the linker takes nothing from these. */
+static struct list stand_in_inputs(const struct link *link) {
   struct list inputs =
       WORDS(find_tool(link->options.targets ? "libheddle-placeholder.a"
                                             : "libheddle-host-only.a"));
   if (!link->options.shared)
     APPEND(&inputs, "--push-state", "--as-needed", "-lgomp", "--pop-state");
-  struct list command =
-      link_command(link, (struct list){0}, inputs, link->draft);
+  return inputs;
+}
+
+static void link_without_image(const struct link *link) {
+  /* ld refuses to let a library's calls reach a stand-in, which is hidden. */
+  struct list inputs =
+      link->uses_library ? plugin_inputs(link) : stand_in_inputs(link);
+  struct list first = {0};
+  if (link->uses_library && unfit_libgomp(link->arguments))
+    APPEND(&first, ALLOW_NEWER_LIBC);
+  struct list command = link_command(link, first, inputs, link->draft);
   if (!run(shortened(link, command), NULL))
     exit(1);
 }
 
 static void link_with_image(const struct link *link, struct list inputs,
                             const char *libgomp) {
-  const char *plugin = find_tool(LIBGOMP_PLUGIN);
-  /* libgomp's dlopen finds a plugin that is already loaded. LD_LIBRARY_PATH
-     overrides a run path of the new kind. The plugin may need a newer C library
-     than the compiler links against, as conda's do. */
+  /* LD_LIBRARY_PATH overrides a run path of the new kind. */
   struct list first =
-      WORDS("--enable-new-dtags", "--allow-shlib-undefined", WRAP_OPTIONS);
+      WORDS("--enable-new-dtags", ALLOW_NEWER_LIBC, WRAP_OPTIONS);
   if (libgomp)
     APPEND(&first, "-rpath", directory_of(libgomp));
-  APPEND(&inputs, "--push-state", "-Bdynamic", "--no-as-needed", plugin,
-         "-lgomp", "--pop-state", "-rpath", directory_of(plugin));
-  /* The linker reads this only if it is given no run path, as it was before. */
-  if (setting("LD_RUN_PATH") && !value_of(link->arguments, "-rpath", NULL))
-    APPEND(&inputs, "-rpath", setting("LD_RUN_PATH"));
+  append_all(&inputs, plugin_inputs(link));
   if (link->dependency_file)
     APPEND(&inputs, "--dependency-file=/dev/null");
   struct list command = link_command(link, first, inputs, link->draft);
@@ -191,7 +210,7 @@ static void add_device_code(const struct link *link) {
          "or strip keep the section " HEDDLE_IR_SECTION,
          link->output);
   if (!units.size) {
-    if (would_stop_libraries_offloading(link->arguments))
+    if (link->uses_library && unfit_libgomp(link->arguments))
       link_with_image(link, (struct list){0}, choose_libgomp(link->arguments));
     return;
   }

@@ -19,6 +19,10 @@ offloads ./without-fopenmp
 is_silent heddle-gcc -fopenmp -foffload=emulator -shared main.o -o libmain.so
 gcc -L. -lmain -Wl,-rpath,"$PWD" -o from-library
 offloads ./from-library
+for flag in -fuse-ld={bfd,mold} -foffload=disable; do
+  is_silent heddle-gcc "$flag" -L. -lmain -Wl,-rpath,"$PWD" -o from-library
+  offloads ./from-library
+done
 
 LD_RUN_PATH=/site/lib heddle-gcc -fopenmp main.o -o main
 prints 'RUNPATH.*/lib/heddle:/site/lib' readelf -d main
