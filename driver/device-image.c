@@ -13,6 +13,9 @@
 /* From here on LLVM picks a PTX version that has alloca, and refuses 7.3. */
 enum { FIRST_ARCHITECTURE_PAST_PTX_73 = 87 };
 
+/* Gets machine code when no architecture is named. */
+enum { USUAL_ARCHITECTURE = 90 };
+
 struct code {
   enum heddle_code_kind kind;
   unsigned architecture;
@@ -151,23 +154,40 @@ static void make_ptx(struct build *build) {
   add_code(build, HEDDLE_CODE_PTX, build->architecture, ptx);
 }
 
+static bool add_cubin(struct build *build, const char *ptxas, unsigned number,
+                      struct bytes *messages) {
+  const char *ptx = in_scratch(build, "ptx");
+  const char *cubin = in_scratch(build, text("sm_%u.cubin", number));
+  struct list command =
+      WORDS(ptxas, text("-arch=sm_%u", number), ptx, "-o", cubin);
+  if (contains(read_file(ptx), HEDDLE_PTX_LINE))
+    APPEND(&command, "-lineinfo");
+  if (build->options->verbose)
+    show_command(command);
+  if (!run(command, messages))
+    return false;
+  add_code(build, HEDDLE_CODE_CUBIN, number, cubin);
+  return true;
+}
+
 /* Saves the CUDA driver from compiling the PTX when the program starts. */
 static void make_cubins(struct build *build) {
   const char *ptxas = find_ptxas();
-  unsigned number = OLDEST_ARCHITECTURE - 1;
-  while (ptxas &&
-         (number = next_architecture(&build->options->architectures, number))) {
-    const char *cubin = in_scratch(build, text("sm_%u.cubin", number));
-    struct list command = WORDS(ptxas, text("-arch=sm_%u", number),
-                                in_scratch(build, "ptx"), "-o", cubin);
-    if (contains(read_file(in_scratch(build, "ptx")), HEDDLE_PTX_LINE))
-      APPEND(&command, "-lineinfo");
-    if (!run_step(build, command))
+  if (!ptxas)
+    return;
+  const struct architectures *named = &build->options->architectures;
+  unsigned number = next_architecture(named, OLDEST_ARCHITECTURE - 1);
+  struct bytes messages;
+  if (!number && !add_cubin(build, ptxas, USUAL_ARCHITECTURE, &messages))
+    warning("%s cannot assemble the device code for sm_%d, so %s has only PTX; "
+            "set CUDA_HOME to a newer CUDA, or name your GPU in "
+            "-foffload-options=-march=sm_NN\n%s",
+            ptxas, USUAL_ARCHITECTURE, build->output, messages.data);
+  for (; number; number = next_architecture(named, number))
+    if (!add_cubin(build, ptxas, number, NULL))
       fail("%s cannot assemble the device code for sm_%u; set CUDA_HOME to a "
            "newer CUDA, or name no architecture",
            ptxas, number);
-    add_code(build, HEDDLE_CODE_CUBIN, number, cubin);
-  }
 }
 
 static bool launches_kernels(const struct build *build) {

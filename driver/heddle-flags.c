@@ -68,8 +68,8 @@ void print_options(void) {
                "nvptx (the default), emulator, both with a");
   print_option("", "comma, or disable");
   print_option("-foffload-options=-march=sm_NN[,sm_NN...]", "");
-  print_option("", "add machine code for these GPUs (by default,");
-  print_option("", "the code runs on any from sm_75)");
+  print_option("", "machine code for these GPUs (the default runs");
+  print_option("", "on any from sm_75, and has that for sm_90)");
   print_option("-fopt-info-omp", "say how each region is mapped to the device");
   print_option("-save-temps", "keep the device's .ll and .ptx files");
   for (const struct flag *flag = flags; flag < flags + LENGTH(flags); flag++) {

@@ -47,7 +47,12 @@ const char *make_scratch(const char *parent) {
   return scratch;
 }
 
-const char *program_of(struct list command) { return command.items[0]; }
+const char *program_of(struct list command) {
+  const char *program = list_at(&command, 0);
+  if (!program)
+    bug("a command is empty");
+  return program;
+}
 
 static char **vector_of(struct list command) {
   char **vector = (char **)allocate(command.count + 1, sizeof *vector);
@@ -120,8 +125,10 @@ bool run_apart(void (*action)(void), const char *name, struct bytes *output) {
     fail("cannot run %s: %s", name, strerror(errno));
   if (process == 0) {
     scratch = NULL; /* It is the parent's to remove. */
-    dup2(log, STDOUT_FILENO);
-    dup2(log, STDERR_FILENO);
+    if (log >= 0) {
+      dup2(log, STDOUT_FILENO);
+      dup2(log, STDERR_FILENO);
+    }
     action();
     exit(0);
   }

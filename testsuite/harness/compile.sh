@@ -31,15 +31,15 @@ compile() {
   return $status
 }
 
+# The link has run ptxas, unless the code launches kernels.
 assemble_ptx() {
-  local ptx ptxas mode
+  local ptx ptxas
+  ptxas=$("$build/bin/heddle" which ptxas) || exit 1
+  ! grep -q 'ptxas cannot assemble' messages || fail "ptxas rejects the PTX in $PWD"
   for ptx in *.ptx; do
-    [[ -f $ptx ]] || continue
-    ptxas=$("$build/bin/heddle" which ptxas) || exit 1
-    mode=()
-    ! grep -q __cudaCDP2 "$ptx" || mode=(-c) # linked when it is loaded
+    grep -qs __cudaCDP2 "$ptx" || continue
     limited 300 "$ptxas" -arch="$(sed -nE 's/^\.target (\w+).*/\1/p' "$ptx")" \
-      "${mode[@]}" "$ptx" -o /dev/null || fail "ptxas rejects $PWD/$ptx"
+      -c "$ptx" -o /dev/null || fail "ptxas rejects $PWD/$ptx"
   done
 }
 
@@ -51,7 +51,7 @@ make_program() {
   fi
   cp "${1%/*}"/* . &&
     PATH=$build/bin:$PATH limited 300 make -s "$(value MAKE)" \
-      CFLAGS="$2 -fopenmp -foffload=nvptx,emulator -save-temps" &&
+      CFLAGS="$2 -fopenmp -foffload=nvptx,emulator -save-temps" >messages 2>&1 &&
     mv "$(value MAKE)" program
 }
 
@@ -59,7 +59,7 @@ make_program() {
 build_program() {
   write_directives "$@"
   if [[ $(value MAKE) ]]; then
-    make_program "$@" || fail "does not build"
+    make_program "$@" || fail "does not build: $(cat messages)"
   else
     compile "$@" -lm || fail "does not build: $(cat command-line)"
   fi

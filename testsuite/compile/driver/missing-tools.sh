@@ -42,4 +42,7 @@ CUDA_HOME=$PWD/cuda prints "^$PWD/cuda/nvvm" heddle which libdevice
 ln -sf "$(heddle which libdevice)" cuda/nvvm/libdevice
 CUDA_HOME=$PWD/cuda refuses 'ptxas cannot assemble.*sm_90.*CUDA_HOME' \
   heddle-gcc -fopenmp -foffload-options=-march=sm_90 main.c
+CUDA_HOME=$PWD/cuda prints 'warning: .*ptxas cannot assemble.*has only PTX.*-march=' \
+  heddle-gcc -fopenmp -foffload=nvptx,emulator main.c
+offloads ./a.out
 has_no_temporaries

@@ -27,6 +27,7 @@ prints 'sm_35 is older' heddle-gcc -fopenmp -foffload=-misa=sm_35 main.c
 
 prints 'llc .*-mcpu=sm_75' heddle-gcc -v -fopenmp -save-temps main.c -o default
 prints '^.version (7\.[3-9]|[89])' cat default.ptx
+prints '^ .*ptxas -arch=sm_90' heddle-gcc -v -fopenmp main.c
 [[ -s default.neutral.ll && -s default.nvptx.ll ]]
 
 # An architecture that was named when compiling reaches the link.
