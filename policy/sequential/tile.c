@@ -10,15 +10,20 @@ enum {
   SHORTEST = 8
 };
 
-static struct list indices_of(const struct marked_loop *loop,
-                              unsigned dimension) {
-  struct list indices = {0};
+/* Null unless the body asks for it exactly once. */
+static LLVMValueRef index_of(const struct marked_loop *loop,
+                             unsigned dimension) {
+  LLVMValueRef index = NULL;
   struct list users = users_of(loop->declare);
-  FOR_EACH (LLVMValueRef, user, users)
-    if (is_call_to(user, "heddle_loop_index") &&
-        constant_operand(user, 1) == dimension)
-      list_add(&indices, user);
-  return indices;
+  FOR_EACH (LLVMValueRef, user, users) {
+    if (!is_call_to(user, "heddle_loop_index") ||
+        constant_operand(user, 1) != dimension)
+      continue;
+    if (index)
+      return NULL;
+    index = user;
+  }
+  return index;
 }
 
 static bool has_free_order(const struct marked_loop *loop) {
@@ -94,14 +99,14 @@ unsigned staged_line(const struct parallel_loop *parallel) {
   const struct marked_loop *loop = parallel->marked;
   if (!loop || !has_free_order(loop))
     return 0;
-  struct list across = indices_of(loop, loop->depth - 1);
-  struct list down = indices_of(loop, loop->depth - 2);
-  if (across.count != 1 || down.count != 1)
+  LLVMValueRef across = index_of(loop, loop->depth - 1);
+  LLVMValueRef down = index_of(loop, loop->depth - 2);
+  if (!across || !down)
     return 0;
   struct tile tile = {.parallel = parallel,
                       .lockstep = {.rows = 1, .columns = 1},
-                      .row.index = across.items[0],
-                      .column.index = down.items[0]};
+                      .row.index = across,
+                      .column.index = down};
   seed(&tile.lockstep, tile.row.index, ALONG_ROW);
   seed(&tile.lockstep, tile.column.index, ALONG_COLUMN);
   if (!suits_lockstep(&tile) || !only_shares_loads(&tile))
@@ -157,8 +162,8 @@ static void build_sides(struct tile *tile) {
   const struct marked_loop *loop = tile->parallel->marked;
   unsigned across = loop->depth - 1, down = loop->depth - 2;
   unsigned extent = tile->lockstep.rows * HEDDLE_TILE_SIDE;
-  LLVMValueRef old_across = indices_of(loop, across).items[0];
-  LLVMValueRef old_down = indices_of(loop, down).items[0];
+  LLVMValueRef old_across = index_of(loop, across);
+  LLVMValueRef old_down = index_of(loop, down);
   LLVMValueRef width = count_tiles(loop, across, extent, TILE_THREADS);
   LLVMValueRef height = count_tiles(loop, down, extent, 1);
   build_before(LLVMGetFirstInstruction(loop->body.items[0]));

@@ -6,10 +6,10 @@
    address for each array, and stores nothing. */
 // PTX-LABEL: .entry {{.*}}_flat_0_1(
 // PTX: .param .u64 omp_{{.*}}_param_6,
-// PTX: This Inner Loop Header
-// PTX-NOT: st.global
+// PTX: ld.global.nc.b32 {{.*}}+-4]
+// PTX-NOT: {{st.global|bra}}
 // PTX: ld.global.nc.b32 {{.*}}+4]
-// PTX-NOT: st.global
+// PTX-NOT: {{st.global|bra}}
 // PTX: fma.rn.f32
 // PTX-NOT: st.global
 // PTX: bra
