@@ -72,4 +72,8 @@ void emulator_remove_section(const void *memory);
 /* For a copy into a section, from the host or from another. */
 void emulator_note_copy(const void *to, const void *from, size_t size);
 
+/* Before the first launch, gives each thread a stack of at least BYTES. Returns
+   the size that they have. */
+size_t emulator_widen_stacks(size_t bytes);
+
 #endif

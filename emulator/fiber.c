@@ -11,7 +11,7 @@
 #endif
 
 enum {
-  STACK_BYTES = 64 << 20,
+  SPARE_BYTES = 1 << 20,     /* for a kernel that finds its stack full */
   OVERFLOW_REACH = 16 << 20, /* how far past the end one frame may jump */
   SAVED_REGISTERS = 6
 };
@@ -30,11 +30,18 @@ __asm__(".pushsection .text\n"
         ".size fiber_switch, . - fiber_switch\n"
         ".popsection");
 
+static size_t stack_bytes = 64 << 20;
 static char *stack_top;
 static void *host_pointer, *fiber_pointer;
 static enum fiber_outcome outcome;
 static void (*first_function)(const void *);
 static const void *first_argument;
+
+size_t emulator_widen_stacks(size_t bytes) {
+  if (bytes > stack_bytes && !stack_top)
+    stack_bytes = (bytes + SPARE_BYTES - 1) / SPARE_BYTES * SPARE_BYTES;
+  return stack_bytes;
+}
 
 static void leave(enum fiber_outcome why) {
   outcome = why;
@@ -78,10 +85,10 @@ static enum fiber_outcome save(struct fiber *fiber) {
 enum fiber_outcome fiber_run(struct fiber *fiber, void (*entry)(const void *),
                              const void *argument) {
   if (!stack_top) {
-    char *stack = emulator_map(STACK_BYTES);
+    char *stack = emulator_map(stack_bytes + SPARE_BYTES);
     if (!stack)
       return FIBER_OUT_OF_MEMORY;
-    stack_top = stack + STACK_BYTES;
+    stack_top = stack + stack_bytes + SPARE_BYTES;
   }
   first_function = entry;
   first_argument = argument;
@@ -92,10 +99,10 @@ enum fiber_outcome fiber_run(struct fiber *fiber, void (*entry)(const void *),
 }
 
 bool fiber_overflowed_at(const void *address) {
-  uintptr_t end = (uintptr_t)stack_top - STACK_BYTES;
+  uintptr_t end = (uintptr_t)stack_top - stack_bytes - SPARE_BYTES;
   return end - (uintptr_t)address <= OVERFLOW_REACH;
 }
 
 bool fiber_stack_holds(const void *address) {
-  return (uintptr_t)stack_top - (uintptr_t)address <= STACK_BYTES;
+  return (uintptr_t)stack_top - (uintptr_t)address <= stack_bytes + SPARE_BYTES;
 }

@@ -27,7 +27,8 @@ static void on_fault(int number, siginfo_t *details, void *context) {
   if (number == SIGILL)
     stop_launch("illegal instruction; look for a trap or for unreachable code");
   if (fiber_overflowed_at(details->si_addr))
-    stop_launch("stack overflow; look for endless recursion or a huge local "
+    stop_launch("stack overflow; raise OMP_STACKSIZE_DEV, or look for endless "
+                "recursion or a huge local "
                 "array");
   if (details->si_code == SI_KERNEL)
     stop_launch("a segmentation fault; look for an index that is far out of "

@@ -74,6 +74,10 @@ struct heddle_parameters {
   uint64_t settings[HEDDLE_SETTINGS];
 };
 
+/* A variant's stack_bytes includes this much, which OMP_STACKSIZE_DEV replaces.
+ */
+enum { HEDDLE_USUAL_STACK_BYTES = 8192 };
+
 struct heddle_variant {
   const char *symbol;
   const char *scheme;
@@ -184,6 +188,7 @@ struct heddle_device {
   uint32_t trace;        /* HEDDLE_TRACE, for launches from the device */
   uint32_t cancellation; /* OpenMP's global control variables */
   int32_t max_task_priority;
+  uint64_t stack_bytes; /* what recursion may take in each thread */
 };
 
 /* Beside libgomp's, in heddle_target's flags: whether the compiler has kept the

@@ -30,6 +30,9 @@
 /* On a declaration or an initialiser: its name as the user would write it. */
 #define HEDDLE_NAME_ATTRIBUTE "heddle-name"
 
+/* On an atomic sum of reals that -fassociative-math lets us regroup. */
+#define HEDDLE_ASSOCIATIVE_METADATA "heddle.associative"
+
 /* Starts the name of a pointer that was read from memory. Up to a colon follows
    the user's variable, as in "s.data". If that is empty or starts with "." or
    "%", it continues the name of the pointer that it was read through. */

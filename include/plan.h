@@ -24,6 +24,13 @@ enum heddle_span {
   HEDDLE_SPAN_GRID
 };
 
+/* Whether a thread starts its next iteration without waiting for its warp. */
+enum heddle_refill {
+  HEDDLE_NO_REFILL,
+  HEDDLE_REFILL_IN_ORDER, /* a reduction shows which thread ran which */
+  HEDDLE_REFILL_FREELY
+};
+
 /* Only uint32_t, so that the link step can store it as an array. */
 struct heddle_plan {
   uint32_t scheme;
@@ -46,6 +53,7 @@ struct heddle_plan {
   uint32_t tracks_last;    /* a team asks whether it ran the last iteration */
   uint32_t rounds;         /* split: teams for each place, if several */
   uint32_t uses_heap;      /* each team or thread may hold heap memory */
+  uint32_t refills;        /* an enum heddle_refill */
 
   /* Shared memory. */
   uint32_t table_bytes;    /* where threads leave their state for callees */
@@ -95,6 +103,7 @@ enum heddle_axis { OUTER, MIDDLE, INNER, AXES };
 /* How a loop's iterations are dealt out. */
 enum heddle_order {
   HEDDLE_CYCLIC,   /* neighbouring iterations to neighbouring threads */
+  HEDDLE_CLAIMED,  /* to whichever thread of a block is ready */
   HEDDLE_TILES,    /* along the axes of a 3-D grid */
   HEDDLE_COLUMNS,  /* likewise, on a grid that is known to cover the loop */
   HEDDLE_SCHEDULED /* as the schedule clauses say */

@@ -83,6 +83,8 @@ void open_device(struct device *device) {
   const struct backend *backend = device->backend;
   int seconds = settings()->spin_seconds;
   device->spin_seconds = seconds < 0 ? backend->spin_seconds : seconds;
+  size_t stack_bytes = settings()->stack_bytes;
+  device->stack_bytes = stack_bytes ? stack_bytes : HEDDLE_USUAL_STACK_BYTES;
   backend->open(device);
   device->stop = memset(backend->allocate_pinned(device, sizeof *device->stop),
                         0, sizeof *device->stop);

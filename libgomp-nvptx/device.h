@@ -12,6 +12,7 @@ struct device {
   int count;         /* of the program's devices */
   bool is_lost;      /* in the child of a fork */
   uint32_t spin_seconds;
+  size_t stack_bytes; /* what recursion may take in each thread */
   /* The back end's open fills in these three. */
   uint32_t multiprocessors;
   void *state;

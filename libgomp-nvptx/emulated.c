@@ -13,6 +13,7 @@ enum { NOMINAL_MEMORY_BYTES = 1 << 30 };
 static void open_emulator(struct device *device) {
   device->multiprocessors = EMULATOR_MULTIPROCESSORS;
   device->memory_bytes = NOMINAL_MEMORY_BYTES;
+  device->stack_bytes = emulator_widen_stacks(device->stack_bytes);
 }
 
 static void *load(struct device *device, const struct heddle_image *image) {

@@ -337,7 +337,7 @@ static int kernel_attribute(struct device *device, void *kernel, int name) {
 /* Always asks for the most, so that concurrent launches agree. */
 static void allow_shared_memory(struct device *device, void *kernel,
                                 uint32_t shared_bytes) {
-  if (shared_bytes <= PLAIN_SHARED_BYTES / 2)
+  if (shared_bytes <= PLAIN_SHARED_BYTES / 4)
     return;
   int name = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
   if (shared_bytes <= (uint32_t)kernel_attribute(device, kernel, name))
@@ -352,8 +352,9 @@ static void allow_shared_memory(struct device *device, void *kernel,
 static void reserve_stack(struct device *device,
                           const struct kernel_call *call) {
   size_t size = settings()->stack_bytes;
-  if (!size && call->variant->stack_bytes)
-    size = (size_t)call->variant->stack_bytes +
+  if (call->variant->stack_bytes)
+    size = device->stack_bytes + call->variant->stack_bytes -
+           HEDDLE_USUAL_STACK_BYTES +
            kernel_attribute(device, call->kernel,
                             CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
   int result =

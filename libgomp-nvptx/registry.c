@@ -275,6 +275,7 @@ static void introduce_device(struct device *device,
                                    .stop = device->stop,
                                    .spin_seconds = device->spin_seconds,
                                    .trace = settings()->trace,
+                                   .stack_bytes = device->stack_bytes,
                                    .cancellation = omp_get_cancellation(),
                                    .max_task_priority =
                                        omp_get_max_task_priority()};

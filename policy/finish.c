@@ -1,6 +1,8 @@
 /* From the kernels to optimised IR for one kind of device. */
 #include "policy/calls.h"
 #include "policy/checks/checks.h"
+#include "policy/divergence/divergence.h"
+#include "policy/divergence/overflow.h"
 #include "policy/passes.h"
 #include "policy/program.h"
 #include "policy/specialise.h"
@@ -13,8 +15,6 @@
 
 /* A library's name for a function that the device itself provides. */
 #define FOREIGN_PREFIX "heddle_host_"
-
-enum { UNBOUNDED_STACK_BYTES = 8192 };
 
 void write_module(const char *path) {
   char *message;
@@ -30,11 +30,24 @@ static void add_library(const char *path) {
     fail("cannot link %s", path);
 }
 
+void reserve_routine(const char *name) {
+  LLVMValueRef anchor = private_constant(library_function(name));
+  LLVMSetLinkage(anchor, LLVMExternalLinkage);
+  rename_value(anchor, text(RESERVED_PREFIX "%s", name));
+}
+
+void release_routine(const char *name) {
+  LLVMValueRef anchor =
+      LLVMGetNamedGlobal(ir.module, text(RESERVED_PREFIX "%s", name));
+  if (anchor)
+    LLVMDeleteGlobal(anchor);
+}
+
 static bool is_root(LLVMValueRef global) {
   return tag_of(global, KERNEL_TAG) ||
          tag_of(global, HEDDLE_VARIABLE_ATTRIBUTE) ||
          strcmp(name_of(global), HEDDLE_DEVICE_SYMBOL) == 0 ||
-         strcmp(name_of(global), COPY_ROUTINES) == 0;
+         starts_with(name_of(global), RESERVED_PREFIX);
 }
 
 /* Our own memcpy or sin must not catch the calls that LLVM makes by those
@@ -97,6 +110,7 @@ static void add_runtime(const char *path) {
   FOR_EACH (LLVMValueRef, function, functions)
     if (!LLVMIsDeclaration(function))
       map_add(&programs_own, function);
+  reserve_stack_routines();
   /* The linker takes only what is used. */
   LLVMValueRef anchor =
       private_constant(library_function("heddle_self_from_table"));
@@ -172,18 +186,13 @@ static void optimise(LLVMTargetMachineRef machine, const char *pipeline) {
   verify("applying the plans");
   run_passes(pipeline, machine);
   struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions)
+  FOR_EACH (LLVMValueRef, function, functions) {
     drop_idle_copies(function);
+    spare_idle_exchanges(function);
+  }
   run_passes("function(sroa)", machine);
-}
-
-static uint64_t frame_size(LLVMValueRef function) {
-  uint64_t bytes = 0;
-  struct list instructions = instructions_of(function);
-  FOR_EACH (LLVMValueRef, local, instructions)
-    if (LLVMIsAAllocaInst(local) && is_static_alloca(local))
-      bytes += alloca_bytes(local);
-  return bytes;
+  tabulate_switches();
+  flatten_recursion();
 }
 
 static void measure(struct heddle_variant *variant,
@@ -195,24 +204,11 @@ static void measure(struct heddle_variant *variant,
     return;
   /* A level of recursion that may post a loop takes more frames. */
   uint64_t bytes =
-      (uint64_t)UNBOUNDED_STACK_BYTES * (heddle_descends(plan) ? 2 : 1);
-  struct list functions = reachable_functions(kernel);
-  FOR_EACH (LLVMValueRef, function, functions)
-    bytes += frame_size(function);
+      HEDDLE_USUAL_STACK_BYTES +
+      size_stack_of(kernel,
+                    heddle_descends(plan) ? HEDDLE_USUAL_STACK_BYTES : 0);
   if (bytes > variant->stack_bytes)
     variant->stack_bytes = bytes < UINT32_MAX ? bytes : UINT32_MAX;
-}
-
-static void conclude(struct program *program, const char *path) {
-  survey_calls();
-  FOR_EACH (struct region *, region, program->regions)
-    for (uint32_t i = 0; i < region->menu.count; i++)
-      measure(&region->variants[i], &region->menu.plans[i]);
-  /* libgomp may copy to a variable that device code cannot change. */
-  FOR_EACH (struct heddle_variable *, variable, program->variables)
-    LLVMSetGlobalConstant(LLVMGetNamedGlobal(ir.module, variable->symbol),
-                          false);
-  write_module(path);
 }
 
 static struct list kernels_of_module(void) {
@@ -222,6 +218,31 @@ static struct list kernels_of_module(void) {
     if (tag_of(function, KERNEL_TAG))
       list_add(&kernels, function);
   return kernels;
+}
+
+static void size_stacks(struct program *program) {
+  guard_stacks();
+  struct map measured = {0};
+  FOR_EACH (struct region *, region, program->regions)
+    for (uint32_t i = 0; i < region->menu.count; i++) {
+      measure(&region->variants[i], &region->menu.plans[i]);
+      map_add(&measured,
+              LLVMGetNamedFunction(ir.module, region->variants[i].symbol));
+    }
+  /* A child kernel has the stack that was reserved for its parent. */
+  struct list kernels = kernels_of_module();
+  FOR_EACH (LLVMValueRef, kernel, kernels)
+    if (!map_get(&measured, kernel))
+      size_stack_of(kernel, has_descent() ? HEDDLE_USUAL_STACK_BYTES : 0);
+  inline_guards();
+}
+
+static void conclude(struct program *program, const char *path) {
+  /* libgomp may copy to a variable that device code cannot change. */
+  FOR_EACH (struct heddle_variable *, variable, program->variables)
+    LLVMSetGlobalConstant(LLVMGetNamedGlobal(ir.module, variable->symbol),
+                          false);
+  write_module(path);
 }
 
 static void add_libdevice(const char *path) {
@@ -250,6 +271,7 @@ void write_nvptx(struct program *program, const char *runtime,
   FOR_EACH (LLVMValueRef, kernel, kernels)
     LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
   reserve_copy_routines();
+  mark_mergeable_atomics();
   add_runtime(runtime);
   add_libdevice(libdevice);
   optimise(target_machine(LLVMGetTarget(ir.module), architecture),
@@ -257,6 +279,7 @@ void write_nvptx(struct program *program, const char *runtime,
   if (program->jit)
     keep_for_specialising(text("%s.bc", path));
   legalise();
+  size_stacks(program);
   conclude(program, path);
   LLVMDisposeModule(ir.module);
   ir.module = neutral;
@@ -322,6 +345,7 @@ void write_emulator(struct program *program, const char *runtime, bool debug,
            "globaldce,default<O1>");
   if (program->jit)
     keep_for_specialising(text("%s.bc", path));
+  size_stacks(program);
   declare_variables();
   if (is_checked())
     note_effects();

@@ -163,6 +163,10 @@ static void set_grid(struct choice *choice, uint64_t blocks) {
     most = smaller(most, larger(MOST_FAR_BYTES / plan->far_bytes /
                                     (geometry->block[0] / geometry->team_width),
                                 1));
+  /* The more iterations a thread has, the more its warp's lanes even out. */
+  if (plan->refills)
+    most = smaller(smaller(most, resident_blocks(choice)),
+                   divide_up(filling_threads(choice), geometry->block[0]));
   if (plan->uses_heap)
     most = smaller(most, divide_up(MOST_HEAP_USERS, geometry->block[0]));
   geometry->grid[0] = blocks ? smaller(blocks, most) : most;
@@ -180,7 +184,7 @@ static bool choose_tiles(struct choice *choice) {
   const struct heddle_plan *plan =
       &choice->menu->plans[choice->menu->count - 1];
   if (!plan->tiled || is_unknown(choice, FLAT_TRIPS) || plan->finish_bytes ||
-      plan->far_bytes || plan->uses_heap ||
+      plan->far_bytes || plan->uses_heap || plan->refills ||
       (plan->arrays_apart && !choice->sizes->arrays_are_apart) ||
       value_of(choice, FLAT_TRIPS) < filling_threads(choice))
     return false;

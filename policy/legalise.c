@@ -1,4 +1,6 @@
 /* What optimised IR may hold, but PTX forbids or LLVM's NVPTX does slowly. */
+#include "policy/divergence/divergence.h"
+#include "policy/divergence/graph.h"
 #include "policy/passes.h"
 #include "policy/sequential/sequential.h"
 #include "policy/variant.h"
@@ -32,11 +34,7 @@ static unsigned memory_of(LLVMValueRef pointer, struct map *seen) {
 }
 
 static LLVMValueRef build_is_on_stack(LLVMValueRef pointer) {
-  static const char name[] = "llvm.nvvm.isspacep.local";
-  return build_call(
-      LLVMGetIntrinsicDeclaration(
-          ir.module, LLVMLookupIntrinsicID(name, sizeof name - 1), NULL, 0),
-      &pointer, 1);
+  return build_intrinsic("llvm.nvvm.isspacep.local", NULL, &pointer, 1);
 }
 
 /* No other thread can reach a thread's stack, so plain accesses will do. */
@@ -185,14 +183,12 @@ static void hide_stored_reals(LLVMValueRef function) {
   }
 }
 
+static const char *const routines[] = {"heddle_memcpy", "heddle_memmove",
+                                       "heddle_memset"};
+
 void reserve_copy_routines(void) {
-  LLVMValueRef routines[] = {library_function("heddle_memcpy"),
-                             library_function("heddle_memmove"),
-                             library_function("heddle_memset")};
-  LLVMValueRef table =
-      private_constant(LLVMConstArray2(ir.pointer, routines, LENGTH(routines)));
-  LLVMSetLinkage(table, LLVMExternalLinkage);
-  rename_value(table, COPY_ROUTINES);
+  for (size_t i = 0; i < LENGTH(routines); i++)
+    reserve_routine(routines[i]);
 }
 
 void legalise(void) {
@@ -201,11 +197,13 @@ void legalise(void) {
   struct list functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions) {
     legalise_atomics(function);
+    merge_atomics(function);
     widen_copies(function);
     avoid_stack_saves(function);
     hide_stored_reals(function);
   }
-  LLVMDeleteGlobal(LLVMGetNamedGlobal(ir.module, COPY_ROUTINES));
+  for (size_t i = 0; i < LENGTH(routines); i++)
+    release_routine(routines[i]);
   run_passes("always-inline,globaldce,function(mem2reg)", NULL);
   verify("legalising");
 }

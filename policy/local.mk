@@ -78,6 +78,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/variant.h \
   policy/window-needs.h \
   policy/windows.h
+include policy/divergence/local.mk
 lib_heddle_heddle_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 lib_heddle_heddle_lower_LDADD = support/libsupport.a $(LLVM_LIBS)
 

@@ -1,4 +1,5 @@
 /* Binds loop markers to the runtime's walks. */
+#include "policy/divergence/divergence.h"
 #include "policy/variant.h"
 
 /* A chunk is always long, and its kernel has few threads with many registers.
@@ -32,11 +33,21 @@ static bool is_outer(const struct variant *variant, const struct scope *scope,
           scope->regions == 1 && loop->levels & HEDDLE_THREADS);
 }
 
+/* No count is negative, so one that fits in 33 signed bits fits in 32. */
+static bool is_narrow(const struct marked_loop *loop) {
+  for (unsigned d = outer_dimensions(loop->depth); d < loop->depth; d++)
+    if (signed_bits(count_of(loop, d)) > 33)
+      return false;
+  return true;
+}
+
 static enum heddle_order order_of(const struct variant *variant,
                                   const struct scope *scope,
                                   const struct marked_loop *loop) {
   if (obeys_schedule(variant, loop))
     return HEDDLE_SCHEDULED;
+  if (variant && can_claim(variant, loop) && is_narrow(loop))
+    return HEDDLE_CLAIMED;
   if (!variant || !variant->plan->tiled || !is_outer(variant, scope, loop))
     return HEDDLE_CYCLIC;
   return variant->plan->columns ? HEDDLE_COLUMNS : HEDDLE_TILES;
@@ -99,14 +110,6 @@ static LLVMValueRef build_index(const struct marked_loop *loop,
   return index;
 }
 
-/* No count is negative, so one that fits in 33 signed bits fits in 32. */
-static bool is_narrow(const struct marked_loop *loop) {
-  for (unsigned d = outer_dimensions(loop->depth); d < loop->depth; d++)
-    if (signed_bits(count_of(loop, d)) > 33)
-      return false;
-  return true;
-}
-
 static void build_begin(struct variant *variant, struct scope *scope,
                         const struct marked_loop *loop, LLVMValueRef walk,
                         unsigned coarsen) {
@@ -124,6 +127,9 @@ static void build_begin(struct variant *variant, struct scope *scope,
          LLVMGetOperand(loop->declare, LOOP_SCHEDULE),
          LLVMGetOperand(loop->declare, LOOP_CHUNK),
          LLVMGetOperand(loop->declare, LOOP_TEAM_CHUNK));
+  else if (order == HEDDLE_CLAIMED)
+    CALL("heddle_walk_claim", walk,
+         build_team_variable(variant, sizeof(uint32_t), sizeof(uint32_t)));
   else if (order == HEDDLE_COLUMNS)
     CALL("heddle_walk_column", walk);
   else if (order == HEDDLE_TILES)
@@ -140,10 +146,11 @@ static void build_begin(struct variant *variant, struct scope *scope,
 /* Inlining every order's code, only to drop it, would slow the build. */
 static LLVMValueRef build_next(enum heddle_order order, LLVMValueRef walk,
                                LLVMValueRef phase) {
-  return order == HEDDLE_COLUMNS  ? CALL("heddle_column_next", walk)
-         : order == HEDDLE_TILES  ? CALL("heddle_tiles_next", walk, phase)
-         : order == HEDDLE_CYCLIC ? CALL("heddle_cyclic_next", walk, phase)
-                                  : CALL("heddle_walk_next", walk, phase);
+  return order == HEDDLE_COLUMNS   ? CALL("heddle_column_next", walk)
+         : order == HEDDLE_CLAIMED ? CALL("heddle_claimed_next", walk)
+         : order == HEDDLE_TILES   ? CALL("heddle_tiles_next", walk, phase)
+         : order == HEDDLE_CYCLIC  ? CALL("heddle_cyclic_next", walk, phase)
+                                   : CALL("heddle_walk_next", walk, phase);
 }
 
 static void bind_loop(struct variant *variant, struct scope *scope,

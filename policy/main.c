@@ -2,6 +2,7 @@
 #include "policy/analyse.h"
 #include "policy/checks/checks.h"
 #include "policy/decide.h"
+#include "policy/divergence/divergence.h"
 #include "policy/passes.h"
 #include "policy/program.h"
 #include "policy/remarks.h"
@@ -90,7 +91,10 @@ static void lower_region(struct program *program, LLVMValueRef function,
                             .file = file_of(function),
                             .line = LLVMGetDebugLocLine(function)};
   region->may_poll = may_poll(function);
+  choose_recursion(function, options);
+  make_selects(function, options->select_limit);
   struct scope *root = read_scopes(function);
+  enum heddle_refill refills = plan_refills(root, options);
   struct nest *nest = analyse(root);
   region->study = study_plain_loops(root, nest, options);
   struct decision decision =
@@ -110,12 +114,14 @@ static void lower_region(struct program *program, LLVMValueRef function,
     struct heddle_variant *variant = &region->variants[i];
     variant->scheme = scheme_name(plan->scheme);
     variant->symbol = kernel_name(region, program->regions.count, i);
+    plan->refills = plan->scheme == HEDDLE_FLAT ? refills : HEDDLE_NO_REFILL;
     /* A kernel with a queue has no registers to spare for a mere table. */
     plan->has_no_windows =
         heddle_has_queue(plan) && !has_tally(&region->windows);
     LLVMValueRef mark = prepare_windows(&region->windows, plan);
     LLVMValueRef kernel =
         apply_plan(function, nest, plan, options->coarsen, variant->symbol);
+    allow_rings(kernel, plan);
     apply_windows(&region->windows, &region->inputs, plan, kernel, mark);
   }
   LLVMDeleteFunction(function);

@@ -19,6 +19,8 @@ void read_option(struct options *options, const char *flag) {
   const char *scheme = value_of(flag, "-fheddle-scheme=");
   const char *width = value_of(flag, "-fheddle-width=");
   const char *coarsen = value_of(flag, "-fheddle-coarsen=");
+  const char *recursion = value_of(flag, "-fheddle-recursion=");
+  const char *select_limit = value_of(flag, "-fheddle-select-limit=");
   if (scheme) {
     options->forces_scheme = false;
     for (int i = HEDDLE_SERIAL; i < HEDDLE_SCHEMES; i++)
@@ -31,6 +33,13 @@ void read_option(struct options *options, const char *flag) {
     options->width = strtoul(width, NULL, 10);
   if (coarsen)
     options->coarsen = strtoul(coarsen, NULL, 10);
+  if (recursion)
+    options->recursion = strcmp(recursion, "native") == 0 ? NATIVE_RECURSION
+                         : strcmp(recursion, "explicit") == 0
+                             ? EXPLICIT_RECURSION
+                             : AUTOMATIC_RECURSION;
+  if (select_limit)
+    options->select_limit = strtoul(select_limit, NULL, 10);
   options->remarks |= value_of(flag, "-fopt-info") != NULL;
   options->jit |= strcmp(flag, "-fheddle-jit") == 0;
   options->debug |= strcmp(flag, "-g") == 0;

@@ -6,12 +6,16 @@
 
 #include <stdbool.h>
 
+enum recursion { AUTOMATIC_RECURSION, NATIVE_RECURSION, EXPLICIT_RECURSION };
+
 /* Zeros leave everything to the policy. */
 struct options {
   bool forces_scheme;
   enum heddle_scheme scheme;
   uint32_t width;
   uint32_t coarsen;
+  enum recursion recursion;
+  uint32_t select_limit;
   bool remarks;
   bool debug;
   bool jit;

@@ -50,9 +50,13 @@ bool is_missing(
 const char *users_name(LLVMValueRef global);
 const char *construct_of(LLVMValueRef unsupported);
 
-/* Adds a variable of this name, which keeps for legalise the runtime's
-   functions that it may need. */
-#define COPY_ROUTINES "heddle_copy_routines"
+/* Keeps a function of the runtime, which a later step may call, until it is
+   released. A variable whose name has the prefix points to it. */
+#define RESERVED_PREFIX "heddle_reserved_"
+void reserve_routine(const char *name);
+void release_routine(const char *name);
+
+/* Those that legalise may need. */
 void reserve_copy_routines(void);
 
 /* Needs: optimised IR for NVPTX. Gives: no atomic that can touch a stack, and

@@ -2,6 +2,7 @@
 
 #include "image.h"
 #include "policy/checks/checks.h"
+#include "policy/divergence/overflow.h"
 #include "policy/passes.h"
 #include "policy/program.h"
 
@@ -25,7 +26,7 @@ static bool must_be_shared(LLVMValueRef global) {
   if (!LLVMIsAGlobalVariable(global) || LLVMIsDeclaration(global) ||
       space_of(global) > GLOBAL_SPACE ||
       starts_with(name_of(global), "llvm.") ||
-      strcmp(name_of(global), COPY_ROUTINES) == 0)
+      starts_with(name_of(global), RESERVED_PREFIX))
     return false;
   return !LLVMIsGlobalConstant(global) ||
          LLVMGetUnnamedAddress(global) != LLVMGlobalUnnamedAddr ||
@@ -63,18 +64,14 @@ static LLVMValueRef read_kernel(const char *path, const char *name) {
   if (!kernel)
     fail("the image keeps no kernel '%s'", name);
   LLVMAddFunction(ir.module, name, LLVMGlobalGetValueType(kernel));
-  LLVMValueRef routines = LLVMGetNamedGlobal(ir.library, COPY_ROUTINES);
-  if (routines)
-    LLVMAddGlobal(ir.module, LLVMGlobalGetValueType(routines), COPY_ROUTINES);
+  struct list globals = globals_of(ir.library);
+  FOR_EACH (LLVMValueRef, global, globals)
+    if (starts_with(name_of(global), RESERVED_PREFIX))
+      LLVMAddGlobal(ir.module, ir.pointer, name_of(global));
   if (!link_needed(ir.module, ir.library))
     fail("cannot read the kernel '%s'", name);
   ir.library = ir.module;
   return LLVMGetNamedFunction(ir.module, name);
-}
-
-static bool is_in_copy_routines(LLVMValueRef user) {
-  LLVMValueRef routines = LLVMGetNamedGlobal(ir.module, COPY_ROUTINES);
-  return routines && user == LLVMGetInitializer(routines);
 }
 
 /* A function's address means something in one module only. */
@@ -83,7 +80,8 @@ static bool uses_function_pointers(void) {
   FOR_EACH (LLVMValueRef, function, functions) {
     struct list users = users_of(function);
     FOR_EACH (LLVMValueRef, user, users)
-      if (callee_of(user) != function && !is_in_copy_routines(user))
+      if (callee_of(user) != function &&
+          !starts_with(name_of(user), RESERVED_PREFIX))
         return true;
     struct list instructions = instructions_of(function);
     FOR_EACH (LLVMValueRef, call, instructions)
@@ -203,7 +201,10 @@ void specialise(char **arguments) {
              target_machine(LLVMGetTarget(ir.module), is_nvptx ? target : ""));
   if (is_nvptx)
     legalise();
-  else
+  guard_stacks();
+  size_stack_of(kernel, 0);
+  inline_guards();
+  if (!is_nvptx)
     guard_addresses();
   write_module(text("%s/%s.ll", folder, is_nvptx ? "nvptx" : "emulator"));
 }

@@ -1,5 +1,6 @@
 # The device runtime, as one bitcode library for each kind of device.
 RUNTIME_LIBRARY = \
+  runtime/stack.c \
   runtime/stop.c \
   runtime/c/assert.c \
   runtime/c/atomic.c \
@@ -33,8 +34,10 @@ RUNTIME_LIBRARY = \
   runtime/fortran/special.c \
   runtime/fortran/strings.c \
   runtime/fortran/write.c
-RUNTIME_NVPTX = runtime/port/nvptx.c runtime/port/nvptx-math.c
-RUNTIME_EMULATOR = runtime/port/emulator.c runtime/port/emulator-math.c
+RUNTIME_NVPTX = runtime/port/nvptx.c runtime/port/nvptx-math.c \
+  runtime/port/nvptx-stack.c
+RUNTIME_EMULATOR = runtime/port/emulator.c runtime/port/emulator-math.c \
+  runtime/port/emulator-stack.c
 RUNTIME_FILES = $(RUNTIME_LIBRARY)
 include runtime/team/local.mk
 include runtime/openmp/local.mk

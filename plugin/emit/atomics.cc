@@ -3,6 +3,8 @@
    LLVM's NVPTX back end drops the order of an atomicrmw. */
 #include "plugin/emit/internal.h"
 
+#include "markers.h"
+
 namespace emit {
 
 #define DEVICE_SCOPE " syncscope(\"device\") "
@@ -71,8 +73,11 @@ static value operand(const atomic_call &atomic, unsigned number) {
 static value update(const atomic_call &atomic, const string &opcode,
                     const value &change) {
   fence_before(atomic.order);
-  string old = compute("atomicrmw ", opcode, " ptr ", atomic.pointer, ", ",
-                       change, RELAXED, alignment(atomic));
+  bool may_regroup = is_device_real(atomic.type) && flag_associative_math;
+  string old =
+      compute("atomicrmw ", opcode, " ptr ", atomic.pointer, ", ", change,
+              RELAXED, alignment(atomic),
+              may_regroup ? ", !" HEDDLE_ASSOCIATIVE_METADATA " !{}" : "");
   fence_after(atomic.order);
   return {atomic.type, old};
 }

@@ -2,6 +2,7 @@
 RUNTIME_TEAM = \
   runtime/team/arena.c \
   runtime/team/busy-wait.c \
+  runtime/team/claims.c \
   runtime/team/descend.c \
   runtime/team/finish.c \
   runtime/team/group.c \

@@ -34,8 +34,9 @@ struct walk {
   uint64_t batch;    /* where the current one starts */
   uint64_t position; /* of the next iteration, or batch */
   uint64_t end;
-  uint64_t stride; /* within a batch */
-  uint64_t jump;   /* from the end of one batch to the next */
+  uint64_t stride;  /* within a batch */
+  uint64_t jump;    /* from the end of one batch to the next */
+  uint32_t *claims; /* HEDDLE_CLAIMED: how many the block's threads have made */
 
   /* Under a schedule: the team's chunks, and the thread's within each. */
   struct chunks team, thread;
@@ -54,6 +55,7 @@ void heddle_walk_range(struct walk *walk, uint64_t start, uint64_t end,
                        uint64_t rank, uint64_t stride);
 
 void heddle_walk_cyclic(struct walk *walk, uint32_t levels);
+int32_t heddle_cyclic_next(struct walk *walk, uint32_t phase);
 int32_t heddle_scheduled_next(struct walk *walk);
 
 /* A GPU needs two registers and two instructions for 64 bits. */

@@ -1,0 +1,212 @@
+#include "policy/divergence/graph.h"
+#include "policy/sequential/plain.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+bool set_add(struct set *set, const void *item) {
+  if (!map_add(&set->members, item))
+    return false;
+  list_add(&set->list, item);
+  return true;
+}
+
+bool set_has(const struct set *set, const void *item) {
+  return map_get(&set->members, item);
+}
+
+struct list contents_of(LLVMBasicBlockRef block) {
+  struct list blocks = {0};
+  list_add(&blocks, block);
+  return instructions_in(&blocks);
+}
+
+struct list successors_of(LLVMBasicBlockRef block) {
+  struct set successors = {0};
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+    set_add(&successors, LLVMGetSuccessor(branch, i));
+  return successors.list;
+}
+
+struct list predecessors_of(LLVMBasicBlockRef block) {
+  struct list predecessors = {0};
+  struct list branches = users_of(LLVMBasicBlockAsValue(block));
+  FOR_EACH (LLVMValueRef, branch, branches)
+    if (LLVMIsATerminatorInst(branch))
+      list_add(&predecessors, LLVMGetInstructionParent(branch));
+  return predecessors;
+}
+
+LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
+  unsigned index = 0;
+  while (LLVMGetIncomingBlock(phi, index) != block)
+    index++;
+  return LLVMGetIncomingValue(phi, index);
+}
+
+void redirect_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef old,
+                   LLVMBasicBlockRef to) {
+  replace_operand(LLVMGetBasicBlockTerminator(from), LLVMBasicBlockAsValue(old),
+                  LLVMBasicBlockAsValue(to));
+}
+
+void bypass_branch(LLVMValueRef branch, LLVMBasicBlockRef join,
+                   LLVMValueRef *values) {
+  LLVMBasicBlockRef bypass = start_block(function_of(branch));
+  LLVMBuildBr(ir.builder, join);
+  struct list phis = phis_of(join);
+  FOR_EACH (LLVMValueRef, phi, phis)
+    add_incoming(phi, values[phi_index], bypass);
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
+  split_before(branch);
+  LLVMSetSuccessor(LLVMGetBasicBlockTerminator(block), 0, bypass);
+}
+
+typedef struct list neighbours(void *node);
+
+/* What one step or more lead to from START, staying WITHIN a set if given. */
+static struct set closure(void *start, neighbours *step,
+                          const struct set *within) {
+  struct set reached = {0};
+  struct list pending = step(start);
+  FOR_EACH (void *, node, pending) {
+    if ((within && !set_has(within, node)) || !set_add(&reached, node))
+      continue;
+    struct list next = step(node);
+    FOR_EACH (void *, neighbour, next)
+      list_add(&pending, neighbour);
+  }
+  return reached;
+}
+
+static struct set component(void *node, neighbours *forward,
+                            neighbours *backward) {
+  struct set later = closure(node, forward, NULL);
+  return set_has(&later, node) ? closure(node, backward, &later)
+                               : (struct set){0};
+}
+
+static struct list next_blocks(void *block) { return successors_of(block); }
+static struct list last_blocks(void *block) { return predecessors_of(block); }
+
+struct set cycles_through(LLVMBasicBlockRef block) {
+  return component(block, next_blocks, last_blocks);
+}
+
+static struct list callees_of(void *function) {
+  struct list callees = {0};
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, call, instructions)
+    if (callee_of(call))
+      list_add(&callees, callee_of(call));
+  return callees;
+}
+
+static struct list callers_of(void *function) {
+  struct list callers = {0};
+  struct list users = users_of(function);
+  FOR_EACH (LLVMValueRef, call, users)
+    if (callee_of(call) == function)
+      list_add(&callers, function_of(call));
+  return callers;
+}
+
+struct set group_of(LLVMValueRef function) {
+  return component(function, callees_of, callers_of);
+}
+
+struct list calls_into(const struct set *group, LLVMValueRef function) {
+  struct list calls = {0};
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, call, instructions)
+    if (callee_of(call) && set_has(group, callee_of(call)))
+      list_add(&calls, call);
+  return calls;
+}
+
+bool branches(const struct set *group) {
+  FOR_EACH (LLVMValueRef, member, group->list) {
+    struct list calls = calls_into(group, member);
+    if (calls.count > 1 ||
+        on_cycle(LLVMGetInstructionParent(calls.items[0]), NULL))
+      return true;
+  }
+  return false;
+}
+
+static bool is_listed(const struct list *list, const void *wanted) {
+  FOR_EACH (void *, item, *list)
+    if (item == wanted)
+      return true;
+  return false;
+}
+
+bool leads_to(LLVMValueRef instruction, const struct list *calls,
+              const struct list *stops) {
+  struct set starts = {0};
+  set_add(&starts, instruction);
+  FOR_EACH (LLVMValueRef, start, starts.list) {
+    LLVMValueRef next = start;
+    for (; next && !is_listed(stops, next); next = LLVMGetNextInstruction(next))
+      if (is_listed(calls, next))
+        return true;
+    if (next)
+      continue;
+    struct list successors = successors_of(LLVMGetInstructionParent(start));
+    FOR_EACH (LLVMBasicBlockRef, successor, successors)
+      set_add(&starts, LLVMGetFirstInstruction(successor));
+  }
+  return false;
+}
+
+LLVMBasicBlockRef start_block(LLVMValueRef function) {
+  LLVMBasicBlockRef block = new_block(function);
+  LLVMMetadataRef scope = LLVMGetSubprogram(function);
+  build_in(block);
+  LLVMSetCurrentDebugLocation2(
+      ir.builder,
+      scope ? LLVMDIBuilderCreateDebugLocation(ir.context, 0, 0, scope, NULL)
+            : NULL);
+  return block;
+}
+
+void reopen(LLVMBasicBlockRef block) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  build_before(branch);
+  build_in(block);
+  replace_instruction(branch, NULL);
+}
+
+LLVMValueRef load_slot(LLVMValueRef slot) {
+  return LLVMBuildLoad2(ir.builder, LLVMGetAllocatedType(slot), slot, "");
+}
+
+void store_slot(LLVMValueRef slot, LLVMValueRef value) {
+  LLVMBuildStore(ir.builder, value, slot);
+}
+
+LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
+                             LLVMValueRef *arguments, unsigned count) {
+  return build_call(LLVMGetIntrinsicDeclaration(
+                        ir.module, LLVMLookupIntrinsicID(name, strlen(name)),
+                        &overload, overload != NULL),
+                    arguments, count);
+}
+
+void set_call_flag(LLVMValueRef call, const char *attribute) {
+  unsigned kind = LLVMGetEnumAttributeKindForName(attribute, strlen(attribute));
+  LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                           LLVMCreateEnumAttribute(ir.context, kind, 0));
+}
+
+void set_call_tag(LLVMValueRef call, const char *key) {
+  LLVMAddCallSiteAttribute(
+      call, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(ir.context, key, strlen(key), "", 0));
+}
+
+bool has_call_tag(LLVMValueRef call, const char *key) {
+  return LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, key,
+                                        strlen(key));
+}

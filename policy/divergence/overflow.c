@@ -1,0 +1,131 @@
+/* A kernel that can need an unbounded stack notes at its start where the stack
+   must end. Its checks come before the calls that could pass that, so room for
+   one more call of every function must lie beyond. */
+#include "policy/divergence/overflow.h"
+#include "policy/calls.h"
+#include "policy/divergence/graph.h"
+#include "policy/passes.h"
+
+#include <string.h>
+
+#define PLACE_TAG "heddle-place"
+#define START "heddle_stack_start"
+#define CHECK "heddle_stack_check"
+
+/* For the registers that ptxas saves and spills, and for the message. */
+enum { UNSEEN_FRAME_BYTES = 512 };
+
+bool has_dynamic_alloca(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, local, instructions)
+    if (LLVMIsAAllocaInst(local) && !is_static_alloca(local))
+      return true;
+  return false;
+}
+
+uint64_t frame_size(LLVMValueRef function) {
+  uint64_t bytes = 0;
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, local, instructions)
+    if (LLVMIsAAllocaInst(local) && is_static_alloca(local))
+      bytes += alloca_bytes(local);
+  return bytes;
+}
+
+void note_place(LLVMValueRef function) {
+  if (!LLVMIsDeclaration(function))
+    set_tag(function, PLACE_TAG,
+            text("'%s' (%s:%u)", source_name(function), file_of(function),
+                 LLVMGetDebugLocLine(function)));
+}
+
+void copy_place(LLVMValueRef to, LLVMValueRef from) {
+  if (tag_of(from, PLACE_TAG))
+    set_tag(to, PLACE_TAG, tag_of(from, PLACE_TAG));
+}
+
+void reserve_stack_routines(void) {
+  survey_calls();
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (facts_of_function(function) & (RECURSES | GROWS_STACK)) {
+      reserve_routine(START);
+      reserve_routine(CHECK);
+      return;
+    }
+}
+
+/* ptxas gets an alloca wrong after a stacksave; see legalise.c. */
+static LLVMValueRef build_stack_pointer(LLVMValueRef function) {
+  if (has_dynamic_alloca(function))
+    return new_local(ir.i8);
+  return build_intrinsic("llvm.stacksave", ir.pointer, NULL, 0);
+}
+
+static void build_check(LLVMValueRef pointer, const char *culprit) {
+  CALL(CHECK, pointer,
+       private_constant(LLVMConstStringInContext2(ir.context, culprit,
+                                                  strlen(culprit), false)));
+}
+
+static bool is_recursive(LLVMValueRef function, struct map *answers) {
+  if (!map_get(answers, function))
+    map_put(answers, function, int32(calls_itself(function)));
+  return !is_zero(map_get(answers, function));
+}
+
+static void guard_function(LLVMValueRef function, struct map *answers) {
+  const char *place = tag_of(function, PLACE_TAG);
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, instruction, instructions) {
+    LLVMValueRef callee = callee_of(instruction);
+    if (LLVMIsAAllocaInst(instruction) && !is_static_alloca(instruction)) {
+      build_after(instruction);
+      build_check(instruction, text("a variable-length array%s%s",
+                                    place ? " of " : "", place ? place : ""));
+    } else if (facts_of(instruction) & RECURSES &&
+               is_recursive(function, answers) &&
+               (!callee || is_recursive(callee, answers))) {
+      build_before(instruction);
+      build_check(build_stack_pointer(function),
+                  place ? place : "a recursive call");
+    }
+  }
+}
+
+void guard_stacks(void) {
+  /* Or they would seem to be called through pointers. */
+  release_routine(START);
+  release_routine(CHECK);
+  survey_calls();
+  if (!LLVMGetNamedFunction(ir.module, CHECK))
+    return;
+  struct map answers = {0};
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (facts_of_function(function) & (RECURSES | GROWS_STACK))
+      guard_function(function, &answers);
+  survey_calls();
+}
+
+uint64_t size_stack_of(LLVMValueRef kernel, uint64_t extra_bytes) {
+  uint64_t frames = 0;
+  bool is_checked = false;
+  struct list functions = reachable_functions(kernel);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    frames += frame_size(function);
+    is_checked |= strcmp(name_of(function), CHECK) == 0;
+  }
+  extra_bytes += frames;
+  if (!is_checked)
+    return extra_bytes;
+  uint64_t beyond = frames - frame_size(kernel) + UNSEEN_FRAME_BYTES;
+  build_at_entry(kernel);
+  CALL(START, build_stack_pointer(kernel), int64(extra_bytes));
+  return extra_bytes + beyond;
+}
+
+void inline_guards(void) {
+  if (LLVMGetNamedFunction(ir.module, CHECK))
+    run_passes("always-inline,globaldce", NULL);
+}

@@ -1,0 +1,2 @@
+// FLAGS: -fheddle-select-limit=64
+#include "parts/choices.h"
