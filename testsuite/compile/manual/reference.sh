@@ -15,11 +15,15 @@ while read -r name; do
   grep -qE -e "^ +(heddle |.*, )?$name\\b" page || fail "docs/reference.md lacks $name"
 done <names
 
+anchors_of() {
+  sed -nE '/^#+ /{ s/^#+ //; s/[^-_ [:alnum:]]//g; s/ /-/g; s/.*/\L&/p; }' "$1"
+}
+
 for page in "$TOP"/README.md "$TOP"/docs/*.md; do
   while IFS='#' read -r file heading; do
     target=${page%/*}/${file:-${page##*/}}
     [[ -e $target ]] || fail "$page links to $file"
-    [[ ! $heading ]] || grep -qiE "^#+ \`?${heading//-/.+}" "$target" ||
+    [[ ! $heading ]] || grep -qxF -e "$heading" <(anchors_of "$target") ||
       fail "$page links to $file#$heading"
   done < <(grep -oP '\]\(\K[\w./#-]+(?=\))' "$page")
 done
