@@ -176,6 +176,14 @@ static uint32_t threads_asked_for(const struct nest *nest) {
   return threads > MOST_THREADS ? MOST_THREADS : threads;
 }
 
+static void repeat_for_arrays_apart(struct menu *menu) {
+  for (uint32_t i = 0; i < menu->count; i++) {
+    menu->plans[menu->count + i] = menu->plans[i];
+    menu->plans[menu->count + i].arrays_apart = true;
+  }
+  menu->count *= 2;
+}
+
 /* Teams of just the threads that the program asks for. */
 static void plan_exact(const struct context *context,
                        enum heddle_scheme scheme) {
@@ -204,6 +212,8 @@ static void plan_exact(const struct context *context,
     add_plan(context, scheme, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
     add_plan(context, scheme, HEDDLE_SPAN_BLOCK, MOST_THREADS);
   }
+  if (nest->plain.gains_apart)
+    repeat_for_arrays_apart(&decision->menu);
 }
 
 /* A later flat plan, which the launch may pass over. */

@@ -431,6 +431,11 @@ static void choose_exact(struct choice *choice) {
                                                   : exact_threads(choice);
   if (threads > choice->plan->most_threads)
     choice->plan++;
+  /* The menu's second half repeats the first. */
+  const struct menu *menu = choice->menu;
+  if (menu->plans[menu->count - 1].arrays_apart &&
+      choice->sizes->arrays_are_apart)
+    choice->plan += menu->count / 2;
   place_teams(choice, threads);
 }
 

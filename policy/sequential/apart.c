@@ -68,18 +68,17 @@ static struct arrays list_arrays(const struct survey *survey) {
   return arrays;
 }
 
-/* Whether, within one iteration, a load can follow a store to another array. */
+/* Whether, within BLOCKS, a load can follow a store to another array. */
 static bool has_waiting_load(const struct survey *survey,
-                             const struct marked_loop *loop) {
+                             const struct list *blocks) {
   struct map accesses = {0};
   FOR_EACH (struct access *, access, survey->accesses)
-    if (access->object >= 0 && address_of(access->instruction) &&
-        loop_contains(loop, access->instruction))
+    if (access->object >= 0 && address_of(access->instruction))
       map_put(&accesses, access->instruction, access);
   /* For each block, a mask of the slots, modulo 64, that may be written. */
   struct map written = {0};
   struct list work = {0};
-  FOR_EACH (LLVMBasicBlockRef, block, loop->body) {
+  FOR_EACH (LLVMBasicBlockRef, block, *blocks) {
     map_put(&written, block, NEW(uint64_t));
     list_add(&work, block);
   }
@@ -105,11 +104,11 @@ static bool has_waiting_load(const struct survey *survey,
   return false;
 }
 
-struct arrays tag_arrays(struct scope *root, struct scope *body) {
+struct arrays tag_arrays(struct scope *root, struct scope *body,
+                         const struct list *blocks) {
   struct survey survey = survey_of(root, true);
   struct arrays arrays = {0};
-  if (knows_writes(&survey) &&
-      has_waiting_load(&survey, only_worksharing_loop(body)))
+  if (knows_writes(&survey) && has_waiting_load(&survey, blocks))
     arrays = list_arrays(&survey);
   LLVMValueRef tags[MOST_ARRAYS + 1] = {0};
   for (unsigned i = 0; i < arrays.count; i++)

@@ -31,7 +31,8 @@ void spread_loops(struct variant *variant);
 
 /* Tags BODY's accesses with their arrays. The count is 0 unless knowing that
    those are apart would free a load from a store before it. */
-struct arrays tag_arrays(struct scope *root, struct scope *body);
+struct arrays tag_arrays(struct scope *root, struct scope *body,
+                         const struct list *blocks);
 
 /* Turns the tags into facts, which LLVM and are_apart use. */
 void assume_apart(LLVMValueRef function);

@@ -7,15 +7,19 @@
 /* Instructions. More kernels of a larger body would take too long to build. */
 enum { LARGEST_BODY = 2000 };
 
-/* That of a region which is one flat loop, whose threads are anonymous. */
-static struct scope *flat_body(struct scope *root, const struct nest *nest) {
-  if (nest->region_count != 1 || nest->sees_threads || nest->hides_state ||
-      !(nest->has_teams ? nest->is_combined : !nest->spread_refusal))
+/* The nest's one parallel region, if it is worth more kernels. */
+static struct scope *only_body(struct scope *root, const struct nest *nest) {
+  if (nest->region_count != 1 || nest->hides_state)
     return NULL;
   struct scope *body = root->children.items[0];
-  bool suits = only_worksharing_loop(body)->header && !body->children.count &&
+  bool suits = !body->children.count &&
                instructions_of(body->function).count <= LARGEST_BODY;
   return suits ? body : NULL;
+}
+
+static bool is_flat_loop(const struct scope *body, const struct nest *nest) {
+  return (nest->has_teams ? nest->is_combined : !nest->spread_refusal) &&
+         only_worksharing_loop(body)->header;
 }
 
 static bool has_plain_loop(const struct scope *body) {
@@ -45,12 +49,15 @@ struct study study_plain_loops(struct scope *root, struct nest *nest,
   struct list scopes = all_scopes(root);
   FOR_EACH (struct scope *, scope, scopes)
     unroll_loops_with_roots(scope->function);
-  struct scope *body = flat_body(root, nest);
-  if (!body)
+  struct scope *body = only_body(root, nest);
+  if (!body || !(nest->sees_threads || is_flat_loop(body, nest)))
     return study;
-  study.arrays = tag_arrays(root, body);
+  /* What one thread does, if the program deals out the work itself. */
+  struct list blocks = nest->sees_threads ? blocks_of(body->function)
+                                          : only_worksharing_loop(body)->body;
+  study.arrays = tag_arrays(root, body, &blocks);
   nest->plain.gains_apart = study.arrays.count > 0;
-  if (!has_plain_loop(body))
+  if (nest->sees_threads || !has_plain_loop(body))
     return study;
   study.scope = clone_scope(body);
   assume_apart(study.scope->function);
