@@ -23,7 +23,7 @@ int main(int count, char **arguments) {
   return 3;
 }
 END
-heddle-gcc -g -fopenmp -foffload=nvptx,emulator -foffload-options=-march=sm_90 \
+heddle-gcc -O2 -g -fopenmp -foffload=nvptx,emulator -foffload-options=-march=sm_90 \
   "$source" -o steps
 export HEDDLE_DEVICE=emulator
 
