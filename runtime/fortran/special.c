@@ -6,7 +6,7 @@
    keeps the multiples of 30 exact. */
 static double sine_in_degrees(double degrees, int quarters) {
   if (!__builtin_isfinite(degrees))
-    return degrees - degrees;
+    return __builtin_nan("");
   double turn = fmod(degrees, 360);
   double nearest = rint(turn / 90);
   double rest = turn - 90 * nearest;
