@@ -129,7 +129,7 @@ bool branches(const struct set *group) {
   FOR_EACH (LLVMValueRef, member, group->list) {
     struct list calls = calls_into(group, member);
     if (calls.count > 1 ||
-        on_cycle(LLVMGetInstructionParent(calls.items[0]), NULL))
+        on_cycle(LLVMGetInstructionParent(list_at(&calls, 0)), NULL))
       return true;
   }
   return false;

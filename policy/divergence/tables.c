@@ -119,7 +119,7 @@ static LLVMValueRef build_from_tables(const struct choice *choice,
         numbers[way] = LLVMConstInt(ir.i8, variable_index, false);
   }
   LLVMValueRef result = has_constant ? build_lookup(choice, constants, index)
-                                     : variables.items[0];
+                                     : list_at(&variables, 0);
   if (variables.count + has_constant == 1)
     return result;
   LLVMValueRef number = build_lookup(choice, numbers, index);
