@@ -67,6 +67,9 @@ static struct options options_for(LLVMValueRef region,
     read_option(&options, flag);
   FOR_EACH (const char *, flag, command->flags)
     read_option(&options, flag);
+  /* Checks and debuggers expect a function's frame on the thread's stack. */
+  if (is_checked() || keeps_variables())
+    read_option(&options, "-fheddle-recursion=native");
   options.remarks &= !command->is_guest;
   return options;
 }
@@ -96,11 +99,12 @@ static void lower_region(struct program *program, LLVMValueRef function,
   struct scope *root = read_scopes(function);
   enum heddle_refill refills = plan_refills(root, options);
   struct nest *nest = analyse(root);
-  region->study = study_plain_loops(root, nest, options);
+  bool is_plain =
+      is_checked() || (keeps_variables() && !options->forces_scheme);
+  if (!is_plain)
+    region->study = study_plain_loops(root, nest, options);
   struct decision decision =
-      is_checked() || (keeps_variables() && !options->forces_scheme)
-          ? decide_plainly(function, nest)
-          : decide(nest, options);
+      is_plain ? decide_plainly(function, nest) : decide(nest, options);
   if (!program->is_guest)
     explain(function, nest, options, &decision);
   region->menu = decision.menu;

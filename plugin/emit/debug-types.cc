@@ -127,6 +127,7 @@ static string describe_descriptor(const array_descr_info &array) {
     return join("!DIExpression(", operations_for(part, array.base_decl), ")");
   };
   std::vector<string> ranges;
+  ranges.reserve(array.ndimensions);
   for (int i = 0; i < array.ndimensions; i++)
     ranges.push_back(metadata(
         join("!DISubrange(lowerBound: ", expression(array.dimen[i].lower_bound),

@@ -88,7 +88,9 @@ static bool is_sharing_copy(const struct checking *checking,
 static bool uses_value(LLVMValueRef access) {
   if (LLVMIsAAtomicRMWInst(access))
     return LLVMGetAtomicRMWBinOp(access) != LLVMAtomicRMWBinOpXchg;
-  return LLVMIsALoadInst(access) && LLVMGetDebugLocLine(access) &&
+  /* GCC copies a lastprivate variable out even if no iteration set it. */
+  return LLVMIsALoadInst(access) && !is_local(address_of(access)) &&
+         LLVMGetDebugLocLine(access) &&
          !map_get(&copying_places, source_place(access));
 }
 

@@ -1,5 +1,6 @@
 // Teams race to claim a row, as searches of graphs do. Whoever wins, each team
 // runs its parallel loop whole or not at all.
+// UNCHECKED: its teams race on purpose
 #include "check.h"
 
 enum { CLAIMS = 96, ROWS = 8, LENGTH = 1500 };
