@@ -155,6 +155,11 @@ LLVMValueRef build_clone(LLVMValueRef original, const struct map *copies) {
     if (map_get(copies, LLVMGetOperand(copy, i)))
       LLVMSetOperand(copy, i, map_get(copies, LLVMGetOperand(copy, i)));
   LLVMInsertIntoBuilderWithName(ir.builder, copy, name_of(original));
+  /* The builder has given it its own line, but a fault is the original's. */
+  if (LLVMGetInstructionParent(original) &&
+      function_of(original) == function_of(copy) &&
+      LLVMGetDebugLocLine(original))
+    LLVMInstructionSetDebugLoc(copy, LLVMInstructionGetDebugLoc(original));
   return copy;
 }
 
