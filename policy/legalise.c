@@ -205,5 +205,8 @@ void legalise(void) {
   for (size_t i = 0; i < LENGTH(routines); i++)
     release_routine(routines[i]);
   run_passes("always-inline,globaldce,function(mem2reg)", NULL);
+  functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    hide_nulls(function);
   verify("legalising");
 }

@@ -53,6 +53,7 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/marks.h \
   policy/menu.h \
   policy/nest.h \
+  policy/nulls.c \
   policy/options.c \
   policy/options.h \
   policy/passes.h \

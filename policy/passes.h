@@ -62,6 +62,7 @@ void reserve_copy_routines(void);
 /* Needs: optimised IR for NVPTX. Gives: no atomic that can touch a stack, and
    no long copy or fill that would go byte by byte. */
 void legalise(void);
+void hide_nulls(LLVMValueRef function);
 
 struct list regions_of_module(void);
 
