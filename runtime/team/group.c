@@ -45,30 +45,49 @@ bool heddle_group_any(const struct group *group, bool predicate) {
   return predicate;
 }
 
+/* The last word of a value of SIZE bytes may be short. */
+INLINE uint32_t word_at(const char *value, uint32_t at, uint32_t size) {
+  uint32_t word = 0;
+  __builtin_memcpy(&word, value + at, size - at < 4 ? size - at : 4);
+  return word;
+}
+
+INLINE void set_word_at(char *value, uint32_t at, uint32_t size,
+                        uint32_t word) {
+  __builtin_memcpy(value + at, &word, size - at < 4 ? size - at : 4);
+}
+
 void heddle_group_shuffle(const struct group *group, void *to, const void *from,
                           uint32_t size, uint32_t source) {
   uint32_t lane = thread_in_block(heddle_self()->plan) - group->rank + source;
 #pragma clang loop unroll(full)
-  for (uint32_t at = 0; at < size; at += 4) {
-    uint32_t word = 0;
-    uint32_t bytes = size - at < 4 ? size - at : 4;
-    __builtin_memcpy(&word, (const char *)from + at, bytes);
-    word = heddle_port_shuffle(group->lanes, word, lane % HEDDLE_WARP);
-    __builtin_memcpy((char *)to + at, &word, bytes);
+  for (uint32_t at = 0; at < size; at += 4)
+    set_word_at(to, at, size,
+                heddle_port_shuffle(group->lanes, word_at(from, at, size),
+                                    lane % HEDDLE_WARP));
+}
+
+/* Word by word, so that the value can stay in registers. */
+INLINE void broadcast_in_block(const struct group *group, char *value,
+                               uint32_t size) {
+  uint32_t *exchange = (uint32_t *)((char *)heddle_port_shared_memory() +
+                                    heddle_self()->plan->table_bytes);
+  if (group->rank == 0) {
+#pragma clang loop unroll(full)
+    for (uint32_t at = 0; at < size; at += 4)
+      exchange[at / 4] = word_at(value, at, size);
   }
+  heddle_group_sync(group); /* publishes the value */
+#pragma clang loop unroll(full)
+  for (uint32_t at = 0; at < size; at += 4)
+    set_word_at(value, at, size, exchange[at / 4]);
+  heddle_group_sync(group); /* frees the exchange */
 }
 
 void heddle_group_broadcast(const struct group *group, void *value,
                             uint32_t size) {
-  if (group->span == HEDDLE_SPAN_WARP) {
+  if (group->span == HEDDLE_SPAN_WARP)
     heddle_group_shuffle(group, value, value, size, 0);
-  } else if (group->span == HEDDLE_SPAN_BLOCK) {
-    char *exchange = ALIGNED((char *)heddle_port_shared_memory() +
-                             heddle_self()->plan->table_bytes);
-    if (group->rank == 0)
-      __builtin_memcpy(exchange, value, size);
-    heddle_group_sync(group); /* publishes the value */
-    __builtin_memcpy(value, exchange, size);
-    heddle_group_sync(group); /* frees the exchange */
-  }
+  else if (group->span == HEDDLE_SPAN_BLOCK)
+    broadcast_in_block(group, value, size);
 }
