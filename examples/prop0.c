@@ -15,9 +15,9 @@ struct tiles {
 };
 
 /* Returns whether it ran on the device. */
-static int scale(const struct tiles *tiles, const float *weight,
+static int scale(const struct tiles *tiles, const float *weight, int total,
                  const float *in, float *out) {
-  int total = tiles->start[SIDE * SIDE], on_device = 0;
+  int on_device = 0;
 #pragma omp target teams distribute collapse(2)                                \
     map(to : tiles[0 : 1], weight[0 : WEIGHTS], in[0 : total])                 \
     map(from : out[0 : total], on_device)
@@ -65,7 +65,7 @@ int main(void) {
   for (int p = 0; p < total; p++)
     in[p] = (float)(p % 100);
 
-  const char *where = scale(&tiles, weight, in, out) ? "device" : "host";
+  const char *where = scale(&tiles, weight, total, in, out) ? "device" : "host";
   int correct = is_right(&tiles, weight, in, out);
   printf("%d elements in %d tiles on the %s: %s\n", total, SIDE * SIDE, where,
          correct ? "ok" : "WRONG");

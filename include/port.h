@@ -26,6 +26,11 @@ HEDDLE_FIXED void *heddle_port_shared_memory(void);
 void heddle_port_block_barrier(void);
 uint32_t heddle_port_block_any(uint32_t predicate);
 
+/* The same for when a warp's lanes make different calls. WORD is in shared
+   memory, and starts as zero. */
+uint32_t heddle_port_scattered_any(uint32_t *word, uint32_t threads,
+                                   uint32_t predicate);
+
 /* Each lane in LANES makes the same call with the same mask. A shuffle returns
    the VALUE of lane SOURCE, or rubbish if that is not in the mask. */
 void heddle_port_warp_barrier(uint32_t lanes);

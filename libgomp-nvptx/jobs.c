@@ -96,6 +96,15 @@ static bool are_siblings(const struct job *job, const struct job *other) {
          pthread_equal(job->maker, other->maker);
 }
 
+/* Programs that never met real asynchrony leave out depend, and count on the
+   order of their constructs. */
+static bool follows_unasked(const struct job *later,
+                            const struct job *earlier) {
+  return later->construct && !later->dependence_count &&
+         !earlier->dependence_count && !later->may_wait && !earlier->may_wait &&
+         is_hazard(earlier->construct, later->construct);
+}
+
 static bool waits_for(const struct job *later, const struct job *earlier) {
   if (later->kind == LAZY_JOB || !are_siblings(later, earlier))
     return false;
@@ -106,7 +115,7 @@ static bool waits_for(const struct job *later, const struct job *earlier) {
           (a.address == b.address || !a.address || !b.address))
         return true;
     }
-  return false;
+  return follows_unasked(later, earlier);
 }
 
 /* The functions from here to submit_job need the board's lock. */

@@ -9,6 +9,7 @@ enum { MOST_INPUTS = 480 };
 struct lifted {
   struct heddle_input input;
   LLVMValueRef load;
+  unsigned parameter;
 };
 
 static struct scope *scope_of(struct scope *root, LLVMValueRef instruction) {
@@ -34,7 +35,7 @@ static bool is_liftable(const struct use *use) {
 static void lift(struct list *lifts, const struct use *use,
                  struct heddle_input input) {
   struct lifted *lifted = NEW(struct lifted);
-  *lifted = (struct lifted){input, use->instruction};
+  *lifted = (struct lifted){.input = input, .load = use->instruction};
   list_add(lifts, lifted);
 }
 
@@ -108,26 +109,38 @@ static bool is_used_as_pointer(LLVMValueRef load) {
   return false;
 }
 
+/* Loads of one value share a parameter, or one array would look like two. */
+static unsigned parameter_for(const struct lifted *lifted,
+                              struct inputs *inputs, LLVMTypeRef *types) {
+  /* LLVM knows that a kernel's pointers are to global memory. */
+  LLVMTypeRef type = is_used_as_pointer(lifted->load) ? ir.pointer : ir.i64;
+  struct heddle_input input = lifted->input;
+  for (unsigned i = 0; i < inputs->count; i++)
+    if (types[i] == type && inputs->inputs[i].slot == input.slot &&
+        inputs->inputs[i].offset == input.offset &&
+        inputs->inputs[i].size == input.size)
+      return i;
+  types[inputs->count] = type;
+  inputs->inputs[inputs->count] = input;
+  return inputs->count++;
+}
+
 LLVMValueRef take_inputs(struct scope *root, const struct nest *nest,
                          struct inputs *inputs) {
   struct list lifts = find_lifts(root, nest, inputs);
-  inputs->count = lifts.count;
+  inputs->count = 0;
   inputs->inputs = allocate(lifts.count, sizeof *inputs->inputs);
   LLVMTypeRef *types = new_types(lifts.count);
-  FOR_EACH (struct lifted *, lifted, lifts) {
-    inputs->inputs[lifted_index] = lifted->input;
-    /* LLVM knows that a kernel's pointers are to global memory. */
-    types[lifted_index] =
-        is_used_as_pointer(lifted->load) ? ir.pointer : ir.i64;
-  }
-  LLVMValueRef region = add_parameters(root->function, types, lifts.count);
+  FOR_EACH (struct lifted *, lifted, lifts)
+    lifted->parameter = 1 + parameter_for(lifted, inputs, types);
+  LLVMValueRef region = add_parameters(root->function, types, inputs->count);
   inherit_facts(region, root->function);
   FOR_EACH (struct lifted *, lifted, lifts) {
-    rename_value(LLVMGetParam(region, 1 + lifted_index), name_of(lifted->load));
+    LLVMValueRef parameter = LLVMGetParam(region, lifted->parameter);
+    rename_value(parameter, name_of(lifted->load));
     build_before(lifted->load);
     replace_instruction(lifted->load,
-                        build_bits_as(LLVMGetParam(region, 1 + lifted_index),
-                                      LLVMTypeOf(lifted->load)));
+                        build_bits_as(parameter, LLVMTypeOf(lifted->load)));
   }
   LLVMDeleteFunction(root->function);
   return region;

@@ -191,6 +191,24 @@ void reserve_copy_routines(void) {
     reserve_routine(routines[i]);
 }
 
+/* ptxas 13.0 can lose the target of a call if it is a choice among pointers. */
+static void reload_callees(LLVMValueRef function) {
+  LLVMValueRef slot = NULL;
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, call, instructions) {
+    LLVMValueRef callee =
+        LLVMIsACallInst(call) ? LLVMGetCalledValue(call) : NULL;
+    if (!callee || !(LLVMIsAInstruction(callee) || LLVMIsAArgument(callee)))
+      continue;
+    build_before(call);
+    slot = slot ? slot : new_local(ir.pointer);
+    LLVMSetVolatile(LLVMBuildStore(ir.builder, callee, slot), true);
+    LLVMValueRef reloaded = LLVMBuildLoad2(ir.builder, ir.pointer, slot, "");
+    LLVMSetVolatile(reloaded, true);
+    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, reloaded);
+  }
+}
+
 void legalise(void) {
   group_roots();
   expose_indices();
@@ -206,7 +224,9 @@ void legalise(void) {
     release_routine(routines[i]);
   run_passes("always-inline,globaldce,function(mem2reg)", NULL);
   functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions)
+  FOR_EACH (LLVMValueRef, function, functions) {
     hide_nulls(function);
+    reload_callees(function);
+  }
   verify("legalising");
 }

@@ -25,11 +25,19 @@ INLINE void grid_sync(const struct self *self) {
   heddle_port_block_barrier(); /* the block waits for its thread 0 */
 }
 
+bool heddle_meet_idle(const struct group *crew, bool predicate) {
+  const struct heddle_plan *plan = heddle_self()->plan;
+  return splits_warp(crew)
+             ? heddle_port_scattered_any(meeting_word(plan),
+                                         threads_in_block(plan), predicate)
+             : heddle_port_block_any(predicate);
+}
+
 void heddle_group_sync(const struct group *group) {
   if (group->span == HEDDLE_SPAN_WARP)
     heddle_port_warp_barrier(group->lanes);
   else if (group->span == HEDDLE_SPAN_BLOCK && group->has_idle)
-    heddle_port_block_any(false); /* true releases the idle threads */
+    heddle_meet_idle(group, false); /* true releases the idle threads */
   else if (group->span == HEDDLE_SPAN_BLOCK)
     heddle_port_block_barrier();
   else if (group->span == HEDDLE_SPAN_GRID)

@@ -38,6 +38,11 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
   if (plan->exact_threads)
     crew =
         part_of(crew, at_most(at_most(crew.size, self->thread_limit), wanted));
+  if (splits_warp(&crew)) {
+    if (crew.rank == 0)
+      *meeting_word(plan) = 0;
+    heddle_port_block_barrier(); /* publishes the word */
+  }
   enter(self, outer, crew);
   self->region.in_order = wanted == 1 || self->thread_limit == 1;
   if (uses_lanes) {
@@ -60,8 +65,10 @@ void heddle_join(const struct region *outer) {
   /* A hardware barrier counts whole warps, so idle threads attend each of the
      region's barriers, until the crew arrives at this one. */
   if (crew->span == HEDDLE_SPAN_BLOCK && crew->has_idle)
-    while (!heddle_port_block_any(crew->rank < crew->size))
+    while (!heddle_meet_idle(crew, crew->rank < crew->size))
       continue;
+  if (splits_warp(crew))
+    heddle_port_rejoin_block(); /* nobody still reads the word */
   if (self->plan->tracks_last)
     self->ran_last = heddle_group_any(&self->team, self->ran_last);
   self->region = *outer;

@@ -1,5 +1,6 @@
 // Arrays that a team's threads share.
 // SCHEMES: serial if-master busy-wait split
+// ENV[serial]: OMP_STACKSIZE_DEV=32K
 #include "nests.h"
 
 #define REVERSE_THROUGH(array, count)                                          \

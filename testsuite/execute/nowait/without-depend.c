@@ -1,0 +1,23 @@
+// Regions that lack depend, and pass data on, still run in order.
+// LEVELS: -O2
+#include "check.h"
+
+enum { CELLS = 3000, STEPS = 60 };
+
+int main(void) {
+  static unsigned cells[CELLS];
+#pragma omp target data map(cells)
+  {
+    for (unsigned step = 0; step < STEPS; step++) {
+#pragma omp target teams distribute parallel for nowait
+      for (int i = 0; i < CELLS; i++)
+        cells[i] = cells[i] * 3 + step;
+    }
+#pragma omp taskwait
+  }
+  unsigned want = 0;
+  for (unsigned step = 0; step < STEPS; step++)
+    want = want * 3 + step;
+  for (int i = 0; i < CELLS; i++)
+    CHECK_EQ(cells[i], want);
+}
