@@ -70,14 +70,8 @@ void heddle_port_warp_barrier(uint32_t lanes) { __nvvm_bar_warp_sync(lanes); }
 
 /* Only an aligned barrier makes ptxas join the lanes. Left apart, some can slip
    through a later barrier. */
-void heddle_port_rejoin_block(void) {
-  __nvvm_bar_warp_sync(~0U);
-  __syncthreads();
-}
-void heddle_port_rejoin_warp(void) {
-  __nvvm_bar_warp_sync(~0U);
-  aligned_barrier(1 + heddle_port_thread(0) / HEDDLE_WARP, HEDDLE_WARP);
-}
+void heddle_port_rejoin_block(void) { __syncthreads(); }
+void heddle_port_rejoin_warp(void) { aligned_barrier(1, HEDDLE_WARP); }
 
 uint32_t heddle_port_shuffle(uint32_t lanes, uint32_t value, uint32_t source) {
   return __nvvm_shfl_sync_idx_i32(lanes, (int)value, (int)source,

@@ -28,7 +28,10 @@ check() {
     LD_LIBRARY_PATH="$1" ./user)
   prints 'right, after 0 failures' "${run[@]}" everything
   prints 'no room' "${run[@]}" full-device
-  is_silent "${run[@]}" threads
+  # Which values become hot depends on the threads' timing, so the cache may
+  # lack a kernel, and this copy of the plugin has no compiler beside it.
+  "${run[@]}" threads >output 2>&1 || fail "threads failed: $(cat output)"
+  is_silent sed '/running the built-in kernels/d' output
   heddle profile "${run[@]}" threads >report
 }
 
