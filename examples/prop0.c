@@ -7,20 +7,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SIDE = 6, WEIGHTS = 16 };
+enum { SIDE = 6, TILES = SIDE * SIDE, WEIGHTS = 16 };
 
 struct tiles {
   int height[SIDE], width[SIDE];
-  int start[SIDE * SIDE + 1];
+  int start[TILES + 1];
 };
 
 /* Returns whether it ran on the device. */
-static int scale(const struct tiles *tiles, const float *weight, int total,
+static int scale(const struct tiles *tiles, const float *weight,
                  const float *in, float *out) {
   int on_device = 0;
 #pragma omp target teams distribute collapse(2)                                \
-    map(to : tiles[0 : 1], weight[0 : WEIGHTS], in[0 : total])                 \
-    map(from : out[0 : total], on_device)
+    map(to : tiles[0 : 1], weight[0 : WEIGHTS], in[0 : tiles->start[TILES]])   \
+    map(from : out[0 : tiles->start[TILES]], on_device)
   for (int i = 0; i < SIDE; i++)
     for (int j = 0; j < SIDE; j++) {
       int rows = tiles->height[i], columns = tiles->width[j];
@@ -39,7 +39,7 @@ static int scale(const struct tiles *tiles, const float *weight, int total,
 
 static int is_right(const struct tiles *tiles, const float *weight,
                     const float *in, const float *out) {
-  for (int t = 0, p = 0; t < SIDE * SIDE; t++)
+  for (int t = 0, p = 0; t < TILES; t++)
     for (int k = 0; k < tiles->height[t / SIDE]; k++)
       for (int l = 0; l < tiles->width[t % SIDE]; l++, p++)
         if (out[p] != weight[k % WEIGHTS] * in[p] + weight[l % WEIGHTS])
@@ -50,10 +50,10 @@ static int is_right(const struct tiles *tiles, const float *weight,
 int main(void) {
   struct tiles tiles = {.height = {3, 240, 17, 1, 64, 9},
                         .width = {200, 5, 31, 2, 90, 12}};
-  for (int t = 0; t < SIDE * SIDE; t++)
+  for (int t = 0; t < TILES; t++)
     tiles.start[t + 1] =
         tiles.start[t] + tiles.height[t / SIDE] * tiles.width[t % SIDE];
-  int total = tiles.start[SIDE * SIDE];
+  int total = tiles.start[TILES];
   float *in = calloc(2 * (size_t)total, sizeof *in);
   if (!in) {
     perror("prop0");
@@ -65,9 +65,9 @@ int main(void) {
   for (int p = 0; p < total; p++)
     in[p] = (float)(p % 100);
 
-  const char *where = scale(&tiles, weight, total, in, out) ? "device" : "host";
+  const char *where = scale(&tiles, weight, in, out) ? "device" : "host";
   int correct = is_right(&tiles, weight, in, out);
-  printf("%d elements in %d tiles on the %s: %s\n", total, SIDE * SIDE, where,
+  printf("%d elements in %d tiles on the %s: %s\n", total, TILES, where,
          correct ? "ok" : "WRONG");
   free(in);
   return !correct;
