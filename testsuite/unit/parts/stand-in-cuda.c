@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,6 +40,7 @@ struct work {
 struct stream {
   void *context;
   struct work *first, *last;
+  pthread_mutex_t lock; /* CUDA lets threads share a stream */
 };
 
 static struct stand_in_log record = {.limits = {1024, 1 << 20, 8 << 20}};
@@ -81,16 +83,19 @@ static bool is_pinned(const void *address) {
   return (uintptr_t)address - (uintptr_t)pinned < PINNED_BYTES;
 }
 
-static struct work *append(struct stream *stream, struct work work) {
+static void append(struct stream *stream, struct work work) {
   if (stream->context != current)
     abort();
   struct work *copy = memcpy(malloc(sizeof work), &work, sizeof work);
+  pthread_mutex_lock(&stream->lock);
   *(stream->first ? &stream->last->next : &stream->first) = copy;
-  return stream->last = copy;
+  stream->last = copy;
+  pthread_mutex_unlock(&stream->lock);
 }
 
 static int drain(struct stream *stream) {
   int result = CUDA_SUCCESS;
+  pthread_mutex_lock(&stream->lock);
   while (stream->first) {
     struct work *work = stream->first;
     if (!work->kernel)
@@ -103,6 +108,7 @@ static int drain(struct stream *stream) {
     if (result)
       break;
   }
+  pthread_mutex_unlock(&stream->lock);
   return result;
 }
 
@@ -335,7 +341,7 @@ int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t size,
 
 int cuStreamCreate(void **stream, unsigned flags) {
   NEEDS_CONTEXT();
-  struct stream fresh = {.context = current};
+  struct stream fresh = {.context = current, .lock = PTHREAD_MUTEX_INITIALIZER};
   *stream = memcpy(malloc(sizeof fresh), &fresh, sizeof fresh);
   return CUDA_SUCCESS;
 }
@@ -380,9 +386,10 @@ int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y,
   if ((int)shared_bytes > ((struct kernel *)kernel)->shared_bytes)
     return CUDA_ERROR_INVALID_VALUE;
   record.launches++;
-  struct work *work = append(stream, (struct work){.kernel = kernel});
-  for (int i = 0; work->kernel->function && i < STAND_IN_PARAMETERS; i++)
-    work->parameters[i] = *(uint64_t *)parameters[i];
+  struct work work = {.kernel = kernel};
+  for (int i = 0; work.kernel->function && i < STAND_IN_PARAMETERS; i++)
+    work.parameters[i] = *(uint64_t *)parameters[i];
+  append(stream, work);
   return CUDA_SUCCESS;
 }
 
