@@ -1,6 +1,8 @@
 /* The half of ir.h that builds. */
 #include "policy/ir.h"
 
+#include <string.h>
+
 #include <llvm-c/DebugInfo.h>
 
 LLVMValueRef int32(uint64_t value) {
@@ -178,4 +180,14 @@ void replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef with) {
   for (int i = 0; i < LLVMGetNumOperands(user); i++)
     if (LLVMGetOperand(user, i) == old)
       LLVMSetOperand(user, i, with);
+}
+
+LLVMValueRef build_assembly(LLVMTypeRef type, const char *code,
+                            const char *operands, bool has_effects,
+                            LLVMValueRef *arguments) {
+  LLVMValueRef assembly =
+      LLVMGetInlineAsm(type, code, strlen(code), operands, strlen(operands),
+                       has_effects, false, LLVMInlineAsmDialectATT, false);
+  return LLVMBuildCall2(ir.builder, type, assembly, arguments,
+                        LLVMCountParamTypes(type), "");
 }

@@ -111,4 +111,12 @@ void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
 void replace_instruction(LLVMValueRef old, LLVMValueRef with);
 void replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef with);
 
+LLVMValueRef build_assembly(LLVMTypeRef type, const char *code,
+                            const char *operands, bool has_effects,
+                            LLVMValueRef *arguments);
+
+static inline bool is_choice(LLVMValueRef value) {
+  return LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
+}
+
 #endif

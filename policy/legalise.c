@@ -23,8 +23,7 @@ static unsigned memory_of(LLVMValueRef pointer, struct map *seen) {
       (LLVMIsAArgument(object) &&
        tag_of(LLVMGetParamParent(object), KERNEL_TAG)))
     return ELSEWHERE;
-  if (LLVMTypeOf(object) != ir.pointer ||
-      !(LLVMIsAPHINode(object) || LLVMIsASelectInst(object)))
+  if (LLVMTypeOf(object) != ir.pointer || !is_choice(object))
     return EITHER;
   unsigned kinds = 0;
   for (int i = LLVMIsASelectInst(object) ? 1 : 0;
@@ -171,11 +170,7 @@ static void hide_stored_reals(LLVMValueRef function) {
       continue;
     build_before(store);
     LLVMValueRef bits = build_bits_as(source, ir.i64);
-    LLVMValueRef low = LLVMBuildCall2(
-        ir.builder, type,
-        LLVMGetInlineAsm(type, halves, sizeof halves - 1, "=r,l", 4, false,
-                         false, LLVMInlineAsmDialectATT, false),
-        &bits, 1, "");
+    LLVMValueRef low = build_assembly(type, halves, "=r,l", false, &bits);
     bits =
         LLVMBuildOr(ir.builder, build_bits_as(low, ir.i64),
                     LLVMBuildAnd(ir.builder, bits, int64(~0ULL << 32), ""), "");

@@ -3,13 +3,7 @@
    a null is hidden from it. */
 #include "policy/passes.h"
 
-#include <string.h>
-
 enum { SHARED_SPACE = 3 };
-
-static bool is_choice(LLVMValueRef value) {
-  return LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
-}
 
 static bool may_be_in_window(LLVMValueRef pointer, struct map *seen) {
   LLVMValueRef object = underlying_object(pointer);
@@ -35,15 +29,6 @@ static bool needs_hiding(LLVMValueRef user) {
   return false;
 }
 
-static LLVMValueRef build_hidden_null(void) {
-  static const char code[] = "mov.u64 $0, 0;", operands[] = "=l";
-  LLVMTypeRef type = LLVMFunctionType(ir.pointer, NULL, 0, false);
-  LLVMValueRef assembly =
-      LLVMGetInlineAsm(type, code, strlen(code), operands, strlen(operands),
-                       false, false, LLVMInlineAsmDialectATT, false);
-  return LLVMBuildCall2(ir.builder, type, assembly, NULL, 0, "");
-}
-
 void hide_nulls(LLVMValueRef function) {
   LLVMValueRef hidden = NULL;
   struct list instructions = instructions_of(function);
@@ -52,7 +37,8 @@ void hide_nulls(LLVMValueRef function) {
       continue;
     if (!hidden) {
       build_at_entry(function);
-      hidden = build_hidden_null();
+      hidden = build_assembly(LLVMFunctionType(ir.pointer, NULL, 0, false),
+                              "mov.u64 $0, 0;", "=l", false, NULL);
     }
     replace_operand(user, null_pointer(), hidden);
   }

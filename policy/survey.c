@@ -43,7 +43,7 @@ static int find_object(const struct survey *survey, struct located pointer,
     return PRIVATE; /* the only argument left is the array of slots */
   if (LLVMIsAGlobalVariable(value))
     return LLVMIsGlobalConstant(value) ? CONSTANT : UNKNOWN;
-  if (!LLVMIsAPHINode(value) && !LLVMIsASelectInst(value))
+  if (!is_choice(value))
     return UNKNOWN;
   if (!map_add(seen, value))
     return SEEN;

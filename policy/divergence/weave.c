@@ -55,11 +55,7 @@ void build_stage_mark(void) {
 /* LLVM does not copy this, so it cannot thread a jump through its block. */
 static void build_pin(void) {
   LLVMTypeRef type = LLVMFunctionType(ir.none, NULL, 0, false);
-  LLVMValueRef pin =
-      LLVMBuildCall2(ir.builder, type,
-                     LLVMGetInlineAsm(type, "", 0, "", 0, true, false,
-                                      LLVMInlineAsmDialectATT, false),
-                     NULL, 0, "");
+  LLVMValueRef pin = build_assembly(type, "", "", true, NULL);
   set_call_flag(pin, "convergent");
 }
 

@@ -299,8 +299,7 @@ void heddle_run_descendant(body_runner *run, char *scratch,
   struct self self;
   heddle_start(&self, plan, scratch, 1, 0, NULL);
   struct posting *posting = posting_in(&self, slot);
-  struct chunk *first = (struct chunk *)((char *)heddle_port_shared_memory() +
-                                         heddle_near_layout(plan, 0).exchange);
+  struct chunk *first = (struct chunk *)exchange_area(plan);
   uint32_t thread = heddle_port_thread(0);
   if (thread == 0)
     *first = claim(posting, heddle_port_block_size(0));

@@ -78,8 +78,7 @@ void heddle_group_shuffle(const struct group *group, void *to, const void *from,
 /* Word by word, so that the value can stay in registers. */
 INLINE void broadcast_in_block(const struct group *group, char *value,
                                uint32_t size) {
-  uint32_t *exchange = (uint32_t *)((char *)heddle_port_shared_memory() +
-                                    heddle_self()->plan->table_bytes);
+  uint32_t *exchange = (uint32_t *)exchange_area(heddle_self()->plan);
   if (group->rank == 0) {
 #pragma clang loop unroll(full)
     for (uint32_t at = 0; at < size; at += 4)

@@ -74,8 +74,7 @@ void heddle_take_result(uint32_t handed_over, char *result, char *own,
 }
 
 INLINE uint32_t *tickets(const struct heddle_plan *plan) {
-  return (uint32_t *)((char *)heddle_port_shared_memory() +
-                      heddle_near_layout(plan, 0).exchange);
+  return (uint32_t *)exchange_area(plan);
 }
 
 INLINE void take_teams(struct self *self, uint32_t ticket) {

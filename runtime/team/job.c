@@ -26,8 +26,7 @@ struct owner {
 INLINE uint32_t from_leader(const struct owner *owner, uint32_t value) {
   if (owner->plan->span != HEDDLE_SPAN_BLOCK)
     return heddle_port_shuffle(ALL_LANES, value, 0);
-  uint32_t *notice = (uint32_t *)((char *)heddle_port_shared_memory() +
-                                  heddle_near_layout(owner->plan, 0).exchange);
+  uint32_t *notice = (uint32_t *)exchange_area(owner->plan);
   if (owner->rank == 0)
     *notice = value;
   heddle_port_block_barrier(); /* publishes the value */

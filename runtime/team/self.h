@@ -142,6 +142,11 @@ INLINE struct group group_lanes(uint32_t thread, uint32_t size) {
                                  << (thread - rank) % HEDDLE_WARP};
 }
 
+INLINE char *exchange_area(const struct heddle_plan *plan) {
+  return (char *)heddle_port_shared_memory() +
+         heddle_near_layout(plan, 0).exchange;
+}
+
 INLINE struct heddle_far_layout far_layout(const struct self *self) {
   return heddle_far_layout(self->plan, blocks_in_grid(self->plan),
                            self->places);

@@ -54,7 +54,7 @@ INLINE struct group group_warp(uint32_t rank, uint32_t size) {
 
 INLINE char *exchange_slot(uint32_t warp) {
   const struct heddle_plan *plan = heddle_self()->plan;
-  return ALIGNED((char *)heddle_port_shared_memory() + plan->table_bytes +
+  return ALIGNED(exchange_area(plan) +
                  warp * (HEDDLE_KEPT_HEADER_BYTES + plan->element_bytes));
 }
 
