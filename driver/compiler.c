@@ -1,8 +1,8 @@
-#include "compiler.h"
+#include "driver/compiler.h"
 
 #include "driver/configured.h"
-#include "locate.h"
-#include "process.h"
+#include "driver/locate.h"
+#include "driver/process.h"
 
 #include <ctype.h>
 #include <stdlib.h>

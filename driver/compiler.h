@@ -2,7 +2,7 @@
 #ifndef HEDDLE_DRIVER_COMPILER_H
 #define HEDDLE_DRIVER_COMPILER_H
 
-#include "words.h"
+#include "driver/words.h"
 
 #define GCC_VARIABLE "HEDDLE_GCC"
 

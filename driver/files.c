@@ -1,4 +1,4 @@
-#include "files.h"
+#include "driver/files.h"
 
 #include "support/support.h"
 

@@ -1,6 +1,6 @@
-#include "heddle-flags.h"
+#include "driver/heddle-flags.h"
 
-#include "words.h"
+#include "driver/words.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,23 +1,28 @@
 noinst_LIBRARIES += driver/libdriver.a
 driver_libdriver_a_SOURCES = \
   driver/compiler.c driver/compiler.h \
-  driver/device-image.c driver/device-image.h \
   driver/files.c driver/files.h \
   driver/heddle-flags.c driver/heddle-flags.h \
-  driver/libgomp.c driver/libgomp.h \
+  driver/link/device-image.c driver/link/device-image.h \
+  driver/link/libgomp.c driver/link/libgomp.h \
+  driver/link/section.c driver/link/section.h \
   driver/locate.c driver/locate.h \
   driver/options.c driver/options.h \
   driver/process.c driver/process.h \
   driver/response.c driver/response.h \
-  driver/section.c driver/section.h \
   driver/words.c driver/words.h
 DRIVER_LIBS = driver/libdriver.a support/libsupport.a
 
 bin_PROGRAMS += bin/heddle bin/heddle-gcc bin/heddle-g++ bin/heddle-gfortran
-bin_heddle_SOURCES = driver/add-gcc.c driver/commands.h driver/doctor.c \
-  driver/heddle.c \
-  driver/profile.c driver/profile.h driver/profile-events.c \
-  driver/profile-report.c driver/profile-timeline.c
+bin_heddle_SOURCES = \
+  driver/heddle/add-gcc.c \
+  driver/heddle/commands.h \
+  driver/heddle/doctor.c \
+  driver/heddle/heddle.c \
+  driver/heddle/profile-events.c \
+  driver/heddle/profile-report.c \
+  driver/heddle/profile-timeline.c \
+  driver/heddle/profile.c driver/heddle/profile.h
 bin_heddle_LDADD = $(DRIVER_LIBS) -ldl
 bin_heddle_gcc_SOURCES = driver/wrapper.c
 bin_heddle_gcc_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_C
@@ -30,28 +35,28 @@ bin_heddle_gfortran_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_FORTRAN
 bin_heddle_gfortran_LDADD = $(DRIVER_LIBS)
 
 tools_PROGRAMS += lib/heddle/heddle-ld
-lib_heddle_heddle_ld_SOURCES = driver/link.c
+lib_heddle_heddle_ld_SOURCES = driver/link/link.c
 lib_heddle_heddle_ld_LDADD = $(DRIVER_LIBS)
 
 tools_PROGRAMS += lib/heddle/heddle-jit
-lib_heddle_heddle_jit_SOURCES = driver/jit.c
+lib_heddle_heddle_jit_SOURCES = driver/link/jit.c
 lib_heddle_heddle_jit_LDADD = $(DRIVER_LIBS)
 
 # These go into users' programs, so the builder's CFLAGS stay out of them.
 STAND_INS = lib/heddle/libheddle-host-only.a lib/heddle/libheddle-placeholder.a
-lib/heddle/libheddle-%.a: driver/%.c include/image.h
-	$(AM_V_GEN)$(MKDIR_P) lib/heddle driver && \
-	  $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -c $< -o driver/$*.o && \
-	  $(AR) rcs $@ driver/$*.o
+lib/heddle/libheddle-%.a: driver/link/%.c include/image.h
+	$(AM_V_GEN)$(MKDIR_P) lib/heddle driver/link && \
+	  $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -c $< -o driver/link/$*.o && \
+	  $(AR) rcs $@ driver/link/$*.o
 
 lib/heddle/heddle.specs lib/heddle/fetch-cuda: lib/heddle/%: driver/%
 	$(AM_V_GEN)$(MKDIR_P) lib/heddle && cp -f $< $@
 
 tools_SCRIPTS = lib/heddle/fetch-cuda
 tools_DATA += $(STAND_INS) lib/heddle/heddle.specs
-EXTRA_DIST += driver/host-only.c driver/placeholder.c driver/heddle.specs \
-  driver/fetch-cuda driver/plugin.mk
-CLEANFILES += driver/host-only.o driver/placeholder.o $(STAND_INS) \
+EXTRA_DIST += driver/link/host-only.c driver/link/placeholder.c \
+  driver/heddle.specs driver/fetch-cuda driver/plugin.mk
+CLEANFILES += driver/link/host-only.o driver/link/placeholder.o $(STAND_INS) \
   lib/heddle/heddle.specs $(tools_SCRIPTS)
 
 # make plugin GCC=COMMAND: what "heddle add-gcc" does, but keeping the objects.

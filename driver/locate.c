@@ -1,7 +1,7 @@
-#include "locate.h"
+#include "driver/locate.h"
 
 #include "driver/configured.h"
-#include "files.h"
+#include "driver/files.h"
 
 #include <errno.h>
 #include <stdlib.h>

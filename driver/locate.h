@@ -2,7 +2,7 @@
 #ifndef HEDDLE_DRIVER_LOCATE_H
 #define HEDDLE_DRIVER_LOCATE_H
 
-#include "words.h"
+#include "driver/words.h"
 
 #define TOOLS_FOLDER "/lib/heddle"
 #define SHIMS_FOLDER TOOLS_FOLDER "/shims"

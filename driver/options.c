@@ -1,6 +1,6 @@
-#include "options.h"
+#include "driver/options.h"
 
-#include "heddle-flags.h"
+#include "driver/heddle-flags.h"
 
 #include <fnmatch.h>
 #include <string.h>

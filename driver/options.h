@@ -2,7 +2,7 @@
 #ifndef HEDDLE_DRIVER_OPTIONS_H
 #define HEDDLE_DRIVER_OPTIONS_H
 
-#include "words.h"
+#include "driver/words.h"
 
 /* Carries options.ours from the wrapper to the link step. */
 #define OPTIONS_VARIABLE "HEDDLE_LINK_OPTIONS"

@@ -1,4 +1,4 @@
-#include "process.h"
+#include "driver/process.h"
 
 #include <errno.h>
 #include <ftw.h>

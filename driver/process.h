@@ -2,8 +2,8 @@
 #ifndef HEDDLE_DRIVER_PROCESS_H
 #define HEDDLE_DRIVER_PROCESS_H
 
-#include "files.h"
-#include "words.h"
+#include "driver/files.h"
+#include "driver/words.h"
 
 const char *program_of(struct list command);
 

@@ -1,6 +1,6 @@
-#include "response.h"
+#include "driver/response.h"
 
-#include "files.h"
+#include "driver/files.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_DRIVER_RESPONSE_H
 #define HEDDLE_DRIVER_RESPONSE_H
 
-#include "words.h"
+#include "driver/words.h"
 
 struct list parse_response(const char *contents);
 char *print_response(struct list arguments);

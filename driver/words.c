@@ -1,6 +1,6 @@
-#include "words.h"
+#include "driver/words.h"
 
-#include "files.h"
+#include "driver/files.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 /* heddle-gcc, heddle-g++ and heddle-gfortran: GCC's command for LANGUAGE, with
    the plugin loaded and heddle-ld in front of its linker. */
-#include "compiler.h"
-#include "heddle-flags.h"
-#include "locate.h"
-#include "options.h"
-#include "process.h"
-#include "response.h"
+#include "driver/compiler.h"
+#include "driver/heddle-flags.h"
+#include "driver/locate.h"
+#include "driver/options.h"
+#include "driver/process.h"
+#include "driver/response.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

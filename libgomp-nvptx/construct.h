@@ -2,7 +2,7 @@
 #ifndef HEDDLE_CONSTRUCT_H
 #define HEDDLE_CONSTRUCT_H
 
-#include "libgomp-nvptx/maps.h"
+#include "libgomp-nvptx/memory/maps.h"
 
 enum construct_kind {
   TARGET,

@@ -1,7 +1,7 @@
 /* What the program's host code calls in place of libgomp's functions. */
-#include "libgomp-nvptx/jobs.h"
 #include "libgomp-nvptx/launch.h"
-#include "libgomp-nvptx/nowait.h"
+#include "libgomp-nvptx/nowait/jobs.h"
+#include "libgomp-nvptx/nowait/nowait.h"
 #include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/scope.h"
 #include "libgomp-nvptx/settings.h"

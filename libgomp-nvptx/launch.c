@@ -1,7 +1,7 @@
 /* From a region and its slots to a kernel, a grid and parameters. */
 #include "libgomp-nvptx/launch.h"
 
-#include "libgomp-nvptx/jit.h"
+#include "libgomp-nvptx/jit/jit.h"
 #include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"

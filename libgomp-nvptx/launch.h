@@ -1,7 +1,7 @@
 #ifndef HEDDLE_LAUNCH_H
 #define HEDDLE_LAUNCH_H
 
-#include "libgomp-nvptx/queue.h"
+#include "libgomp-nvptx/memory/queue.h"
 #include "libgomp-nvptx/registry.h"
 
 /* Runs a region to its end. ARGUMENTS are those of GOMP_target_ext. */

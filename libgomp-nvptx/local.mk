@@ -4,37 +4,44 @@ include emulator/local.mk
 noinst_LIBRARIES += libgomp-nvptx/libdevices.a
 libgomp_nvptx_libdevices_a_CFLAGS = $(AM_CFLAGS) -fPIC -pthread \
   -fno-semantic-interposition
-libgomp_nvptx_libdevices_a_SOURCES = \
-  $(EMULATOR_FILES) \
-  libgomp-nvptx/cache.c libgomp-nvptx/cache.h \
+libgomp_nvptx_libdevices_a_SOURCES = $(EMULATOR_FILES) \
   libgomp-nvptx/construct.c libgomp-nvptx/construct.h \
-  libgomp-nvptx/cuda-calls.c libgomp-nvptx/cuda-calls.h \
-  libgomp-nvptx/device.c libgomp-nvptx/device.h \
-  libgomp-nvptx/emulated.c \
   libgomp-nvptx/entries.c \
-  libgomp-nvptx/gpu.c \
-  libgomp-nvptx/hazards.c libgomp-nvptx/hazards.h \
-  libgomp-nvptx/host-tasks.c \
-  libgomp-nvptx/jit.c libgomp-nvptx/jit.h \
-  libgomp-nvptx/isolate.c libgomp-nvptx/isolate.h \
-  libgomp-nvptx/jobs.c libgomp-nvptx/jobs.h \
   libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
   libgomp-nvptx/libgomp.h \
-  libgomp-nvptx/maps.c libgomp-nvptx/maps.h \
-  libgomp-nvptx/nowait.c libgomp-nvptx/nowait.h \
   libgomp-nvptx/plugin.c \
-  libgomp-nvptx/pool.c libgomp-nvptx/pool.h \
   libgomp-nvptx/process.c libgomp-nvptx/process.h \
-  libgomp-nvptx/queue.c libgomp-nvptx/queue.h \
-  libgomp-nvptx/recompile.c libgomp-nvptx/recompile.h \
   libgomp-nvptx/recording.c libgomp-nvptx/recording.h \
   libgomp-nvptx/registry.c libgomp-nvptx/registry.h \
   libgomp-nvptx/report.c libgomp-nvptx/report.h \
   libgomp-nvptx/scope.c libgomp-nvptx/scope.h \
-  libgomp-nvptx/settings.c libgomp-nvptx/settings.h \
-  libgomp-nvptx/shadow.c libgomp-nvptx/shadow.h \
-  libgomp-nvptx/staging.c libgomp-nvptx/staging.h \
-  libgomp-nvptx/transfers.c libgomp-nvptx/transfers.h
+  libgomp-nvptx/settings.c libgomp-nvptx/settings.h
+
+libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/devices/cuda-calls.c libgomp-nvptx/devices/cuda-calls.h \
+  libgomp-nvptx/devices/device.c libgomp-nvptx/devices/device.h \
+  libgomp-nvptx/devices/emulated.c \
+  libgomp-nvptx/devices/gpu.c \
+  libgomp-nvptx/devices/staging.c libgomp-nvptx/devices/staging.h
+
+libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/memory/isolate.c libgomp-nvptx/memory/isolate.h \
+  libgomp-nvptx/memory/maps.c libgomp-nvptx/memory/maps.h \
+  libgomp-nvptx/memory/pool.c libgomp-nvptx/memory/pool.h \
+  libgomp-nvptx/memory/queue.c libgomp-nvptx/memory/queue.h \
+  libgomp-nvptx/memory/shadow.c libgomp-nvptx/memory/shadow.h \
+  libgomp-nvptx/memory/transfers.c libgomp-nvptx/memory/transfers.h
+
+libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/nowait/hazards.c libgomp-nvptx/nowait/hazards.h \
+  libgomp-nvptx/nowait/host-tasks.c \
+  libgomp-nvptx/nowait/jobs.c libgomp-nvptx/nowait/jobs.h \
+  libgomp-nvptx/nowait/nowait.c libgomp-nvptx/nowait/nowait.h
+
+libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/jit/cache.c libgomp-nvptx/jit/cache.h \
+  libgomp-nvptx/jit/jit.c libgomp-nvptx/jit/jit.h \
+  libgomp-nvptx/jit/recompile.c libgomp-nvptx/jit/recompile.h
 
 tools_PROGRAMS += lib/heddle/libgomp-plugin-nvptx.so.1
 lib_heddle_libgomp_plugin_nvptx_so_1_SOURCES =

@@ -1,13 +1,13 @@
 /* libgomp's plugin ABI. Errors end the program where they are found, so these
    return success. */
 #include "emulator/emulator.h"
-#include "libgomp-nvptx/isolate.h"
 #include "libgomp-nvptx/launch.h"
-#include "libgomp-nvptx/nowait.h"
+#include "libgomp-nvptx/memory/isolate.h"
+#include "libgomp-nvptx/memory/transfers.h"
+#include "libgomp-nvptx/nowait/nowait.h"
 #include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/scope.h"
-#include "libgomp-nvptx/transfers.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define HEDDLE_RECORDING_H
 
 #include "libgomp-nvptx/construct.h"
-#include "libgomp-nvptx/device.h"
+#include "libgomp-nvptx/devices/device.h"
 
 /* Where the program has called us, or libgomp. */
 const void *programs_call(void);

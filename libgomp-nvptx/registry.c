@@ -1,9 +1,9 @@
 #include "libgomp-nvptx/registry.h"
 
 #include "emulator/emulator.h"
-#include "libgomp-nvptx/jit.h"
+#include "libgomp-nvptx/jit/jit.h"
 #include "libgomp-nvptx/launch.h"
-#include "libgomp-nvptx/queue.h"
+#include "libgomp-nvptx/memory/queue.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_REGISTRY_H
 #define HEDDLE_REGISTRY_H
 
-#include "libgomp-nvptx/device.h"
+#include "libgomp-nvptx/devices/device.h"
 #include "libgomp-nvptx/libgomp.h"
 
 struct occupancy {

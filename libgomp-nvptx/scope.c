@@ -1,10 +1,10 @@
 #include "libgomp-nvptx/scope.h"
 
-#include "libgomp-nvptx/isolate.h"
 #include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/memory/isolate.h"
+#include "libgomp-nvptx/memory/transfers.h"
 #include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
-#include "libgomp-nvptx/transfers.h"
 
 #include <stdlib.h>
 

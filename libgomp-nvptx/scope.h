@@ -4,7 +4,7 @@
 #define HEDDLE_SCOPE_H
 
 #include "libgomp-nvptx/construct.h"
-#include "libgomp-nvptx/queue.h"
+#include "libgomp-nvptx/memory/queue.h"
 
 /* Carries out a construct on one of our devices, to its end. */
 void run_construct(const struct construct *construct);

@@ -1,91 +1,131 @@
 # heddle-lower, and the launch-time half of the policy as host bitcode.
 tools_PROGRAMS += lib/heddle/heddle-lower
+lib_heddle_heddle_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
+lib_heddle_heddle_lower_LDADD = support/libsupport.a $(LLVM_LIBS)
 lib_heddle_heddle_lower_SOURCES = \
-  policy/algebra.c \
-  policy/algebra.h \
-  policy/alignment.c \
-  policy/analyse.c \
-  policy/analyse.h \
-  policy/apply-windows.c \
-  policy/apply.c \
-  policy/array-reductions.c \
-  policy/batch.c \
-  policy/bridge.cc \
-  policy/bridge.h \
-  policy/build.c \
-  policy/calls.c \
-  policy/calls.h \
-  policy/captures.c \
-  policy/check.c \
+  policy/main.c \
+  policy/options.c policy/options.h \
+  policy/program.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/ir/algebra.c policy/ir/algebra.h \
+  policy/ir/bridge.cc policy/ir/bridge.h \
+  policy/ir/build.c \
+  policy/ir/ir.c policy/ir/ir.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/prepare/array-reductions.c \
+  policy/prepare/captures.c \
+  policy/prepare/gather.c \
+  policy/prepare/in-place.c \
+  policy/prepare/libgomp.c \
+  policy/prepare/passes.h \
+  policy/prepare/prepare.c \
+  policy/prepare/reachable.c \
+  policy/prepare/statics.c \
+  policy/prepare/throws.c
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/analyse/analyse.c policy/analyse/analyse.h \
+  policy/analyse/calls.c policy/analyse/calls.h \
+  policy/analyse/describe.c \
+  policy/analyse/effects.c policy/analyse/effects.h \
+  policy/analyse/list-loops.c \
+  policy/analyse/marks.c policy/analyse/marks.h \
+  policy/analyse/nest.h \
+  policy/analyse/polls.c \
+  policy/analyse/scope.c policy/analyse/scope.h \
+  policy/analyse/strides.c \
+  policy/analyse/survey.c policy/analyse/survey.h \
+  policy/analyse/uses.c policy/analyse/uses.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/decide/decide.c policy/decide/decide.h \
+  policy/decide/menu.h \
+  policy/decide/remarks.c policy/decide/remarks.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/apply/alignment.c \
+  policy/apply/apply.c \
+  policy/apply/batch.c \
+  policy/apply/descend.c \
+  policy/apply/forks.c \
+  policy/apply/gate.c \
+  policy/apply/inputs.c policy/apply/inputs.h \
+  policy/apply/lanes.c \
+  policy/apply/locals.c \
+  policy/apply/loops.c \
+  policy/apply/queue.c \
+  policy/apply/reductions.c \
+  policy/apply/variant.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/host/estimates.c \
+  policy/host/image.c \
+  policy/host/peek.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/finish/finish.c \
+  policy/finish/legalise.c \
+  policy/finish/nulls.c \
+  policy/finish/specialise.c policy/finish/specialise.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/sequential/apart.c \
+  policy/sequential/arrays.h \
+  policy/sequential/choose.h \
+  policy/sequential/cycles.cc policy/sequential/cycles.h \
+  policy/sequential/dependences.c \
+  policy/sequential/fold.c \
+  policy/sequential/indices.c \
+  policy/sequential/lockstep.c policy/sequential/lockstep.h \
+  policy/sequential/newton.c policy/sequential/newton.h \
+  policy/sequential/partials.c \
+  policy/sequential/pick.c \
+  policy/sequential/plain.c policy/sequential/plain.h \
+  policy/sequential/roots.c \
+  policy/sequential/sequential.h \
+  policy/sequential/spread.c policy/sequential/spread.h \
+  policy/sequential/stage.c \
+  policy/sequential/study.c \
+  policy/sequential/tile.c policy/sequential/tile.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/windows/apply.c \
+  policy/windows/find.c \
+  policy/windows/needs.h \
+  policy/windows/windows.h
+
+lib_heddle_heddle_lower_SOURCES += \
+  policy/divergence/accumulate.c \
+  policy/divergence/atomics.c \
+  policy/divergence/branches.h \
+  policy/divergence/choose.c \
+  policy/divergence/divergence.h \
+  policy/divergence/flatten.c \
+  policy/divergence/frames.c \
+  policy/divergence/graph.c policy/divergence/graph.h \
+  policy/divergence/jumps.c \
+  policy/divergence/live.c \
+  policy/divergence/machine.h \
+  policy/divergence/merge.c \
+  policy/divergence/overflow.c policy/divergence/overflow.h \
+  policy/divergence/rooms.c \
+  policy/divergence/selects.c \
+  policy/divergence/tables.c \
+  policy/divergence/weave.c
+
+lib_heddle_heddle_lower_SOURCES += \
   policy/checks/accesses.c \
   policy/checks/checks.h \
   policy/checks/constructs.c \
   policy/checks/debugger.c \
   policy/checks/guards.c \
   policy/checks/names.c \
-  policy/checks/program.c \
-  policy/decide.c \
-  policy/decide.h \
-  policy/descend.c \
-  policy/describe.c \
-  policy/effects.c \
-  policy/effects.h \
-  policy/estimates.c \
-  policy/find-windows.c \
-  policy/finish.c \
-  policy/forks.c \
-  policy/gate.c \
-  policy/gather.c \
-  policy/image.c \
-  policy/in-place.c \
-  policy/inputs.c \
-  policy/inputs.h \
-  policy/ir.c \
-  policy/ir.h \
-  policy/lanes.c \
-  policy/legalise.c \
-  policy/libgomp.c \
-  policy/list-loops.c \
-  policy/locals.c \
-  policy/loops.c \
-  policy/main.c \
-  policy/marks.c \
-  policy/marks.h \
-  policy/menu.h \
-  policy/nest.h \
-  policy/nulls.c \
-  policy/options.c \
-  policy/options.h \
-  policy/passes.h \
-  policy/peek.h \
-  policy/polls.c \
-  policy/prepare.c \
-  policy/program.h \
-  policy/queue.c \
-  policy/reductions.c \
-  policy/remarks.c \
-  policy/remarks.h \
-  policy/scope.c \
-  policy/scope.h \
-  policy/statics.c \
-  policy/specialise.c \
-  policy/specialise.h \
-  policy/strides.c \
-  policy/survey.c \
-  policy/survey.h \
-  policy/throws.c \
-  policy/uses.c \
-  policy/uses.h \
-  policy/variant.h \
-  policy/window-needs.h \
-  policy/windows.h
-include policy/divergence/local.mk
-lib_heddle_heddle_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
-lib_heddle_heddle_lower_LDADD = support/libsupport.a $(LLVM_LIBS)
+  policy/checks/program.c
 
-include policy/sequential/local.mk
-
-LAUNCH_FILES = policy/launch.c policy/open-windows.c policy/peek.c \
+# These run in users' programs, before each launch.
+LAUNCH_FILES = policy/host/launch.c policy/windows/open.c policy/host/peek.c \
   policy/sequential/choose.c
 
 policy/%.bc: policy/%.c

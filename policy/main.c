@@ -1,14 +1,14 @@
 /* heddle-lower: the link step's work on LLVM IR. The driver runs it. */
-#include "policy/analyse.h"
+#include "policy/analyse/analyse.h"
 #include "policy/checks/checks.h"
-#include "policy/decide.h"
+#include "policy/decide/decide.h"
+#include "policy/decide/remarks.h"
 #include "policy/divergence/divergence.h"
-#include "policy/passes.h"
+#include "policy/finish/specialise.h"
+#include "policy/prepare/passes.h"
 #include "policy/program.h"
-#include "policy/remarks.h"
 #include "policy/sequential/sequential.h"
-#include "policy/specialise.h"
-#include "policy/windows.h"
+#include "policy/windows/windows.h"
 
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>

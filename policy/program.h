@@ -2,8 +2,8 @@
 #ifndef HEDDLE_POLICY_PROGRAM_H
 #define HEDDLE_POLICY_PROGRAM_H
 
-#include "policy/inputs.h"
-#include "policy/menu.h"
+#include "policy/apply/inputs.h"
+#include "policy/decide/menu.h"
 #include "policy/sequential/sequential.h"
 
 struct region {

@@ -2,8 +2,8 @@
 #ifndef HEDDLE_POLICY_CHECKS_H
 #define HEDDLE_POLICY_CHECKS_H
 
-#include "policy/ir.h"
-#include "policy/nest.h"
+#include "policy/analyse/nest.h"
+#include "policy/ir/ir.h"
 
 /* names.c */
 

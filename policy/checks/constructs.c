@@ -1,8 +1,8 @@
 /* Tells the emulator, under -fheddle-check, what orders the program's accesses
    and what only seems to. */
 #include "include/checks.h"
+#include "policy/analyse/marks.h"
 #include "policy/checks/checks.h"
-#include "policy/marks.h"
 
 #include <fnmatch.h>
 

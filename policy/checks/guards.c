@@ -1,7 +1,7 @@
 /* The checks that are always on. They go in after the optimiser, and as calls
    of one small function, so that they add little to the time of a link. */
+#include "policy/apply/variant.h"
 #include "policy/checks/checks.h"
-#include "policy/variant.h"
 
 void mark_barriers(void) {
   static const char *const barriers[] = {"GOMP_barrier", "GOMP_loop_end",

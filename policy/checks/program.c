@@ -2,11 +2,11 @@
    applied: a check of each access, and notes of where its logical teams,
    threads and iterations begin. */
 #include "include/checks.h"
-#include "policy/calls.h"
+#include "policy/analyse/calls.h"
+#include "policy/apply/variant.h"
 #include "policy/checks/checks.h"
-#include "policy/decide.h"
-#include "policy/passes.h"
-#include "policy/variant.h"
+#include "policy/decide/decide.h"
+#include "policy/prepare/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

@@ -2,9 +2,9 @@
    updates of a 32-bit integer; this does so for the other types, and spares the
    exchanges of a minimum or a maximum that would change nothing. */
 #include "markers.h"
+#include "policy/apply/variant.h"
 #include "policy/divergence/divergence.h"
 #include "policy/divergence/graph.h"
-#include "policy/variant.h"
 
 #include <string.h>
 

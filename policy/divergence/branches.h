@@ -2,7 +2,7 @@
 #ifndef HEDDLE_POLICY_DIVERGENCE_BRANCHES_H
 #define HEDDLE_POLICY_DIVERGENCE_BRANCHES_H
 
-#include "policy/ir.h"
+#include "policy/ir/ir.h"
 
 /* Where all of BLOCK's ways meet again, or null. They go there directly, or
    through ARMS of up to LIMIT instructions that are safe to run anywhere. */

@@ -1,11 +1,11 @@
 /* Which recursive functions get an explicit stack, and which loops around them
    refill their lanes. docs/divergence.md has the measurements. */
-#include "policy/calls.h"
+#include "policy/analyse/calls.h"
 #include "policy/checks/checks.h"
 #include "policy/divergence/divergence.h"
 #include "policy/divergence/machine.h"
 #include "policy/divergence/overflow.h"
-#include "policy/passes.h"
+#include "policy/prepare/passes.h"
 
 enum {
   MOST_LOCAL_BYTES = 512,

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_POLICY_DIVERGENCE_GRAPH_H
 #define HEDDLE_POLICY_DIVERGENCE_GRAPH_H
 
-#include "policy/ir.h"
+#include "policy/ir/ir.h"
 
 /* In the order of their discovery. Empty when zeroed. */
 struct set {

@@ -2,9 +2,9 @@
    must end. Its checks come before the calls that could pass that, so room for
    one more call of every function must lie beyond. */
 #include "policy/divergence/overflow.h"
-#include "policy/calls.h"
+#include "policy/analyse/calls.h"
 #include "policy/divergence/graph.h"
-#include "policy/passes.h"
+#include "policy/prepare/passes.h"
 
 #include <string.h>
 

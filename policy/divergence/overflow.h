@@ -2,7 +2,7 @@
 #ifndef HEDDLE_POLICY_DIVERGENCE_OVERFLOW_H
 #define HEDDLE_POLICY_DIVERGENCE_OVERFLOW_H
 
-#include "policy/ir.h"
+#include "policy/ir/ir.h"
 
 bool has_dynamic_alloca(LLVMValueRef function);
 uint64_t frame_size(LLVMValueRef function); /* of its static allocas */

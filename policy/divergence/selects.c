@@ -1,6 +1,6 @@
 /* -fheddle-select-limit: every lane runs all the arms of a short branch, and
    picks its values afterwards. */
-#include "policy/calls.h"
+#include "policy/analyse/calls.h"
 #include "policy/divergence/branches.h"
 #include "policy/divergence/divergence.h"
 #include "policy/divergence/graph.h"

@@ -1,7 +1,7 @@
 /* No-alias and read-only facts. They hold if the arrays behind a region's slots
    are apart, which the launch checks. */
+#include "policy/analyse/survey.h"
 #include "policy/sequential/sequential.h"
-#include "policy/survey.h"
 
 #include <string.h>
 

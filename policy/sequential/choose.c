@@ -2,7 +2,7 @@
    certain; any other mistake costs only time. docs/loops.md explains the
    constants. */
 #include "policy/sequential/choose.h"
-#include "policy/peek.h"
+#include "policy/host/peek.h"
 #include "policy/sequential/arrays.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_POLICY_CHOOSE_H
 #define HEDDLE_POLICY_CHOOSE_H
 
-#include "policy/menu.h"
+#include "policy/decide/menu.h"
 
 struct flat_choice {
   const struct heddle_plan *plan;

@@ -1,6 +1,6 @@
 /* Proves that the iterations of a plain loop pass nothing to each other through
    memory, and finds what they pass in variables. */
-#include "policy/effects.h"
+#include "policy/analyse/effects.h"
 #include "policy/sequential/sequential.h"
 #include "policy/sequential/spread.h"
 

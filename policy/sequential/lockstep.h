@@ -4,7 +4,7 @@
 #ifndef HEDDLE_POLICY_LOCKSTEP_H
 #define HEDDLE_POLICY_LOCKSTEP_H
 
-#include "policy/ir.h"
+#include "policy/ir/ir.h"
 
 enum { ALONG_ROW = 1, ALONG_COLUMN = 2 }; /* how a value varies */
 

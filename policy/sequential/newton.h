@@ -3,7 +3,7 @@
 #ifndef HEDDLE_POLICY_NEWTON_H
 #define HEDDLE_POLICY_NEWTON_H
 
-#include "policy/ir.h"
+#include "policy/ir/ir.h"
 
 bool is_double(LLVMValueRef value);
 

@@ -1,7 +1,7 @@
 /* Which plain loops of a nest should have the lanes. The code outside them runs
    on every lane alike, so it must hold no long loop. */
+#include "policy/apply/variant.h"
 #include "policy/sequential/spread.h"
-#include "policy/variant.h"
 
 enum {
   SHORTEST = 40,

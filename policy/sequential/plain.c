@@ -1,6 +1,6 @@
 #include "policy/sequential/plain.h"
-#include "policy/calls.h"
-#include "policy/effects.h"
+#include "policy/analyse/calls.h"
+#include "policy/analyse/effects.h"
 #include "policy/sequential/cycles.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_POLICY_PLAIN_H
 #define HEDDLE_POLICY_PLAIN_H
 
-#include "policy/scope.h"
+#include "policy/analyse/scope.h"
 
 struct plain_loop {
   LLVMBasicBlockRef header, latch; /* as in struct cycle */

@@ -3,9 +3,9 @@
 #ifndef HEDDLE_POLICY_SEQUENTIAL_H
 #define HEDDLE_POLICY_SEQUENTIAL_H
 
+#include "policy/apply/variant.h"
 #include "policy/options.h"
 #include "policy/sequential/arrays.h"
-#include "policy/variant.h"
 
 /* study.c */
 

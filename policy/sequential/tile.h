@@ -4,9 +4,9 @@
 #ifndef HEDDLE_POLICY_TILE_H
 #define HEDDLE_POLICY_TILE_H
 
+#include "policy/apply/variant.h"
 #include "policy/sequential/lockstep.h"
 #include "policy/sequential/plain.h"
-#include "policy/variant.h"
 
 /* One of the two dimensions. A thread's iterations are HEDDLE_TILE_SIDE apart.
  */

@@ -1,9 +1,9 @@
 /* The driver's parsers. */
 #include "driver/compiler.h"
-#include "driver/device-image.h"
+#include "driver/link/device-image.h"
+#include "driver/link/section.h"
 #include "driver/process.h"
 #include "driver/response.h"
-#include "driver/section.h"
 
 #include <check.h>
 #include <string.h>

@@ -38,10 +38,10 @@ EXTRA_DIST += testsuite/unit/parts/policy-nests.h
 
 check_PROGRAMS += testsuite/unit/policy-decide
 testsuite_unit_policy_decide_SOURCES = testsuite/unit/policy-decide.c \
-  policy/decide.c
+  policy/decide/decide.c
 testsuite_unit_policy_decide_LDADD = $(CHECK_LIBS)
 
 check_PROGRAMS += testsuite/unit/policy-launch
 testsuite_unit_policy_launch_SOURCES = testsuite/unit/policy-launch.c \
-  policy/decide.c policy/launch.c policy/sequential/choose.c
+  policy/decide/decide.c policy/host/launch.c policy/sequential/choose.c
 testsuite_unit_policy_launch_LDADD = $(CHECK_LIBS)

@@ -1,4 +1,4 @@
-#include "libgomp-nvptx/shadow.h"
+#include "libgomp-nvptx/memory/shadow.h"
 #include "libgomp-nvptx/libgomp.h"
 #include "testsuite/unit/parts/suite.h"
 

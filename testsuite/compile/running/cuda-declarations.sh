@@ -4,7 +4,7 @@
 
 include=${CUDA_HOME:-/usr/local/cuda}/include
 [[ -f $include/cuda.h ]] || exit 77
-ours=$TOP/libgomp-nvptx/cuda-calls.h
+ours=$TOP/libgomp-nvptx/devices/cuda-calls.h
 {
   cat <<'END'
 #include <cuda.h>

@@ -24,7 +24,7 @@ done
 ((turn > 200)) || fail "only $turn calls were made"
 while read -r call; do
   survives "$call:2:1" # out of memory
-done < <(sed -nE 's/^ *CALL\((cu\w+), (\w*),.*/\1\2/p' "$TOP/libgomp-nvptx/cuda-calls.h")
+done < <(sed -nE 's/^ *CALL\((cu\w+), (\w*),.*/\1\2/p' "$TOP/libgomp-nvptx/devices/cuda-calls.h")
 
 prints 'no room for [0-9]+ more bytes' ./user full-device
 refuses 'gpu0 has no room for [0-9]+ more bytes; map less' ./user too-much

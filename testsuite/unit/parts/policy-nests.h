@@ -2,7 +2,7 @@
 #ifndef HEDDLE_TEST_POLICY_NESTS_H
 #define HEDDLE_TEST_POLICY_NESTS_H
 
-#include "policy/decide.h"
+#include "policy/decide/decide.h"
 
 /* The nest points into the rest, so this cannot be copied. */
 struct sample {

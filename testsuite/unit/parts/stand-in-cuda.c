@@ -2,7 +2,7 @@
    missing wait shows as a wrong result. */
 #include "testsuite/unit/parts/stand-in-cuda.h"
 
-#include "libgomp-nvptx/cuda-calls.h"
+#include "libgomp-nvptx/devices/cuda-calls.h"
 
 #include <dlfcn.h>
 #include <malloc.h>

@@ -1,0 +1,37 @@
+/* The events of a profiled run, and what is made of them. */
+#ifndef HEDDLE_DRIVER_PROFILE_H
+#define HEDDLE_DRIVER_PROFILE_H
+
+#include "driver/files.h"
+#include "driver/words.h"
+#include "events.h"
+
+/* A region, or a call that moves data. */
+struct place {
+  const char *name;
+  /* profile-report.c fills in the rest. */
+  uint64_t bytes[HEDDLE_EVENT_KERNEL], copy_time, kernel_time;
+  struct list kernels;
+};
+
+struct record {
+  const struct heddle_event *event;
+  struct place *place;
+};
+
+struct profile {
+  struct list records, places;
+};
+
+/* profile-events.c */
+struct profile read_profile(struct bytes events);
+/* Such as 256, or 16x16. */
+const char *shape_of(const uint32_t *sizes);
+
+/* profile-report.c */
+void print_report(struct profile *profile);
+
+/* profile-timeline.c */
+void write_timeline(const struct profile *profile, const char *path);
+
+#endif

@@ -1,0 +1,21 @@
+/* From the IR of a whole program to host objects that hold its image. */
+#ifndef HEDDLE_DRIVER_DEVICE_IMAGE_H
+#define HEDDLE_DRIVER_DEVICE_IMAGE_H
+
+#include "driver/files.h"
+#include "driver/options.h"
+
+/* Where OPTIONS name no architectures, or no targets, adds those that UNITS
+   were compiled for. */
+struct options with_stored_choices(struct options options, struct bytes units);
+
+/* Works in SCRATCH and returns the objects. The files that -save-temps keeps
+   are named after OUTPUT. */
+struct list build_image(const struct options *options, struct bytes units,
+                        const char *scratch, const char *output);
+
+/* Compiles the nvptx.ll in SCRATCH, or with no ARCHITECTURE the emulator.ll.
+   Returns the path of the code. */
+const char *compile_kernel(const char *scratch, unsigned architecture);
+
+#endif

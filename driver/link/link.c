@@ -1,0 +1,256 @@
+/* heddle-ld LINKER ARGUMENT...: the link step, which GCC runs in place of its
+   linker. A first link lets the linker choose the objects and gather their IR.
+   If there is any, a second adds the image. Both write to a scratch folder, so
+   the output appears whole or not at all. */
+#include "driver/link/device-image.h"
+#include "driver/link/libgomp.h"
+#include "driver/link/section.h"
+#include "driver/locate.h"
+#include "driver/process.h"
+#include "driver/response.h"
+#include "image.h"
+#include "markers.h"
+#include "wrapped.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* From heddle.specs, which cannot place it under -nostdlib. */
+#define INPUTS_MARK "--heddle-inputs"
+/* The plugin may need a newer C library than conda's GCCs link against. */
+#define ALLOW_NEWER_LIBC "--allow-shlib-undefined"
+
+struct link {
+  struct options options;
+  const char *linker;
+  struct list arguments;
+  bool had_response, relocatable;
+  const char *output, *dependency_file;
+  bool uses_library;    /* a shared one with device code */
+  bool discards_output; /* it is /dev/null or the like */
+  const char *scratch, *draft;
+};
+
+/* The last value of the linker's option NAME, or else OTHERWISE. */
+static const char *value_of(struct list arguments, const char *name,
+                            const char *otherwise) {
+  FOR_EACH (const char *, argument, arguments) {
+    const char *rest = after(argument, name);
+    if (rest && *rest == '=')
+      otherwise = rest + 1;
+    else if (rest && !*rest && argument_index + 1 < arguments.count)
+      otherwise = arguments.items[argument_index + 1];
+  }
+  return otherwise;
+}
+
+static struct link parse_link(const char *const *argv) {
+  const char *options = getenv(OPTIONS_VARIABLE);
+  if (!options || !argv[1])
+    fail("heddle-ld is part of heddle-gcc, and cannot be run by itself");
+  struct link link = {.options = parse_options(parse_response(options)),
+                      .linker = find_program(argv[1], getenv("COMPILER_PATH"))};
+  if (!link.linker)
+    fail("cannot find GCC's %s; install GCC again", argv[1]);
+  link.arguments = expand_responses(words_from(argv + 2), &link.had_response);
+  if (!is_one_of(INPUTS_MARK, link.arguments))
+    APPEND(&link.arguments, INPUTS_MARK);
+  FOR_EACH (const char *, argument, link.arguments)
+    link.relocatable |= IS_ONE_OF(argument, "-r", "-i", "-Ur", "--relocatable");
+  link.output = value_of(link.arguments, "--output",
+                         value_of(link.arguments, "-o", "a.out"));
+  link.dependency_file = value_of(link.arguments, "--dependency-file", NULL);
+  link.uses_library =
+      !link.options.is_static && uses_offloading_library(link.arguments);
+  struct stat status;
+  link.discards_output =
+      stat(link.output, &status) == 0 && S_ISCHR(status.st_mode);
+  link.options.save_temps &= !link.discards_output;
+  return link;
+}
+
+/* The user's own options follow FIRST, and so override it. */
+static struct list link_command(const struct link *link, struct list first,
+                                struct list inputs, const char *output) {
+  struct list command = WORDS(link->linker);
+  append_all(&command, first);
+  FOR_EACH (const char *, argument, link->arguments)
+    append_all(&command,
+               strcmp(argument, INPUTS_MARK) == 0 ? inputs : WORDS(argument));
+  APPEND(&command, "-o", output);
+  return command;
+}
+
+static struct list shortened(const struct link *link, struct list command) {
+  return link->had_response ? through_response(command) : command;
+}
+
+/* Beside the output if possible, so that renaming delivers it. The draft has
+   the output's own name, which the linker may record. */
+static void prepare_scratch(struct link *link) {
+  if (!link->discards_output)
+    link->scratch = make_scratch(directory_of(link->output));
+  if (!link->scratch)
+    link->scratch = make_scratch(temporary_folder());
+  if (!link->scratch || mkdir(text("%s/draft", link->scratch), 0700) != 0)
+    fail("cannot write %s: %s", link->output, strerror(errno));
+  link->draft = text("%s/draft/%s", link->scratch, basename(link->output));
+}
+
+/* libgomp's dlopen finds a plugin that is already loaded. */
+static struct list plugin_inputs(const struct link *link) {
+  const char *plugin = find_tool(LIBGOMP_PLUGIN);
+  struct list inputs =
+      WORDS("--push-state", "-Bdynamic", "--no-as-needed", plugin, "-lgomp",
+            "--pop-state", "-rpath", directory_of(plugin));
+  /* The linker reads this only if it is given no run path, as it was before. */
+  if (setting("LD_RUN_PATH") && !value_of(link->arguments, "-rpath", NULL))
+    APPEND(&inputs, "-rpath", setting("LD_RUN_PATH"));
+  return inputs;
+}
+
+/* Where there is no device code, the linker takes nothing from these. */
+static struct list stand_in_inputs(const struct link *link) {
+  struct list inputs =
+      WORDS(find_tool(link->options.targets ? "libheddle-placeholder.a"
+                                            : "libheddle-host-only.a"));
+  if (!link->options.shared)
+    APPEND(&inputs, "--push-state", "--as-needed", "-lgomp", "--pop-state");
+  return inputs;
+}
+
+static void link_without_image(const struct link *link) {
+  /* ld refuses to let a library's calls reach a stand-in, which is hidden. */
+  struct list inputs =
+      link->uses_library ? plugin_inputs(link) : stand_in_inputs(link);
+  struct list first = {0};
+  if (link->uses_library && unfit_libgomp(link->arguments))
+    APPEND(&first, ALLOW_NEWER_LIBC);
+  struct list command = link_command(link, first, inputs, link->draft);
+  if (!run(shortened(link, command), NULL))
+    exit(1);
+}
+
+static void link_with_image(const struct link *link, struct list inputs,
+                            const char *libgomp) {
+  /* LD_LIBRARY_PATH overrides a run path of the new kind. */
+  struct list first =
+      WORDS("--enable-new-dtags", ALLOW_NEWER_LIBC, WRAP_OPTIONS);
+  if (libgomp)
+    APPEND(&first, "-rpath", directory_of(libgomp));
+  append_all(&inputs, plugin_inputs(link));
+  if (link->dependency_file)
+    APPEND(&inputs, "--dependency-file=/dev/null");
+  struct list command = link_command(link, first, inputs, link->draft);
+  FOR_EACH (const char *, argument, command)
+    if (libgomp && names_libgomp(argument))
+      command.items[argument_index] = (void *)libgomp;
+  if (link->options.verbose)
+    show_command(command);
+  /* The first link has shown whatever a successful one has to say. */
+  struct bytes messages;
+  if (run(shortened(link, command), &messages))
+    return;
+  if (libgomp)
+    fail("cannot link %s with %s, which stands in for a libgomp that cannot "
+         "offload; if it is too old, set " LIBGOMP_VARIABLE
+         " to a newer one:\n%s",
+         link->output, libgomp, messages.data);
+  fail("cannot link the device image into %s:\n%s", link->output,
+       messages.data);
+}
+
+/* The first link wrote it, with the draft as the target. */
+static void correct_dependency_file(const struct link *link) {
+  const char *contents = read_file(link->dependency_file).data;
+  const char *name = contents ? strstr(contents, "/draft/") : NULL;
+  const char *rules = name ? strchr(name, ':') : NULL;
+  if (!rules)
+    return;
+  char *corrected = text("%s%s", link->output, rules);
+  write_file(link->dependency_file,
+             (struct bytes){corrected, strlen(corrected)});
+}
+
+static struct bytes concatenate(struct bytes first, struct bytes second) {
+  if (!second.size)
+    return first;
+  struct bytes both = {malloc(first.size + second.size),
+                       first.size + second.size};
+  if (!both.data)
+    fail("out of memory");
+  memcpy(both.data, first.data, first.size);
+  memcpy(both.data + first.size, second.data, second.size);
+  return both;
+}
+
+static void warn_of_foreign_regions(const struct link *link,
+                                    struct bytes draft) {
+  if (imports(draft, "GOACC_parallel_keyed"))
+    warning("%s has OpenACC regions, which will run on the host; Heddle "
+            "offloads only OpenMP",
+            link->output);
+  if (imports(draft, "GOMP_target_ext"))
+    warning("%s has target regions that Heddle did not compile, which will "
+            "run on the host; compile them with heddle-gcc -fopenmp",
+            link->output);
+}
+
+static void add_device_code(const struct link *link) {
+  struct bytes draft = map_file(link->draft);
+  warn_of_foreign_regions(link, draft);
+  struct bytes units = find_section(draft, HEDDLE_IR_SECTION);
+  struct bytes constants = find_section(draft, HEDDLE_CONSTANTS_SECTION);
+  if (!units.size && !constants.size &&
+      find_section(draft, HEDDLE_TABLE_SECTION).size)
+    fail("the device code of %s has been lost; make the linker script, objcopy "
+         "or strip keep the section " HEDDLE_IR_SECTION,
+         link->output);
+  if (!units.size) {
+    if (link->uses_library && unfit_libgomp(link->arguments))
+      link_with_image(link, (struct list){0}, choose_libgomp(link->arguments));
+    return;
+  }
+  if (link->options.is_static)
+    fail("%s has device code and cannot be linked with -static, because the "
+         "GPU's driver is a shared library; drop -static, or add "
+         "-foffload=disable to run on the host",
+         link->output);
+  units = concatenate(units, constants);
+  const char *libgomp = choose_libgomp(link->arguments);
+  struct options options = with_stored_choices(link->options, units);
+  link_with_image(
+      link, build_image(&options, units, link->scratch, link->output), libgomp);
+}
+
+static void deliver(const struct link *link) {
+  /* The first test gives the true cause where the scratch folder is far off. */
+  if (access(directory_of(link->output), W_OK) != 0 ||
+      rename(link->draft, link->output) != 0)
+    fail("cannot write %s: %s", link->output, strerror(errno));
+}
+
+int main(int argc, char **argv) {
+  (void)argc;
+  struct link link = parse_link((const char *const *)argv);
+  /* Or GCC's own offload compiler would run, where it is installed. */
+  unsetenv("OFFLOAD_TARGET_NAMES");
+  if (link.relocatable)
+    become(shortened(&link, link_command(&link, (struct list){0},
+                                         (struct list){0}, link.output)));
+
+  prepare_scratch(&link);
+  link_without_image(&link);
+  if (access(link.draft, F_OK) != 0)
+    return 0; /* The linker was only asked for its version, say. */
+  if (link.options.targets)
+    add_device_code(&link);
+  if (link.dependency_file)
+    correct_dependency_file(&link);
+  if (!link.discards_output)
+    deliver(&link);
+  return 0;
+}

@@ -1,0 +1,77 @@
+#include "driver/link/section.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct bytes map_file(const char *path) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return (struct bytes){0};
+  size_t size = lseek(file, 0, SEEK_END);
+  char *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  return data == MAP_FAILED ? (struct bytes){0} : (struct bytes){data, size};
+}
+
+/* Empty unless it lies within WHOLE. */
+static struct bytes slice(struct bytes whole, uint64_t offset, uint64_t size) {
+  if (offset > whole.size || size > whole.size - offset)
+    return (struct bytes){0};
+  return (struct bytes){whole.data + offset, size};
+}
+
+static bool has_name_at(struct bytes names, uint64_t offset, const char *name) {
+  struct bytes found = slice(names, offset, strlen(name) + 1);
+  return found.size && memcmp(found.data, name, found.size) == 0;
+}
+
+static Elf64_Shdr section_header(struct bytes file, const Elf64_Ehdr *header,
+                                 uint64_t index) {
+  Elf64_Shdr section = {0};
+  struct bytes bytes =
+      slice(file, header->e_shoff + index * sizeof section, sizeof section);
+  if (bytes.size)
+    memcpy(&section, bytes.data, sizeof section);
+  return section;
+}
+
+struct bytes find_section(struct bytes file, const char *name) {
+  Elf64_Ehdr header;
+  if (file.size < sizeof header)
+    return (struct bytes){0};
+  memcpy(&header, file.data, sizeof header);
+  if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+      header.e_ident[EI_CLASS] != ELFCLASS64 || !header.e_shoff)
+    return (struct bytes){0};
+
+  /* Numbers too large for the file's header are in the first section's. */
+  Elf64_Shdr first = section_header(file, &header, 0);
+  uint64_t count = header.e_shnum ? header.e_shnum : first.sh_size;
+  Elf64_Shdr table = section_header(
+      file, &header,
+      header.e_shstrndx == SHN_XINDEX ? first.sh_link : header.e_shstrndx);
+  struct bytes names = slice(file, table.sh_offset, table.sh_size);
+
+  for (uint64_t i = 0; i < count && i < file.size / sizeof first; i++) {
+    Elf64_Shdr section = section_header(file, &header, i);
+    if (has_name_at(names, section.sh_name, name))
+      return slice(file, section.sh_offset, section.sh_size);
+  }
+  return (struct bytes){0};
+}
+
+bool imports(struct bytes file, const char *symbol) {
+  struct bytes symbols = find_section(file, ".dynsym");
+  struct bytes names = find_section(file, ".dynstr");
+  Elf64_Sym entry;
+  for (size_t at = 0; at + sizeof entry <= symbols.size; at += sizeof entry) {
+    memcpy(&entry, symbols.data + at, sizeof entry);
+    if (entry.st_shndx == SHN_UNDEF &&
+        has_name_at(names, entry.st_name, symbol))
+      return true;
+  }
+  return false;
+}

@@ -1,0 +1,101 @@
+#include "libgomp-nvptx/devices/device.h"
+
+#include "libgomp-nvptx/registry.h"
+#include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/settings.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+/* Idle memory is of no use to CUDA libraries in the same program. */
+enum { IDLE_SHARE_OF_MEMORY = 4 };
+
+_Thread_local bool is_helper;
+
+static struct device devices[MOST_DEVICES];
+static int device_count = -1;
+
+void fall_back_to_host(const char *why) {
+  static atomic_flag said = ATOMIC_FLAG_INIT;
+  if (settings()->offload_is_mandatory)
+    fail("OMP_TARGET_OFFLOAD is MANDATORY, but %s", why);
+  if (!atomic_flag_test_and_set(&said))
+    notice("running target regions on the host: %s", why);
+}
+
+static void lose_gpus(void) {
+  for (int number = 0; number < device_count; number++)
+    devices[number].is_lost = true;
+}
+
+static const struct backend *choose_backend(int *count) {
+  enum device_choice choice = settings()->device;
+  bool can_emulate = every_image_has(1U << HEDDLE_CODE_EMULATOR);
+  bool has_gpu_code =
+      every_image_has(1U << HEDDLE_CODE_PTX | 1U << HEDDLE_CODE_CUBIN);
+  bool only_emulate = choice == CHOOSE_ANY && can_emulate && !has_gpu_code;
+  if (choice != CHOOSE_EMULATOR && !only_emulate) {
+    const char *why = NULL;
+    *count = count_gpus(&why);
+    if (*count) {
+      pthread_atfork(NULL, NULL, lose_gpus);
+      return &gpu_backend;
+    }
+    if (choice == CHOOSE_GPU)
+      fail("HEDDLE_DEVICE is 'gpu', but %s", why);
+    if (!can_emulate) {
+      fall_back_to_host(why);
+      return NULL;
+    }
+  }
+  *count = settings()->emulated_devices;
+  return &emulator_backend;
+}
+
+int choose_devices(void) {
+  if (device_count >= 0)
+    return device_count;
+  int count = 0;
+  const struct backend *backend = choose_backend(&count);
+  device_count = count < MOST_DEVICES ? count : MOST_DEVICES;
+  int first = 0;
+  if (device_count && settings()->local_rank >= 0) {
+    first = settings()->local_rank % device_count;
+    device_count = 1;
+  }
+  for (int number = 0; number < device_count; number++)
+    devices[number] =
+        (struct device){.backend = backend,
+                        .number = first + number,
+                        .openmp_number = number,
+                        .count = device_count,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .kernel_ended = PTHREAD_COND_INITIALIZER,
+                        .transfer_ended = PTHREAD_COND_INITIALIZER};
+  return device_count;
+}
+
+int chosen_device_count(void) { return device_count; }
+
+struct device *device_numbered(int number) { return &devices[number]; }
+
+void open_device(struct device *device) {
+  const struct backend *backend = device->backend;
+  int seconds = settings()->spin_seconds;
+  device->spin_seconds = seconds < 0 ? backend->spin_seconds : seconds;
+  size_t stack_bytes = settings()->stack_bytes;
+  device->stack_bytes = stack_bytes ? stack_bytes : HEDDLE_USUAL_STACK_BYTES;
+  backend->open(device);
+  device->stop = memset(backend->allocate_pinned(device, sizeof *device->stop),
+                        0, sizeof *device->stop);
+  pool_start(&device->pool,
+             (struct pool_source){device, backend->allocate, backend->release,
+                                  device->memory_bytes / IDLE_SHARE_OF_MEMORY});
+}
+
+void *allocate_on_device(struct device *device, size_t size) {
+  void *memory = pool_allocate(&device->pool, size);
+  if (memory && device->backend->spoil)
+    device->backend->spoil(memory, size);
+  return memory;
+}

@@ -1,0 +1,167 @@
+/* The back end for the emulator, where all work is done when it is queued. */
+#include "emulator/emulator.h"
+#include "libgomp-nvptx/devices/device.h"
+#include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/settings.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Only limits what the pool keeps idle. */
+enum { NOMINAL_MEMORY_BYTES = 1 << 30 };
+
+static void open_emulator(struct device *device) {
+  device->multiprocessors = EMULATOR_MULTIPROCESSORS;
+  device->memory_bytes = NOMINAL_MEMORY_BYTES;
+  device->stack_bytes = emulator_widen_stacks(device->stack_bytes);
+}
+
+static void *load(struct device *device, const struct heddle_image *image) {
+  (void)device;
+  const struct heddle_code *code = image->codes;
+  for (; code->kind != HEDDLE_CODE_EMULATOR; code++)
+    if (code->kind == HEDDLE_CODE_END)
+      fail("the program or one of its libraries has no code for the emulator; "
+           "link it with -foffload=nvptx,emulator");
+  const char *why;
+  struct emulator_module *module = emulator_load(code->bytes, code->size, &why);
+  if (!module)
+    fail("cannot load the emulator's code: %s", why);
+  return module;
+}
+
+static void unload(struct device *device, void *module) {
+  (void)device;
+  emulator_unload(module);
+}
+
+static void *find_variable(struct device *device, void *module,
+                           const char *symbol, size_t *size) {
+  (void)device;
+  return emulator_find(module, symbol, size);
+}
+
+static void *find_kernel(struct device *device, void *module,
+                         const char *symbol) {
+  size_t size;
+  void *kernel = find_variable(device, module, symbol, &size);
+  if (!kernel)
+    fail("the emulator's code has no kernel '%s'; link the program again",
+         symbol);
+  return kernel;
+}
+
+static void *allocate(void *device, size_t size) {
+  (void)device;
+  return emulator_map(size);
+}
+
+static void release(void *device, void *memory, size_t size) {
+  (void)device;
+  emulator_unmap(memory, size);
+}
+
+static void spoil(void *memory, size_t size) {
+  memset(memory, EMULATOR_RUBBISH, size);
+}
+
+static void *allocate_pinned(struct device *device, size_t size) {
+  void *memory = allocate(device, size);
+  if (!memory)
+    fail("the host is out of memory");
+  emulator_add_section(memory, size, true);
+  return memory;
+}
+
+static void *create_stream(struct device *device) {
+  (void)device;
+  return NULL;
+}
+
+static void copy(struct device *device, void *stream, enum direction direction,
+                 void *to, const void *from, size_t size) {
+  (void)device, (void)stream, (void)direction;
+  memmove(to, from, size);
+}
+
+enum { LONGEST_NOTE = 1024 };
+
+/* The error is at the thread's own line, where that is known, and a note then
+   names the region. */
+static _Noreturn void report_fault(const struct device *device,
+                                   const struct emulator_fault *fault) {
+  const struct heddle_stop *stop = device->stop;
+  if (stop->kind != HEDDLE_STOP_ERROR)
+    obey_stop(stop);
+  char other[LONGEST_NOTE] = "", region[LONGEST_NOTE] = "";
+  if (fault->other_place)
+    snprintf(other, sizeof other, "\nheddle: %s:%u: note: %s",
+             fault->other_place->file, fault->other_place->line,
+             fault->other_text);
+  if (current_region && *fault->thread)
+    snprintf(region, sizeof region,
+             "\nheddle: %s:%u: note: in this target region, on emulator%d, %s",
+             current_region->file, current_region->line, device->number,
+             fault->thread);
+  static _Thread_local struct heddle_region line;
+  if (fault->place) {
+    line.file = fault->place->file;
+    line.line = fault->place->line;
+    current_region = &line;
+  }
+  const char *text = stop->kind == HEDDLE_RUNNING ? fault->text : stop->message;
+  int length = (int)strlen(text);
+  if (length && text[length - 1] == '\n')
+    length--;
+  fail("%.*s%s%s", length, text, other, region);
+}
+
+static void launch(struct device *device, void *stream,
+                   const struct kernel_call *call) {
+  (void)stream;
+  const struct heddle_geometry *geometry = call->geometry;
+  struct emulator_launch launch = {.kernel = call->kernel,
+                                   .parameters = call->parameters,
+                                   .shared_bytes = geometry->shared_bytes,
+                                   .cooperative = geometry->cooperative,
+                                   .spin_seconds = device->spin_seconds,
+                                   .seed = settings()->emulator_seed,
+                                   .heap_bytes = settings()->heap_bytes};
+  launch.scratch_bytes = HEDDLE_COUNTER_BYTES + geometry->scratch_bytes;
+  memcpy(launch.grid, geometry->grid, sizeof launch.grid);
+  memcpy(launch.block, geometry->block, sizeof launch.block);
+  struct emulator_fault fault;
+  if (!emulator_run(&launch, &fault))
+    report_fault(device, &fault);
+}
+
+/* What kernels printed comes out before the host's next words on stderr. */
+static void finish(struct device *device, void *stream) {
+  (void)device, (void)stream;
+  fflush(stdout);
+}
+
+static uint32_t resident_blocks(struct device *device, void *kernel,
+                                uint32_t threads, uint32_t shared_bytes) {
+  (void)device, (void)kernel;
+  return emulator_resident_blocks(threads, shared_bytes);
+}
+
+const struct backend emulator_backend = {.name = "emulator",
+                                         .spin_seconds = 60,
+                                         .ir_kind = HEDDLE_CODE_EMULATOR_IR,
+                                         .code_kind = HEDDLE_CODE_EMULATOR,
+                                         .open = open_emulator,
+                                         .load = load,
+                                         .unload = unload,
+                                         .find_kernel = find_kernel,
+                                         .find_variable = find_variable,
+                                         .allocate = allocate,
+                                         .release = release,
+                                         .spoil = spoil,
+                                         .allocate_pinned = allocate_pinned,
+                                         .create_stream = create_stream,
+                                         .copy = copy,
+                                         .launch = launch,
+                                         .finish = finish,
+                                         .resident_blocks = resident_blocks};

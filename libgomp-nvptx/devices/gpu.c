@@ -1,0 +1,446 @@
+/* The back end for NVIDIA GPUs. It works in each device's primary context,
+   which it shares with the CUDA runtime and its libraries. */
+#include "libgomp-nvptx/devices/cuda-calls.h"
+#include "libgomp-nvptx/devices/staging.h"
+#include "libgomp-nvptx/process.h"
+#include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/settings.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+  PLAIN_SHARED_BYTES = 48 * 1024, /* a kernel must ask for more */
+  PRINT_BUFFER_BYTES = 16 << 20,  /* when full, it loses the oldest lines */
+  MINOR_VERSIONS = 10,
+  NAPS_IN_A_WAIT = 64,
+  SHORTEST_NAP_NANOSECONDS = 20000,
+  LONGEST_NAP_NANOSECONDS = 200000
+};
+
+struct gpu {
+  void *context;
+  uint32_t architecture;
+  int most_shared_bytes;
+  pthread_mutex_t limit_lock;
+  struct staging *staging[WITHIN_DEVICE]; /* the bus goes both ways at once */
+};
+
+static void refuse_after_fork(const struct device *device) {
+  if (device->is_lost)
+    fail("gpu%d cannot be used after a fork, since CUDA was started in the "
+         "parent; fork before the first use of a device, or exec",
+         device->number);
+}
+
+/* CUDA's own exit handler may run before the last of ours. */
+static bool check_unless_exiting(const struct device *device, int result,
+                                 const char *action) {
+  if (result != CUDA_ERROR_DEINITIALIZED)
+    check_cuda(device, result, action);
+  return result == CUDA_SUCCESS;
+}
+
+/* Makes the device's context current, and returns one to go back to, if any. */
+static void *enter(const struct device *device) {
+  static const char action[] = "switch to the GPU's context";
+  const struct gpu *gpu = device->state;
+  void *previous = NULL;
+  refuse_after_fork(device);
+  if (check_unless_exiting(device, cuda.cuCtxGetCurrent(&previous), action) &&
+      previous != gpu->context &&
+      check_unless_exiting(device, cuda.cuCtxSetCurrent(gpu->context), action))
+    return previous;
+  return NULL;
+}
+
+static int leave(void *previous, int result) {
+  int error = previous ? cuda.cuCtxSetCurrent(previous) : CUDA_SUCCESS;
+  return error ? error : result;
+}
+
+/* Makes a driver call in the device's context, and leaves the program's own
+   choice of device as it was. */
+#define TRY(device, call)                                                      \
+  __extension__({                                                              \
+    void *previous = enter(device);                                            \
+    leave(previous, cuda.call);                                                \
+  })
+
+#define MUST(device, action, call) check_cuda(device, TRY(device, call), action)
+
+static int device_attribute(const struct device *device, int handle, int name) {
+  int value = 0;
+  check_cuda(device, cuda.cuDeviceGetAttribute(&value, name, handle),
+             "query the GPU");
+  return value;
+}
+
+static void open_gpu(struct device *device) {
+  struct gpu *gpu = device->state = allocate_zeroed(1, sizeof *gpu);
+  int handle = 0;
+  refuse_after_fork(device);
+  check_cuda(device, cuda.cuDeviceGet(&handle, device->number), "open the GPU");
+  check_cuda(device, cuda.cuDevicePrimaryCtxRetain(&gpu->context, handle),
+             "open the GPU");
+  check_cuda(device, cuda.cuDeviceTotalMem(&device->memory_bytes, handle),
+             "query the GPU");
+  device->multiprocessors = device_attribute(
+      device, handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  gpu->architecture =
+      device_attribute(device, handle,
+                       CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) *
+          MINOR_VERSIONS +
+      device_attribute(device, handle,
+                       CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  gpu->most_shared_bytes = device_attribute(
+      device, handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+  pthread_mutex_init(&gpu->limit_lock, NULL);
+  gpu->staging[TO_DEVICE] = create_staging(device, TO_DEVICE);
+  gpu->staging[TO_HOST] = create_staging(device, TO_HOST);
+}
+
+/* Never lowers a limit, which CUDA code in the program may rely on. */
+static int raise_limit(struct device *device, int limit, size_t value) {
+  struct gpu *gpu = device->state;
+  size_t current = 0;
+  pthread_mutex_lock(&gpu->limit_lock);
+  int result = TRY(device, cuCtxGetLimit(&current, limit));
+  if (result == CUDA_SUCCESS && current < value) {
+    pool_trim(&device->pool);
+    result = TRY(device, cuCtxSetLimit(limit, value));
+  }
+  pthread_mutex_unlock(&gpu->limit_lock);
+  return result;
+}
+
+static bool uses_heap(const struct heddle_image *image) {
+  for (uint32_t i = 0; i < image->region_count; i++)
+    for (uint32_t j = 0; j < image->regions[i].variant_count; j++)
+      if (image->regions[i].variants[j].uses_heap)
+        return true;
+  return false;
+}
+
+/* CUDA refuses these with INVALID_VALUE once a kernel has used the heap or
+   printed, and then the old size serves. */
+static void size_buffers(struct device *device,
+                         const struct heddle_image *image) {
+  raise_limit(device, CU_LIMIT_PRINTF_FIFO_SIZE, PRINT_BUFFER_BYTES);
+  if (!uses_heap(image))
+    return;
+  int result =
+      raise_limit(device, CU_LIMIT_MALLOC_HEAP_SIZE, settings()->heap_bytes);
+  if (result != CUDA_ERROR_INVALID_VALUE)
+    check_cuda(device, result, "reserve the device's heap");
+}
+
+/* PTX runs on every later GPU, a cubin only within its major version. */
+static const struct heddle_code *best_code(const struct heddle_image *image,
+                                           enum heddle_code_kind kind,
+                                           uint32_t architecture) {
+  uint32_t oldest = kind == HEDDLE_CODE_CUBIN
+                        ? architecture - architecture % MINOR_VERSIONS
+                        : 0;
+  const struct heddle_code *best = NULL;
+  for (const struct heddle_code *code = image->codes;
+       code->kind != HEDDLE_CODE_END; code++)
+    if (code->kind == kind && code->architecture >= oldest &&
+        code->architecture <= architecture &&
+        (!best || code->architecture > best->architecture))
+      best = code;
+  return best;
+}
+
+static int add_input(struct device *device, void *linker, int type,
+                     const struct heddle_code *code) {
+  return TRY(device, cuLinkAddData(linker, type, code->bytes, code->size,
+                                   "device code", 0, NULL, NULL));
+}
+
+static int link_and_load(struct device *device, void *linker,
+                         const struct heddle_code *ptx,
+                         const struct heddle_code *library, void **module) {
+  void *cubin = NULL;
+  size_t size = 0;
+  int result = add_input(device, linker, CU_JIT_INPUT_PTX, ptx);
+  if (result == CUDA_SUCCESS)
+    result = add_input(device, linker, CU_JIT_INPUT_LIBRARY, library);
+  if (result == CUDA_SUCCESS)
+    result = TRY(device, cuLinkComplete(linker, &cubin, &size));
+  if (result == CUDA_SUCCESS)
+    result = TRY(device, cuModuleLoadDataEx(module, cubin, 0, NULL, NULL));
+  TRY(device, cuLinkDestroy(linker)); /* which owns the cubin */
+  return result;
+}
+
+static void *load_ptx(struct device *device, const struct heddle_code *ptx,
+                      const struct heddle_code *library) {
+  char log[2048] = "";
+  int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                   CU_JIT_GENERATE_LINE_INFO};
+  uintptr_t has_lines = strstr(ptx->bytes, HEDDLE_PTX_LINE) != NULL;
+  void *values[] = {log, (void *)sizeof log, (void *)has_lines};
+  unsigned count = sizeof options / sizeof *options;
+  void *module = NULL, *linker = NULL;
+  if (library)
+    MUST(device, "link the device code",
+         cuLinkCreate(count, options, values, &linker));
+  int result = library
+                   ? link_and_load(device, linker, ptx, library, &module)
+                   : TRY(device, cuModuleLoadDataEx(&module, ptx->bytes, count,
+                                                    options, values));
+  if (result != CUDA_SUCCESS && log[0])
+    notice("%s", log);
+  check_cuda(device, result, "load the device code");
+  return module;
+}
+
+static void *load(struct device *device, const struct heddle_image *image) {
+  uint32_t architecture = ((struct gpu *)device->state)->architecture;
+  const struct heddle_code *cubin =
+      best_code(image, HEDDLE_CODE_CUBIN, architecture);
+  const struct heddle_code *ptx =
+      best_code(image, HEDDLE_CODE_PTX, architecture);
+  if (!cubin && !ptx)
+    fail("gpu%d is sm_%u, and the program or one of its libraries has no code "
+         "for it; link with -foffload=nvptx -foffload-options=-march=sm_%u",
+         device->number, architecture, architecture);
+  size_buffers(device, image);
+  if (cubin) {
+    void *module = NULL;
+    int result =
+        TRY(device, cuModuleLoadDataEx(&module, cubin->bytes, 0, NULL, NULL));
+    /* A driver older than the ptxas that made it may still take the PTX. */
+    if (result == CUDA_SUCCESS || !ptx) {
+      check_cuda(device, result, "load the device code");
+      return module;
+    }
+  }
+  return load_ptx(device, ptx,
+                  best_code(image, HEDDLE_CODE_LIBRARY, architecture));
+}
+
+static void unload(struct device *device, void *module) {
+  if (!device->is_lost)
+    check_unless_exiting(device, TRY(device, cuModuleUnload(module)),
+                         "unload the device code");
+}
+
+static void *find_kernel(struct device *device, void *module,
+                         const char *symbol) {
+  void *kernel = NULL;
+  MUST(device, "load the region", cuModuleGetFunction(&kernel, module, symbol));
+  return kernel;
+}
+
+static void *find_variable(struct device *device, void *module,
+                           const char *symbol, size_t *size) {
+  void *address = NULL;
+  int result = TRY(device, cuModuleGetGlobal(&address, size, module, symbol));
+  if (result == CUDA_ERROR_NOT_FOUND)
+    return NULL;
+  check_cuda(device, result, "find a device variable");
+  return address;
+}
+
+static void *allocate(void *device, size_t size) {
+  void *memory = NULL;
+  if (size > ((struct device *)device)->memory_bytes)
+    return NULL;
+  int result = TRY(device, cuMemAlloc(&memory, size));
+  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+    return NULL;
+  check_cuda(device, result, "allocate memory");
+  return memory;
+}
+
+static void release(void *device, void *memory, size_t size) {
+  (void)size;
+  MUST(device, "free memory", cuMemFree(memory));
+}
+
+/* With unified addressing, which every 64-bit Linux process has, the device
+   sees it at the host's address. */
+static void *allocate_pinned(struct device *device, size_t size) {
+  void *memory = NULL;
+  MUST(device, "pin host memory",
+       cuMemHostAlloc(&memory, size,
+                      CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP));
+  return memory;
+}
+
+/* Such a stream waits for the legacy default stream, where CUDA libraries work
+   unless told otherwise, and that waits for it. */
+static void *create_stream(struct device *device) {
+  void *stream = NULL;
+  MUST(device, "create a stream", cuStreamCreate(&stream, CU_STREAM_DEFAULT));
+  return stream;
+}
+
+/* The driver waits by spinning, on a processor that the program may want. Naps
+   in proportion to the time so far add little to it. */
+static void nap_while_busy(struct device *device, void *stream) {
+  uint64_t start = nanoseconds();
+  while (TRY(device, cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY) {
+    long nap = (long)(nanoseconds() - start) / NAPS_IN_A_WAIT;
+    if (nap >= SHORTEST_NAP_NANOSECONDS)
+      nanosleep(
+          &(struct timespec){.tv_nsec = MIN(nap, LONGEST_NAP_NANOSECONDS)},
+          NULL);
+  }
+}
+
+/* This is also when the driver writes what kernels printed to stdout. */
+static void finish(struct device *device, void *stream) {
+  if (is_helper && current_region)
+    nap_while_busy(device, stream);
+  MUST(device, current_region ? "finish the region" : "finish a copy",
+       cuStreamSynchronize(stream));
+}
+
+/* The driver knows only of memory that it allocated or pinned. */
+static bool is_pageable(struct device *device, const void *address) {
+  int attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  unsigned type = 0;
+  void *value = &type;
+  MUST(device, "look up an address",
+       cuPointerGetAttributes(1, &attribute, &value, address));
+  return type == 0;
+}
+
+static void copy(struct device *device, void *stream, enum direction direction,
+                 void *to, const void *from, size_t size) {
+  if (size >= LEAST_STAGED_BYTES && direction != WITHIN_DEVICE &&
+      is_pageable(device, direction == TO_DEVICE ? from : to)) {
+    finish(device, stream);
+    if (copy_staged(((struct gpu *)device->state)->staging[direction], to, from,
+                    size))
+      return;
+  }
+  if (direction == TO_DEVICE)
+    MUST(device, "copy to the GPU", cuMemcpyHtoDAsync(to, from, size, stream));
+  else if (direction == TO_HOST)
+    MUST(device, "copy from the GPU",
+         cuMemcpyDtoHAsync(to, from, size, stream));
+  else
+    MUST(device, "copy within the GPU",
+         cuMemcpyDtoDAsync(to, from, size, stream));
+}
+
+static int kernel_attribute(struct device *device, void *kernel, int name) {
+  int value = 0;
+  MUST(device, "query the kernel", cuFuncGetAttribute(&value, name, kernel));
+  return value;
+}
+
+/* Always asks for the most, so that concurrent launches agree. */
+static void allow_shared_memory(struct device *device, void *kernel,
+                                uint32_t shared_bytes) {
+  if (shared_bytes <= PLAIN_SHARED_BYTES / 4)
+    return;
+  int name = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+  if (shared_bytes <= (uint32_t)kernel_attribute(device, kernel, name))
+    return;
+  int most =
+      ((struct gpu *)device->state)->most_shared_bytes -
+      kernel_attribute(device, kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  MUST(device, "reserve shared memory", cuFuncSetAttribute(kernel, name, most));
+}
+
+/* The driver sizes the stack itself where the call graph bounds it. */
+static void reserve_stack(struct device *device,
+                          const struct kernel_call *call) {
+  size_t size = settings()->stack_bytes;
+  if (call->variant->stack_bytes)
+    size = device->stack_bytes + call->variant->stack_bytes -
+           HEDDLE_USUAL_STACK_BYTES +
+           kernel_attribute(device, call->kernel,
+                            CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  int result =
+      size ? raise_limit(device, CU_LIMIT_STACK_SIZE, size) : CUDA_SUCCESS;
+  if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_OUT_OF_MEMORY)
+    fail("gpu%d has no room for a stack of %zu bytes for each thread; set "
+         "OMP_STACKSIZE_DEV to less",
+         device->number, size);
+  check_cuda(device, result, "reserve the threads' stacks");
+}
+
+static int try_launch(struct device *device, void *stream,
+                      const struct kernel_call *call) {
+  const struct heddle_geometry *geometry = call->geometry;
+  const uint32_t *grid = geometry->grid, *block = geometry->block;
+  void *parameters[call->parameter_count];
+  for (size_t i = 0; i < call->parameter_count; i++)
+    parameters[i] = &call->parameters[i];
+  if (geometry->cooperative)
+    return TRY(device,
+               cuLaunchCooperativeKernel(
+                   call->kernel, grid[0], grid[1], grid[2], block[0], block[1],
+                   block[2], geometry->shared_bytes, stream, parameters));
+  return TRY(device,
+             cuLaunchKernel(call->kernel, grid[0], grid[1], grid[2], block[0],
+                            block[1], block[2], geometry->shared_bytes, stream,
+                            parameters, NULL));
+}
+
+static void launch(struct device *device, void *stream,
+                   const struct kernel_call *call) {
+  allow_shared_memory(device, call->kernel, call->geometry->shared_bytes);
+  reserve_stack(device, call);
+  int result = try_launch(device, stream, call);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) { /* for the threads' locals */
+    pool_trim(&device->pool);
+    result = try_launch(device, stream, call);
+  }
+  check_cuda(device, result, "launch the region");
+}
+
+static struct measurement measure(struct device *device, void *stream,
+                                  const struct kernel_call *call) {
+  static const char action[] = "time the region";
+  void *start = NULL, *end = NULL;
+  float milliseconds = 0;
+  MUST(device, action, cuEventCreate(&start, 0));
+  MUST(device, action, cuEventCreate(&end, 0));
+  reserve_stack(device, call); /* which is slow the first time */
+  MUST(device, action, cuEventRecord(start, stream));
+  launch(device, stream, call);
+  MUST(device, "finish the region", cuEventRecord(end, stream));
+  finish(device, stream);
+  MUST(device, action, cuEventElapsedTime(&milliseconds, start, end));
+  MUST(device, action, cuEventDestroy(start));
+  MUST(device, action, cuEventDestroy(end));
+  return (struct measurement){
+      (uint64_t)(milliseconds * 1e6),
+      kernel_attribute(device, call->kernel, CU_FUNC_ATTRIBUTE_NUM_REGS)};
+}
+
+static uint32_t resident_blocks(struct device *device, void *kernel,
+                                uint32_t threads, uint32_t shared_bytes) {
+  int blocks = 0;
+  allow_shared_memory(device, kernel, shared_bytes);
+  MUST(device, "query the kernel",
+       cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel,
+                                                   (int)threads, shared_bytes));
+  return blocks * device->multiprocessors;
+}
+
+const struct backend gpu_backend = {.name = "gpu",
+                                    .spin_seconds = 3600,
+                                    .ir_kind = HEDDLE_CODE_PTX_IR,
+                                    .code_kind = HEDDLE_CODE_PTX,
+                                    .open = open_gpu,
+                                    .load = load,
+                                    .unload = unload,
+                                    .find_kernel = find_kernel,
+                                    .find_variable = find_variable,
+                                    .allocate = allocate,
+                                    .release = release,
+                                    .allocate_pinned = allocate_pinned,
+                                    .create_stream = create_stream,
+                                    .copy = copy,
+                                    .launch = launch,
+                                    .finish = finish,
+                                    .measure = measure,
+                                    .resident_blocks = resident_blocks};

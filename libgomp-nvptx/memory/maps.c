@@ -1,0 +1,65 @@
+#include "libgomp-nvptx/memory/maps.h"
+
+#include "libgomp-nvptx/libgomp.h"
+
+enum { VECTOR_LOG = 4, LINE_LOG = 7, DIRECTION_BITS = 0x03 };
+
+/* Any more are components that gfortran has added, and do not repeat. */
+enum { MOST_WRITTEN_MAPS = 4096 };
+
+static unsigned basic_kind(unsigned kind) {
+  kind &= MAP_KIND_MASK;
+  if ((kind & ~DIRECTION_BITS) == MAP_ALWAYS_PRESENT && kind & DIRECTION_BITS)
+    return MAP_ALWAYS_BIT | (kind & DIRECTION_BITS);
+  return kind == MAP_UNORDERED_STRUCT ? MAP_STRUCT : kind;
+}
+
+unsigned kind_of(const struct maps *maps, size_t i) {
+  return basic_kind(maps->kinds[i]);
+}
+
+bool is_plain_map(unsigned kind) {
+  kind = basic_kind(kind);
+  unsigned implicit = kind & MAP_IMPLICIT_BITS;
+  return !(kind & MAP_SPECIAL_BITS) &&
+         (implicit == 0 || implicit == MAP_IMPLICIT_BITS);
+}
+
+/* A structure's members, which follow it, keep their places in it. */
+static size_t next_object(const size_t *sizes, const unsigned short *kinds,
+                          size_t i) {
+  return i + 1 + (basic_kind(kinds[i]) == MAP_STRUCT ? sizes[i] : 0);
+}
+
+void align_arrays(size_t count, const size_t *sizes,
+                  const unsigned short *kinds, unsigned short *aligned_kinds) {
+  for (size_t i = 0; i < count; i++)
+    aligned_kinds[i] = kinds[i];
+  for (size_t i = 0; i < count; i = next_object(sizes, kinds, i)) {
+    unsigned log = sizes[i] >> LINE_LOG     ? LINE_LOG
+                   : sizes[i] >> VECTOR_LOG ? VECTOR_LOG
+                                            : 0;
+    if (is_plain_map(kinds[i]) && log > kinds[i] >> MAP_ALIGNMENT_SHIFT)
+      aligned_kinds[i] =
+          (kinds[i] & MAP_KIND_MASK) | log << MAP_ALIGNMENT_SHIFT;
+  }
+}
+
+void merge_repeated_maps(size_t count, void **addresses, const size_t *sizes,
+                         unsigned short *kinds) {
+  if (count > MOST_WRITTEN_MAPS)
+    count = MOST_WRITTEN_MAPS;
+  for (size_t i = 0; i < count; i = next_object(sizes, kinds, i)) {
+    /* That kind of pointer takes its value from the entry before it. */
+    if (!is_plain_map(kinds[i]) ||
+        (i + 1 < count && (kinds[i + 1] & MAP_KIND_MASK) == MAP_ALWAYS_POINTER))
+      continue;
+    for (size_t first = 0; first < i; first = next_object(sizes, kinds, first))
+      if (addresses[i] && addresses[first] == addresses[i] &&
+          sizes[first] == sizes[i] &&
+          !((kinds[first] ^ kinds[i]) & MAP_KIND_MASK & ~DIRECTION_BITS)) {
+        kinds[first] |= kinds[i] & DIRECTION_BITS;
+        addresses[i] = NULL;
+      }
+  }
+}

@@ -1,0 +1,270 @@
+/* What a nest can observe, and which ways of running it that rules out. */
+#include "policy/analyse/analyse.h"
+#include "policy/analyse/calls.h"
+#include "policy/analyse/effects.h"
+#include "policy/analyse/uses.h"
+#include "policy/apply/variant.h"
+
+static bool in_worksharing_loop(const struct scope *scope,
+                                LLVMValueRef instruction) {
+  FOR_EACH (struct marked_loop *, loop, scope->loops)
+    if (loop->levels & HEDDLE_THREADS && loop_contains(loop, instruction))
+      return true;
+  return false;
+}
+
+static bool is_one(LLVMValueRef value) {
+  LLVMBool loses_bits;
+  return LLVMIsAConstantInt(value)
+             ? LLVMConstIntGetZExtValue(value) == 1
+             : LLVMIsAConstantFP(value) &&
+                   LLVMConstRealGetDouble(value, &loses_bits) == 1;
+}
+
+/* Whether VALUE is the operator's identity, but for what iterations add. */
+static bool comes_from_loops(const struct scope *scope, LLVMValueRef value,
+                             bool starts_at_one, struct map *seen) {
+  if (LLVMIsAConstant(value))
+    return starts_at_one ? is_one(value) : is_zero(value);
+  if (!LLVMIsAInstruction(value))
+    return false;
+  if (in_worksharing_loop(scope, value) || !map_add(seen, value))
+    return true;
+  for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value);
+       i++)
+    if (!comes_from_loops(scope, LLVMGetIncomingValue(value, i), starts_at_one,
+                          seen))
+      return false;
+  return LLVMIsAPHINode(value);
+}
+
+/* Whether a thread with no iterations can change the reduction's result. */
+static bool counts_threads(const struct scope *scope, LLVMValueRef reduce) {
+  enum heddle_operator operation = constant_operand(reduce, REDUCE_OPERATOR);
+  if (operation == HEDDLE_MIN || operation == HEDDLE_MAX ||
+      operation == HEDDLE_BIT_AND || operation == HEDDLE_BIT_OR ||
+      operation == HEDDLE_AND || operation == HEDDLE_OR)
+    return false;
+  bool starts_at_one =
+      operation == HEDDLE_MULTIPLY || operation == HEDDLE_EQUIVALENT;
+  struct list uses = uses_through(LLVMGetOperand(reduce, REDUCE_OWN));
+  FOR_EACH (struct use *, use, uses) {
+    LLVMValueRef write = use->instruction;
+    if (!(use->kinds & WRITES) || in_worksharing_loop(scope, write))
+      continue;
+    LLVMValueRef value = LLVMIsAStoreInst(write)    ? LLVMGetOperand(write, 0)
+                         : LLVMIsAMemSetInst(write) ? LLVMGetOperand(write, 1)
+                                                    : write;
+    if (!comes_from_loops(scope, value, starts_at_one, &(struct map){0}))
+      return true;
+  }
+  return false;
+}
+
+/* Whether a region's result can depend on how many threads run it. */
+static bool depends_on_threads(const struct scope *scope) {
+  struct list instructions = instructions_of(scope->function);
+  FOR_EACH (LLVMValueRef, instruction, instructions) {
+    if (in_worksharing_loop(scope, instruction) ||
+        is_call_to(instruction, "GOMP_barrier"))
+      continue;
+    if (!is_call_to(instruction, "heddle_reduce")) {
+      if (effect_of(instruction) == CHANGES)
+        return true;
+    } else if (counts_threads(scope, instruction)) {
+      return true;
+    }
+  }
+  FOR_EACH (struct marked_loop *, loop, scope->loops)
+    if (constant_operand(loop->declare, LOOP_SCHEDULE) != HEDDLE_SCHEDULE_ANY &&
+        !is_zero(LLVMGetOperand(scope->fork, 0)))
+      return true;
+  return false;
+}
+
+static bool has_worksharing(const struct scope *scope) {
+  FOR_EACH (struct marked_loop *, loop, scope->loops)
+    if (loop->levels & HEDDLE_THREADS)
+      return true;
+  return false;
+}
+
+static bool may_be_one(struct amount amount) {
+  return amount.origin != AT_LINK || amount.value == 1;
+}
+
+static bool is_absent(struct amount amount) {
+  return amount.origin == AT_LINK && amount.value == 0;
+}
+
+static void read_clauses(struct nest *nest, struct scope *root) {
+  struct list teams = calls_to("heddle_teams_begin", root->function);
+  struct amount limit = {AT_LINK, 0};
+  FOR_EACH (LLVMValueRef, begin, teams) {
+    nest->has_teams = true;
+    nest->has_num_teams = !is_zero(LLVMGetOperand(begin, TEAMS_MOST));
+    limit = amount_of(
+        (struct located){root, LLVMGetOperand(begin, TEAMS_THREAD_LIMIT)});
+  }
+  nest->may_be_in_order = may_be_one(limit);
+  FOR_EACH (struct scope *, child, root->children) {
+    struct amount wanted =
+        amount_of((struct located){root, LLVMGetOperand(child->fork, 0)});
+    nest->may_be_in_order |= may_be_one(wanted);
+    nest->has_free_region |= is_absent(wanted);
+    if (wanted.origin > nest->num_threads.origin ||
+        (wanted.origin == nest->num_threads.origin &&
+         wanted.value > nest->num_threads.value))
+      nest->num_threads = wanted;
+    bool is_limited = !is_absent(wanted) || !is_absent(limit);
+    nest->sees_threads |=
+        !has_worksharing(child) || (is_limited && depends_on_threads(child));
+  }
+  nest->thread_limit = limit;
+}
+
+static void read_sequential_code(struct nest *nest, const struct scope *root) {
+  struct list instructions = instructions_of(root->function);
+  FOR_EACH (LLVMValueRef, instruction, instructions) {
+    if (LLVMIsAAllocaInst(instruction) &&
+        must_share(instruction, HEDDLE_IF_MASTER))
+      nest->team_local_bytes +=
+          is_static_alloca(instruction) ? alloca_bytes(instruction) : 1;
+    if (is_fork(instruction))
+      continue;
+    unsigned facts = facts_of(instruction);
+    nest->hides_regions |= (facts & FORKS) != 0;
+    nest->sets_icvs |= (facts & SETS_ICVS) != 0;
+    nest->asks_last |= is_call_to(instruction, "heddle_ran_last");
+    nest->sequential_effects |= effect_of(instruction) == CHANGES &&
+                                !is_call_to(instruction, "heddle_reduce");
+    if (facts & TAKES_LOCK)
+      nest->cut_refusal = "a team's sequential code takes a lock";
+  }
+}
+
+static void read_calls(struct nest *nest, struct scope *root) {
+  unsigned facts = facts_of_function(root->function);
+  nest->sees_teams = facts & SEES_TEAMS;
+  nest->sees_threads |= (facts & SEES_THREADS) != 0;
+  nest->uses_team_state = facts & USES_TEAM_STATE;
+  nest->uses_heap = facts & USES_HEAP;
+  nest->recurses = facts & RECURSES;
+  struct list scopes = all_scopes(root);
+  FOR_EACH (struct scope *, scope, scopes) {
+    struct list instructions = instructions_of(scope->function);
+    FOR_EACH (LLVMValueRef, instruction, instructions) {
+      bool is_hidden = is_hidden_call(instruction);
+      nest->hides_state |= is_hidden;
+      nest->hides_inner_regions |=
+          is_hidden && scope->fork && facts_of(instruction) & FORKS;
+    }
+  }
+}
+
+/* Whether, once the one region has started, nothing in the team waits for what
+   it does. */
+static bool ends_with_region(const struct scope *root) {
+  if (root->children.count != 1)
+    return false;
+  const struct scope *child = root->children.items[0];
+  if (facts_of_function(child->function) & WAITS_FOR_CREW)
+    return false;
+  LLVMValueRef next = LLVMGetNextInstruction(child->fork);
+  while (!LLVMIsAReturnInst(next) && !is_call_to(next, "heddle_teams_next")) {
+    bool is_teams_own = is_call_to(next, "heddle_reduce") &&
+                        is_local(LLVMGetOperand(next, REDUCE_OWN));
+    if (effect_of(next) && !is_teams_own)
+      return false;
+    if (!LLVMIsATerminatorInst(next))
+      next = LLVMGetNextInstruction(next);
+    else if (LLVMIsABranchInst(next) && !LLVMIsConditional(next) &&
+             !on_cycle(LLVMGetInstructionParent(next), NULL))
+      next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
+    else
+      return false;
+  }
+  return true;
+}
+
+/* A load that no iteration of the region can race with. */
+static bool is_steady(struct scope *root, LLVMValueRef instruction) {
+  if (!LLVMIsALoadInst(instruction) && !LLVMIsAMemIntrinsic(instruction))
+    return false;
+  if (slot_of((struct located){root, instruction}) >= 0)
+    return true;
+  LLVMValueRef address =
+      LLVMGetOperand(instruction, LLVMIsALoadInst(instruction) ? 0 : 1);
+  struct located object = object_of((struct located){root, address});
+  int slot = slot_of(object);
+  if (slot < 0)
+    return false;
+  unsigned kind = slots_of(root->function).kinds[slot];
+  struct list uses = uses_through(object.value);
+  return kind == MAP_POINTER || kind == MAP_DESCRIPTOR ||
+         ((kind == MAP_FIRSTPRIVATE || kind == MAP_IMPLICIT_TO) &&
+          kinds_of(&uses) == READS);
+}
+
+static bool may_hide_worksharing(const struct scope *scope) {
+  struct list instructions = instructions_of(scope->function);
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (is_hidden_call(instruction) && !in_worksharing_loop(scope, instruction))
+      return true;
+  return false;
+}
+
+/* Without teams, a lone region can still be spread over independent blocks if
+   each of them can repeat the code around it. */
+static const char *spread_refusal(const struct nest *nest, struct scope *root) {
+  if (nest->sees_threads || nest->sees_teams)
+    return "it observes its threads";
+  if (!nest->ends_with_region || nest->hides_regions ||
+      nest->team_local_bytes ||
+      !only_worksharing_loop(root->children.items[0]) ||
+      may_hide_worksharing(root->children.items[0]))
+    return "it is more than one parallel loop";
+  if (nest->may_be_in_order ||
+      keeps_chunks(only_worksharing_loop(root->children.items[0])))
+    return "its iterations may rely on their order";
+  struct list instructions = instructions_of(root->function);
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (!is_fork(instruction) && effect_of(instruction) &&
+        (effect_of(instruction) == CHANGES || !is_steady(root, instruction)))
+      return "its sequential code uses what the loop may change";
+  return NULL;
+}
+
+static bool is_combined(const struct scope *root) {
+  FOR_EACH (struct scope *, child, root->children) {
+    struct marked_loop *loop = only_worksharing_loop(child);
+    if (!loop || !(loop->levels & HEDDLE_TEAMS))
+      return false;
+  }
+  return root->children.count > 0;
+}
+
+static bool has_lanes_in_region(const struct scope *root) {
+  FOR_EACH (struct scope *, child, root->children)
+    FOR_EACH (struct marked_loop *, loop, child->loops)
+      if (!lanes_refusal(child, loop))
+        return true;
+  return false;
+}
+
+struct nest *analyse(struct scope *root) {
+  struct nest *nest = NEW(struct nest);
+  nest->region_count = root->children.count;
+  read_clauses(nest, root);
+  read_sequential_code(nest, root);
+  read_calls(nest, root);
+  nest->is_combined = is_combined(root);
+  nest->ends_with_region = ends_with_region(root);
+  nest->has_lanes_in_region = has_lanes_in_region(root);
+  nest->spread_refusal = spread_refusal(nest, root);
+  FOR_EACH (struct scope *, child, root->children)
+    if (!nest->cut_refusal)
+      nest->cut_refusal = cut_refusal(child);
+  list_loops(nest, root);
+  return nest;
+}

@@ -1,0 +1,251 @@
+#include "policy/analyse/calls.h"
+
+#include <fnmatch.h>
+
+enum {
+  QUERY = USES_STATE | ONLY_STATE,
+  ANY_CONSTRUCT = USES_STATE | SEES_THREADS | WAITS_FOR_CREW | USES_TEAM_STATE
+};
+
+/* The first match counts. Fortran's names have a suffix. */
+static const struct {
+  const char *pattern;
+  unsigned facts;
+} external_functions[] = {
+    {"heddle_unsupported", 0},
+    {"heddle_port_allocate", USES_HEAP},
+    {"heddle_port_*", 0},
+    {"heddle_arena_*", USES_STATE},
+    {"heddle_reduce", USES_STATE},
+    {"heddle_merge_*", USES_STATE | TAKES_LOCK},
+    {"heddle_task_*", ANY_CONSTRUCT | USES_HEAP},
+    {"heddle_cancellable", ANY_CONSTRUCT},
+    {"heddle_*", QUERY},
+    {"GOMP_parallel", USES_STATE | FORKS},
+    {"GOMP_barrier", USES_STATE | WAITS_FOR_CREW},
+    {"GOMP_critical_*", TAKES_LOCK},
+    {"GOMP_atomic_*", TAKES_LOCK},
+    {"GOMP_single_copy_*", ANY_CONSTRUCT | SHOWS_LOCALS | USES_HEAP},
+    {"GOMP_*", ANY_CONSTRUCT | USES_HEAP},
+    {"omp_*_lock*", USES_STATE | TAKES_LOCK},
+    {"omp_*alloc*", USES_STATE | USES_HEAP},
+    {"omp_get_team_num*", QUERY | SEES_TEAMS},
+    {"omp_get_num_teams*", QUERY | SEES_TEAMS},
+    {"omp_get_thread_num*", QUERY | SEES_THREADS},
+    {"omp_get_num_threads*", QUERY | SEES_THREADS},
+    {"omp_get_max_threads*", QUERY | SEES_THREADS},
+    {"omp_get_thread_limit*", QUERY | SEES_THREADS},
+    {"omp_set_*", USES_STATE | SEES_THREADS | SETS_ICVS},
+    {"omp_*", USES_STATE | SEES_THREADS},
+    {"malloc", USES_HEAP},
+    {"calloc", USES_HEAP},
+    {"realloc", USES_HEAP},
+    {"_Zn[wa]*", USES_HEAP},
+};
+
+struct node {
+  unsigned facts;
+  struct list callees;
+  struct list callers;
+  size_t unbounded_callees;
+};
+
+static struct map nodes;
+/* Stands for a call through a pointer, and calls whatever has its address
+   taken. */
+static const char through_pointer;
+
+static struct node *node_of(const void *function) {
+  struct node *node = map_get(&nodes, function);
+  if (!node)
+    map_put(&nodes, function, node = NEW(struct node));
+  return node;
+}
+
+/* The runtime's routines need no state unless their code says so. */
+static bool definition_uses_state(LLVMValueRef definition, struct map *seen) {
+  if (!map_add(seen, definition))
+    return false;
+  materialise(definition);
+  struct list instructions = instructions_of(definition);
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (is_call_to(instruction, "heddle_self") ||
+        (callee_of(instruction) &&
+         definition_uses_state(callee_of(instruction), seen)))
+      return true;
+  return false;
+}
+
+static unsigned facts_of_external(const char *name) {
+  unsigned facts = 0;
+  for (size_t i = 0; i < LENGTH(external_functions); i++)
+    if (fnmatch(external_functions[i].pattern, name, 0) == 0) {
+      facts = external_functions[i].facts;
+      break;
+    }
+  LLVMValueRef definition = LLVMGetNamedFunction(ir.library, name);
+  if (facts & USES_STATE && definition &&
+      !definition_uses_state(definition, &(struct map){0}))
+    facts &= TAKES_LOCK | USES_HEAP;
+  return facts;
+}
+
+static void add_edge(const void *caller, const void *callee) {
+  list_add(&node_of(caller)->callees, callee);
+  list_add(&node_of(callee)->callers, caller);
+}
+
+/* The runtime calls these back: combiners, bodies and tasks. */
+static bool takes_callbacks(LLVMValueRef call) {
+  LLVMValueRef callee = callee_of(call);
+  return callee && LLVMIsDeclaration(callee) &&
+         (starts_with(name_of(callee), "GOMP_") ||
+          starts_with(name_of(callee), "heddle_"));
+}
+
+static bool is_indirect_call(LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction) && !callee_of(instruction) &&
+         !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+}
+
+static bool has_address_taken(LLVMValueRef function) {
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use;
+       use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (!LLVMIsACallInst(user))
+      return true;
+    unsigned last = LLVMGetNumOperands(user) - 1;
+    if (use != LLVMGetOperandUse(user, last) && !takes_callbacks(user))
+      return true;
+  }
+  return false;
+}
+
+static void survey_function(LLVMValueRef function) {
+  struct node *node = node_of(function);
+  if (LLVMIsDeclaration(function))
+    node->facts = facts_of_external(name_of(function));
+  else if (is_body(function))
+    node->facts = USES_STATE;
+  if (has_address_taken(function))
+    add_edge(&through_pointer, function);
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, instruction, instructions) {
+    if (LLVMIsAAllocaInst(instruction) && !is_static_alloca(instruction))
+      node->facts |= GROWS_STACK;
+    if (is_fork(instruction))
+      node->facts |= FORKS;
+    if (is_indirect_call(instruction))
+      add_edge(function, &through_pointer);
+    if (callee_of(instruction))
+      add_edge(function, callee_of(instruction));
+    for (unsigned i = 0;
+         takes_callbacks(instruction) && i < LLVMGetNumArgOperands(instruction);
+         i++)
+      if (LLVMIsAFunction(LLVMGetOperand(instruction, i)))
+        add_edge(function, LLVMGetOperand(instruction, i));
+  }
+}
+
+/* Peels the functions whose callees all end; the rest reach a cycle. */
+static void find_recursion(const struct list *functions) {
+  struct list bounded = {0};
+  FOR_EACH (void *, function, *functions) {
+    struct node *node = node_of(function);
+    node->unbounded_callees = node->callees.count;
+    if (!node->callees.count)
+      list_add(&bounded, function);
+  }
+  FOR_EACH (void *, function, bounded)
+    FOR_EACH (void *, caller, node_of(function)->callers)
+      if (caller != &through_pointer && !--node_of(caller)->unbounded_callees)
+        list_add(&bounded, caller);
+  FOR_EACH (void *, function, *functions)
+    if (node_of(function)->unbounded_callees)
+      node_of(function)->facts |= RECURSES;
+}
+
+void survey_calls(void) {
+  nodes = (struct map){0};
+  struct list changed = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, changed)
+    survey_function(function);
+  find_recursion(&changed);
+  FOR_EACH (void *, function, changed) {
+    unsigned inherited = node_of(function)->facts & ~(unsigned)ONLY_STATE;
+    FOR_EACH (void *, caller, node_of(function)->callers) {
+      if (inherited & ~node_of(caller)->facts)
+        list_add(&changed, caller);
+      node_of(caller)->facts |= inherited;
+    }
+  }
+}
+
+void inherit_facts(LLVMValueRef clone, LLVMValueRef original) {
+  map_put(&nodes, clone, node_of(original));
+}
+
+unsigned facts_of_function(LLVMValueRef function) {
+  return node_of(function)->facts;
+}
+
+unsigned facts_of(LLVMValueRef instruction) {
+  if (is_indirect_call(instruction))
+    return node_of(&through_pointer)->facts | RECURSES;
+  if (!callee_of(instruction))
+    return 0;
+  unsigned facts = facts_of_function(callee_of(instruction));
+  for (unsigned i = 0;
+       takes_callbacks(instruction) && i < LLVMGetNumArgOperands(instruction);
+       i++)
+    if (LLVMIsAFunction(LLVMGetOperand(instruction, i)))
+      facts |= facts_of_function(LLVMGetOperand(instruction, i));
+  return is_fork(instruction) ? facts | FORKS : facts;
+}
+
+struct list reachable_functions(LLVMValueRef function) {
+  struct list pending = {0};
+  struct list functions = {0};
+  struct map seen = {0};
+  list_add(&pending, function);
+  FOR_EACH (void *, next, pending) {
+    if (!map_add(&seen, next))
+      continue;
+    if (next != &through_pointer)
+      list_add(&functions, next);
+    FOR_EACH (void *, callee, node_of(next)->callees)
+      list_add(&pending, callee);
+  }
+  return functions;
+}
+
+bool calls_itself(LLVMValueRef function) {
+  if (!(facts_of_function(function) & RECURSES))
+    return false;
+  struct list functions = reachable_functions(function);
+  FOR_EACH (LLVMValueRef, caller, functions)
+    FOR_EACH (void *, callee, node_of(caller)->callees)
+      if (callee == function)
+        return true;
+  return false;
+}
+
+bool is_body(LLVMValueRef function) { return tag_of(function, BODY_TAG); }
+
+bool is_fork(LLVMValueRef instruction) {
+  return callee_of(instruction) && is_body(callee_of(instruction));
+}
+
+bool is_hidden_call(LLVMValueRef instruction) {
+  if (!(facts_of(instruction) & USES_STATE) || is_fork(instruction))
+    return false;
+  LLVMValueRef callee = callee_of(instruction);
+  if (!callee || !LLVMIsDeclaration(callee))
+    return true;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++) {
+    LLVMValueRef callback = LLVMIsAFunction(LLVMGetOperand(instruction, i));
+    if (callback && facts_of_function(callback) & USES_STATE)
+      return true;
+  }
+  return false;
+}

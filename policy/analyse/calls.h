@@ -1,0 +1,46 @@
+/* What a call can do, through all that it calls in turn. */
+#ifndef HEDDLE_POLICY_CALLS_H
+#define HEDDLE_POLICY_CALLS_H
+
+#include "policy/ir/ir.h"
+
+/* Marks the outlined body of a parallel region. A call of it is a fork, whose
+   first argument is the num_threads clause. */
+#define BODY_TAG "heddle-parallel"
+
+enum fact {
+  USES_STATE = 1 << 0, /* a construct or a routine: it needs heddle_self() */
+  ONLY_STATE = 1 << 1, /* and it touches nothing else; not inherited */
+  FORKS = 1 << 2,
+  SEES_THREADS = 1 << 3, /* can tell threads apart, or count them */
+  SEES_TEAMS = 1 << 4,
+  WAITS_FOR_CREW = 1 << 5,
+  USES_TEAM_STATE = 1 << 6,
+  SETS_ICVS = 1 << 7,
+  TAKES_LOCK = 1 << 8,
+  SHOWS_LOCALS = 1 << 9, /* to other threads of its own region */
+  USES_HEAP = 1 << 10,
+  RECURSES = 1 << 11, /* or calls through a pointer */
+  GROWS_STACK = 1 << 12
+};
+
+/* Must run again after the call graph changes. */
+void survey_calls(void);
+
+/* For a function made since then. */
+void inherit_facts(LLVMValueRef clone, LLVMValueRef original);
+
+unsigned facts_of_function(LLVMValueRef function);
+unsigned facts_of(LLVMValueRef instruction);
+
+/* FUNCTION and all that it can call. */
+struct list reachable_functions(LLVMValueRef function);
+bool calls_itself(LLVMValueRef function);
+
+bool is_body(LLVMValueRef function);
+bool is_fork(LLVMValueRef instruction);
+
+/* A call of the program's own code that uses OpenMP and was not inlined. */
+bool is_hidden_call(LLVMValueRef instruction);
+
+#endif

@@ -1,0 +1,87 @@
+#include "policy/analyse/marks.h"
+
+#include "plan.h"
+
+/* The header ends in a branch on whether heddle_loop_next returned zero. */
+static void find_body(struct marked_loop *loop) {
+  LLVMBasicBlockRef header = LLVMGetInstructionParent(loop->next);
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(header);
+  if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch))
+    return;
+  LLVMValueRef test = LLVMGetCondition(branch);
+  if (!LLVMIsAICmpInst(test) || LLVMGetOperand(test, 0) != loop->next ||
+      !is_zero(LLVMGetOperand(test, 1)))
+    return;
+  loop->header = header;
+  loop->enters = LLVMGetICmpPredicate(test) == LLVMIntEQ;
+  loop->body = blocks_from(LLVMGetSuccessor(branch, loop->enters), header);
+  FOR_EACH (LLVMBasicBlockRef, block, loop->body)
+    map_add(&loop->in_body, block);
+}
+
+static struct marked_loop *read_loop(LLVMValueRef declare) {
+  struct marked_loop *loop = NEW(struct marked_loop);
+  loop->declare = declare;
+  loop->levels = constant_operand(declare, LOOP_LEVELS);
+  loop->depth = constant_operand(declare, LOOP_DEPTH);
+  loop->safelen = constant_operand(declare, LOOP_SAFELEN);
+  loop->counts = new_values(loop->depth);
+  size_t nexts = 0;
+  struct list users = users_of(declare);
+  FOR_EACH (LLVMValueRef, user, users) {
+    if (is_call_to(user, "heddle_loop_count")) {
+      loop->counts[constant_operand(user, 1)] = user;
+    } else if (is_call_to(user, "heddle_loop_begin")) {
+      loop->begin = user;
+    } else if (is_call_to(user, "heddle_loop_next")) {
+      loop->next = user;
+      nexts++;
+    } else if (is_call_to(user, "heddle_loop_end")) {
+      loop->end = user;
+    } else if (!is_call_to(user, "heddle_loop_index")) {
+      bug("a loop's marker is used by %s", LLVMPrintValueToString(user));
+    }
+  }
+  if (nexts == 1)
+    find_body(loop);
+  return loop;
+}
+
+struct list loops_of(LLVMValueRef function) {
+  struct list loops = {0};
+  struct list declares = calls_to("heddle_loop_declare", function);
+  FOR_EACH (LLVMValueRef, declare, declares)
+    list_add(&loops, read_loop(declare));
+  return loops;
+}
+
+LLVMValueRef count_of(const struct marked_loop *loop, unsigned dimension) {
+  LLVMValueRef call = loop->counts[dimension];
+  return call ? LLVMGetOperand(call, 2) : int64(0);
+}
+
+bool loop_contains(const struct marked_loop *loop, LLVMValueRef instruction) {
+  return map_get(&loop->in_body, LLVMGetInstructionParent(instruction));
+}
+
+struct marked_loop *loop_before(const struct list *loops, LLVMValueRef merge) {
+  struct marked_loop *nearest = NULL;
+  FOR_EACH (struct marked_loop *, loop, *loops)
+    if (loop->levels & HEDDLE_LANES && loop->next &&
+        !loop_contains(loop, merge) && dominates(loop->next, merge) &&
+        (!nearest || dominates(nearest->next, loop->next)))
+      nearest = loop;
+  return nearest;
+}
+
+uint64_t reduction_bytes(LLVMValueRef reduce) {
+  if (!LLVMIsAConstantInt(LLVMGetOperand(reduce, REDUCE_COUNT)))
+    return 0;
+  return constant_operand(reduce, REDUCE_SIZE) *
+         constant_operand(reduce, REDUCE_COUNT);
+}
+
+bool is_small_reduction(LLVMValueRef reduce) {
+  uint64_t bytes = reduction_bytes(reduce);
+  return bytes && bytes <= HEDDLE_LARGEST_ELEMENT;
+}

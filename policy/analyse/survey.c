@@ -1,0 +1,144 @@
+#include "policy/analyse/survey.h"
+#include "policy/analyse/calls.h"
+
+bool has_size(unsigned kind) {
+  enum { DIRECTIONS = 3, ALWAYS = 0x10, IMPLICIT = 0x60 };
+  unsigned flags = kind & ~(unsigned)DIRECTIONS;
+  return !flags || flags == ALWAYS || flags == IMPLICIT ||
+         kind == MAP_FIRSTPRIVATE;
+}
+
+/* Whether libgomp translates the slot from a host address. */
+static bool is_translated(unsigned kind) {
+  enum { EMPTY_SECTION = 15, STRUCTURE = 28 };
+  return has_size(kind) || kind == EMPTY_SECTION || kind == STRUCTURE;
+}
+
+/* GCC maps an array's data, then its descriptor if it has one, then the pointer
+   to the data. That is the first field of a descriptor. */
+static int find_pointee(const struct survey *survey, struct located load) {
+  enum { ALWAYS_POINTER = 29 };
+  const uint8_t *kinds = survey->slots.kinds;
+  int slot = slot_of((struct located){load.scope, address_of(load.value)});
+  if (slot < 1 || !is_translated(kinds[slot - 1]) ||
+      kinds[slot - 1] == MAP_FIRSTPRIVATE)
+    return UNKNOWN;
+  unsigned pointer = slot + (kinds[slot] == MAP_DESCRIPTOR);
+  return pointer < survey->slots.count && (kinds[pointer] == MAP_POINTER ||
+                                           kinds[pointer] == ALWAYS_POINTER)
+             ? slot - 1
+             : UNKNOWN;
+}
+
+static int find_object(const struct survey *survey, struct located pointer,
+                       struct map *seen) {
+  struct located at = object_of(pointer);
+  LLVMValueRef value = at.value;
+  int slot = slot_of(at);
+  if (slot >= 0)
+    return is_translated(survey->slots.kinds[slot]) ? slot : UNKNOWN;
+  if (survey->follows_pointers && LLVMIsALoadInst(value))
+    return find_pointee(survey, at);
+  if (LLVMIsAAllocaInst(value) || LLVMIsAArgument(value))
+    return PRIVATE; /* the only argument left is the array of slots */
+  if (LLVMIsAGlobalVariable(value))
+    return LLVMIsGlobalConstant(value) ? CONSTANT : UNKNOWN;
+  if (!is_choice(value))
+    return UNKNOWN;
+  if (!map_add(seen, value))
+    return SEEN;
+  int object = SEEN;
+  for (int i = !!LLVMIsASelectInst(value); i < LLVMGetNumOperands(value); i++) {
+    int next = find_object(
+        survey, (struct located){at.scope, LLVMGetOperand(value, i)}, seen);
+    if (next != SEEN)
+      object = object == SEEN || object == next ? next : UNKNOWN;
+  }
+  return object;
+}
+
+static void note_access(struct survey *survey, struct located at,
+                        LLVMValueRef pointer, bool writes) {
+  struct access *access = NEW(struct access);
+  *access =
+      (struct access){at.scope, at.value, pointer,
+                      find_object(survey, (struct located){at.scope, pointer},
+                                  &(struct map){0}),
+                      writes};
+  list_add(&survey->accesses, access);
+  if (access->object == UNKNOWN || access->object == SEEN)
+    *(writes ? &survey->writes_unknown : &survey->reads_unknown) = true;
+}
+
+static bool is_harmless(LLVMValueRef call) {
+  static const char *const prefixes[] = {
+      "llvm.assume",    "llvm.lifetime.",
+      "llvm.stacksave", "llvm.stackrestore",
+      "GOMP_barrier",   "llvm.experimental.noalias.scope.decl"};
+  LLVMValueRef callee = callee_of(call);
+  if (!callee || !LLVMIsDeclaration(callee))
+    return is_fork(call);
+  for (size_t i = 0; i < LENGTH(prefixes); i++)
+    if (starts_with(name_of(callee), prefixes[i]))
+      return true;
+  return facts_of(call) & ONLY_STATE;
+}
+
+static void survey_call(struct survey *survey, struct located at) {
+  LLVMValueRef call = at.value;
+  if (is_harmless(call))
+    return;
+  if (LLVMIsAMemIntrinsic(call)) {
+    survey->synchronises |= !is_zero(LLVMGetOperand(call, 3)); /* volatile */
+    note_access(survey, at, LLVMGetOperand(call, 0), true);
+    if (!LLVMIsAMemSetInst(call))
+      note_access(survey, at, LLVMGetOperand(call, 1), false);
+  } else if (is_call_to(call, "heddle_reduce") &&
+             constant_operand(call, REDUCE_OPERATOR) != HEDDLE_USER_DEFINED) {
+    note_access(survey, at, LLVMGetOperand(call, REDUCE_SHARED), true);
+    note_access(survey, at, LLVMGetOperand(call, REDUCE_OWN), true);
+  } else {
+    /* LLVM counts a fence or a lock as a write. */
+    survey->reads_unknown |= may_read(call);
+    survey->writes_unknown |= may_write(call);
+  }
+}
+
+bool is_blind_update(LLVMValueRef instruction) {
+  return LLVMIsAAtomicRMWInst(instruction) && !LLVMGetFirstUse(instruction) &&
+         !LLVMGetVolatile(instruction) &&
+         LLVMGetOrdering(instruction) == LLVMAtomicOrderingMonotonic;
+}
+
+static void survey_instruction(struct survey *survey, struct located at) {
+  LLVMValueRef instruction = at.value;
+  if (LLVMIsACallInst(instruction)) {
+    survey_call(survey, at);
+  } else if (address_of(instruction)) {
+    survey->synchronises |=
+        !is_plain_access(instruction) && !is_blind_update(instruction);
+    note_access(survey, at, address_of(instruction),
+                !LLVMIsALoadInst(instruction));
+    if (!map_add(&survey->met, instruction))
+      map_add(&survey->met_again, instruction);
+  } else {
+    survey->synchronises |= may_read(instruction) || may_write(instruction);
+  }
+}
+
+struct survey survey_of(struct scope *root, bool follows_pointers) {
+  struct survey survey = {.slots = slots_of(root->function),
+                          .follows_pointers = follows_pointers};
+  struct list scopes = all_scopes(root);
+  FOR_EACH (struct scope *, scope, scopes) {
+    survey.has_loop |= scope->loops.count != 0;
+    struct list instructions = instructions_of(scope->function);
+    FOR_EACH (LLVMValueRef, instruction, instructions)
+      survey_instruction(&survey, (struct located){scope, instruction});
+  }
+  return survey;
+}
+
+bool knows_writes(const struct survey *survey) {
+  return !survey->synchronises && !survey->writes_unknown;
+}

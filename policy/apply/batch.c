@@ -1,0 +1,428 @@
+/* Coarsening. A thread takes several iterations at once, and issues all their
+   loads before any of their stores, which is what fills the memory bus. The
+   iterations are independent, so this needs no facts about aliasing.
+
+     outer:  if (!next(0)) goto exit
+     fetch:  for each phase: next(phase) and its indices
+             for each phase: its loads
+     inner:  if (this phase has an iteration) body
+     header: if (++phase < count) goto inner; else goto outer
+
+   The phases that have an iteration are the first so many. The others repeat
+   the first one's loads, which is cheaper than a branch.
+
+   A column is a thread's only batch, so nothing goes back to the top. Its
+   phases are neighbours along the outermost dimension, and share loads. */
+#include "policy/analyse/calls.h"
+#include "policy/analyse/effects.h"
+#include "policy/ir/algebra.h"
+#include "policy/sequential/sequential.h"
+
+#include <string.h>
+
+enum { HEAVIEST = 160, HEAVIEST_WITHOUT_LOADS = 40, CALL_WEIGHT = 40 };
+
+static bool is_index(const struct marked_loop *loop, LLVMValueRef value) {
+  return is_call_to(value, "heddle_loop_index") &&
+         LLVMGetOperand(value, 0) == loop->declare;
+}
+
+static bool has_early_operands(const struct marked_loop *loop,
+                               const struct map *early, LLVMValueRef user) {
+  for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+    LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(user, i));
+    if (operand && !map_get(early, operand) &&
+        (loop_contains(loop, operand) ||
+         LLVMGetInstructionParent(operand) == loop->header))
+      return false;
+  }
+  return true;
+}
+
+/* PART's indices, its loads and what those need. Arithmetic on a loaded value
+   would make the later loads wait. */
+static struct list only_for_loads(const struct marked_loop *loop,
+                                  const struct list *part) {
+  struct map needed = {0};
+  for (size_t i = part->count; i-- > 0;) {
+    LLVMValueRef instruction = part->items[i];
+    if (LLVMIsALoadInst(instruction) || is_index(loop, instruction))
+      map_add(&needed, instruction);
+    for (int k = 0;
+         map_get(&needed, instruction) && k < LLVMGetNumOperands(instruction);
+         k++)
+      map_add(&needed, LLVMGetOperand(instruction, k));
+  }
+  struct list kept = {0};
+  FOR_EACH (LLVMValueRef, instruction, *part)
+    if (map_get(&needed, instruction))
+      list_add(&kept, instruction);
+  return kept;
+}
+
+/* What an iteration can compute before the one ahead of it has run. */
+static struct list early_part(const struct marked_loop *loop) {
+  struct list part = {0};
+  struct map early = {0};
+  struct list instructions = instructions_in(&loop->body);
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (is_index(loop, instruction) && map_add(&early, instruction))
+      list_add(&part, instruction);
+  for (LLVMValueRef instruction = LLVMGetFirstInstruction(loop->body.items[0]);
+       instruction && effect_of(instruction) != CHANGES;
+       instruction = LLVMGetNextInstruction(instruction)) {
+    bool can_move = is_arithmetic(instruction) ||
+                    (LLVMIsALoadInst(instruction) &&
+                     is_shared_memory(address_of(instruction)));
+    if (can_move && has_early_operands(loop, &early, instruction) &&
+        map_add(&early, instruction))
+      list_add(&part, instruction);
+  }
+  return only_for_loads(loop, &part);
+}
+
+static bool has_plain_header(const struct marked_loop *loop) {
+  LLVMValueRef first = LLVMGetFirstInstruction(loop->header);
+  while (LLVMIsAPHINode(first))
+    first = LLVMGetNextInstruction(first);
+  return first == loop->next && users_of(loop->next).count == 1 &&
+         LLVMIsATerminatorInst(
+             LLVMGetNextInstruction(LLVMGetNextInstruction(first)));
+}
+
+/* With these a thread could claim shared memory for itself. */
+static bool can_claim_memory(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (facts_of(instruction) & TAKES_LOCK || LLVMIsAFenceInst(instruction) ||
+        (address_of(instruction) && !is_plain_access(instruction) &&
+         LLVMGetFirstUse(instruction)))
+      return true;
+  return false;
+}
+
+const char *heaviness_of(const struct marked_loop *loop) {
+  if (!loop->body.count || loop->safelen || !has_plain_header(loop) ||
+      can_claim_memory(function_of(loop->declare)))
+    return "its iterations may wait for each other";
+  unsigned weight = 0;
+  struct list instructions = instructions_in(&loop->body);
+  FOR_EACH (LLVMValueRef, instruction, instructions) {
+    bool is_call = LLVMIsACallInst(instruction) &&
+                   !LLVMIsAIntrinsicInst(instruction) &&
+                   !is_call_to(instruction, "heddle_loop_index");
+    if (is_call && (may_write(instruction) || facts_of(instruction)))
+      return "it calls a function with effects, or holds a construct";
+    weight += is_call ? CALL_WEIGHT : 1;
+  }
+  if (weight > HEAVIEST)
+    return "an iteration has enough arithmetic to hide its loads";
+  FOR_EACH (LLVMBasicBlockRef, block, loop->body)
+    if (on_cycle(block, loop->header))
+      return "it holds another loop";
+  return fetched_bytes(loop) || weight <= HEAVIEST_WITHOUT_LOADS
+             ? NULL
+             : "it has no load to issue early";
+}
+
+/* A short column starts early, on iterations of other threads. Their loads are
+   harmless unless what they load leads to another address. */
+bool can_overlap(const struct marked_loop *loop) {
+  struct map varying = {0};
+  struct map loaded = {0};
+  struct list early = early_part(loop);
+  FOR_EACH (LLVMValueRef, instruction, early) {
+    if (is_index(loop, instruction))
+      map_add(&varying, instruction);
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+      if (map_get(&loaded, LLVMGetOperand(instruction, i)))
+        return false;
+      if (map_get(&varying, LLVMGetOperand(instruction, i)))
+        map_add(LLVMIsALoadInst(instruction) ? &loaded : &varying, instruction);
+    }
+  }
+  return true;
+}
+
+unsigned fetched_bytes(const struct marked_loop *loop) {
+  unsigned bytes = 0;
+  struct list early = early_part(loop);
+  FOR_EACH (LLVMValueRef, instruction, early)
+    if (LLVMIsALoadInst(instruction))
+      bytes += size_of(LLVMTypeOf(instruction));
+  return bytes;
+}
+
+struct batching {
+  const struct marked_loop *loop;
+  unsigned count;
+  struct list early;
+  struct map buffers; /* for each fetched value, an array with one a phase */
+  bool is_column; /* the phases differ by one in the outermost index alone */
+  struct algebra algebra;
+  struct list loads; /* of the phases so far */
+  LLVMBasicBlockRef outer, fetch, inner, again;
+};
+
+static LLVMValueRef build_entry(struct batching *batching, LLVMValueRef key,
+                                LLVMTypeRef type, LLVMValueRef phase) {
+  LLVMValueRef buffer = map_get(&batching->buffers, key);
+  if (!buffer) {
+    buffer = new_local(LLVMArrayType2(type, batching->count));
+    map_put(&batching->buffers, key, buffer);
+  }
+  return LLVMBuildInBoundsGEP2(ir.builder, type, buffer, &phase, 1, "");
+}
+
+static LLVMValueRef build_fetched(struct batching *batching,
+                                  LLVMValueRef original, LLVMValueRef phase) {
+  LLVMTypeRef type = LLVMTypeOf(original);
+  return LLVMBuildLoad2(ir.builder, type,
+                        build_entry(batching, original, type, phase), "");
+}
+
+static void build_keep(struct batching *batching, LLVMValueRef original,
+                       unsigned number, LLVMValueRef value) {
+  LLVMBuildStore(
+      ir.builder, value,
+      build_entry(batching, original, LLVMTypeOf(value), int32(number)));
+}
+
+struct phase {
+  struct map copies; /* of the early part */
+};
+
+static LLVMValueRef build_validity(const struct batching *batching,
+                                   unsigned number) {
+  LLVMValueRef walk = batching->loop->declare;
+  if (batching->is_column)
+    return CALL("heddle_column_has", walk, int32(number));
+  return number ? CALL("heddle_walk_next", walk, int32(number)) : int32(1);
+}
+
+static void start_phase(struct batching *batching, struct phase *phases,
+                        unsigned number) {
+  struct phase *phase = &phases[number];
+  LLVMValueRef valid = build_validity(batching, number);
+  build_keep(batching, batching->loop->next, number, valid);
+  FOR_EACH (LLVMValueRef, index, batching->early) {
+    if (!is_index(batching->loop, index))
+      continue;
+    LLVMValueRef first = map_get(&phases[0].copies, index);
+    LLVMValueRef copy;
+    if (!first)
+      copy = build_clone(index, &phase->copies);
+    else if (batching->is_column)
+      copy = LLVMBuildAdd(ir.builder, first,
+                          int64(constant_operand(index, 1) ? 0 : number), "");
+    else
+      copy = LLVMBuildSelect(ir.builder, build_is_true(valid),
+                             build_clone(index, &phase->copies), first, "");
+    map_put(&phase->copies, index, copy);
+    build_keep(batching, index, number, copy);
+  }
+}
+
+/* In a stencil, one iteration's neighbour is the next one's centre. */
+static LLVMValueRef earlier_load(struct batching *batching, LLVMValueRef load) {
+  map_add(&batching->algebra.steady_loads, load);
+  const char *spelling = spelling_of(&batching->algebra, load);
+  FOR_EACH (LLVMValueRef, earlier, batching->loads)
+    if (strcmp(spelling, spelling_of(&batching->algebra, earlier)) == 0)
+      return earlier;
+  list_add(&batching->loads, load);
+  return load;
+}
+
+static void fetch_phase(struct batching *batching, struct phase *phase,
+                        unsigned number) {
+  FOR_EACH (LLVMValueRef, original, batching->early) {
+    if (is_index(batching->loop, original))
+      continue;
+    LLVMValueRef copy = build_clone(original, &phase->copies);
+    if (batching->is_column && LLVMIsALoadInst(copy))
+      copy = earlier_load(batching, copy);
+    map_put(&phase->copies, original, copy);
+    if (LLVMIsALoadInst(original))
+      build_keep(batching, original, number, copy);
+  }
+}
+
+static void build_fetch(struct batching *batching) {
+  struct phase *phases = allocate(batching->count, sizeof *phases);
+  build_in(batching->fetch);
+  for (unsigned i = 0; i < batching->count; i++) {
+    start_phase(batching, phases, i);
+    fetch_phase(batching, &phases[i], i);
+  }
+  CALL("heddle_port_issue_loads");
+  LLVMBuildBr(ir.builder, batching->inner);
+}
+
+/* The header's PHI now closes a phase. Its value passes round through a phi in
+   each of the two new headers. */
+static void carry_round(const struct batching *batching, LLVMValueRef phi) {
+  const struct marked_loop *loop = batching->loop;
+  build_in(batching->outer);
+  LLVMValueRef outer = LLVMBuildPhi(ir.builder, LLVMTypeOf(phi), "");
+  build_in(batching->inner);
+  LLVMValueRef inner = LLVMBuildPhi(ir.builder, LLVMTypeOf(phi), "");
+  struct list users = users_of(phi);
+  FOR_EACH (LLVMValueRef, user, users) {
+    bool inside = loop_contains(loop, user) ||
+                  (LLVMGetInstructionParent(user) == loop->header);
+    replace_operand(user, phi, inside ? inner : outer);
+  }
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+    if (map_get(&loop->in_body, from))
+      continue;
+    LLVMValueRef initial = LLVMGetIncomingValue(phi, i);
+    add_incoming(outer, initial, from);
+    add_incoming(inner, batching->is_column ? initial : outer, batching->fetch);
+    LLVMSetOperand(phi, i, inner);
+    set_incoming_block(phi, i, batching->inner);
+  }
+  add_incoming(outer, phi, batching->again);
+  add_incoming(inner, phi, loop->header);
+}
+
+/* Gives the header one way in from outside, whose branch it returns, and
+   successors of its own. */
+static LLVMValueRef isolate_header(const struct marked_loop *loop) {
+  struct list outside = {0};
+  struct list branches = users_of(LLVMBasicBlockAsValue(loop->header));
+  FOR_EACH (LLVMValueRef, branch, branches)
+    if (!loop_contains(loop, branch))
+      list_add(&outside, LLVMGetInstructionParent(branch));
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->header);
+  for (unsigned i = 0; i < 2; i++)
+    split_edges(&loop->header, 1, LLVMGetSuccessor(branch, i));
+  return LLVMGetBasicBlockTerminator(split_edges(
+      (LLVMBasicBlockRef *)outside.items, outside.count, loop->header));
+}
+
+/* ENTRY is the branch into the loop. */
+static void build_top(const struct batching *batching, LLVMValueRef entry,
+                      LLVMBasicBlockRef exit) {
+  LLVMBasicBlockRef before = LLVMGetInstructionParent(entry);
+  replace_instruction(entry, NULL);
+  bool is_column = batching->is_column;
+  build_in(is_column ? batching->outer : before);
+  LLVMBuildBr(ir.builder, is_column ? exit : batching->outer);
+  build_in(is_column ? before : batching->outer);
+  LLVMBuildCondBr(ir.builder,
+                  build_is_true(CALL("heddle_walk_next",
+                                     batching->loop->declare, int32(0))),
+                  batching->fetch, is_column ? batching->outer : exit);
+}
+
+/* Square roots overlap only if no branch parts the phases. A phase without an
+   iteration can repeat the first, if all that it changes is in registers. */
+static bool can_run_idle_phases(const struct batching *batching) {
+  const struct marked_loop *loop = batching->loop;
+  struct map early = {0};
+  FOR_EACH (LLVMValueRef, instruction, batching->early)
+    map_add(&early, instruction);
+  bool has_root = false;
+  struct list instructions = instructions_in(&loop->body);
+  FOR_EACH (LLVMValueRef, instruction, instructions) {
+    LLVMValueRef address = address_of(instruction);
+    bool is_variable = address && is_plain_access(instruction) &&
+                       is_local(address) && !loop_contains(loop, address) &&
+                       LLVMGetInstructionParent(address) != loop->header;
+    if (!is_variable && !map_get(&early, instruction) &&
+        !LLVMIsABranchInst(instruction) && !is_speculatable(instruction))
+      return false;
+    has_root |= is_exact_root(instruction);
+  }
+  return has_root && loop->body.count == 1;
+}
+
+static void discard_unless(const struct batching *batching,
+                           LLVMValueRef is_valid) {
+  const struct marked_loop *loop = batching->loop;
+  struct list instructions = instructions_in(&loop->body);
+  FOR_EACH (LLVMValueRef, store, instructions) {
+    if (!LLVMIsAStoreInst(store))
+      continue;
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    build_before(store);
+    LLVMValueRef old =
+        LLVMBuildLoad2(ir.builder, LLVMTypeOf(value), address_of(store), "");
+    LLVMSetAlignment(old, LLVMGetAlignment(store));
+    LLVMSetOperand(store, 0,
+                   LLVMBuildSelect(ir.builder, is_valid, value, old, ""));
+  }
+  /* Each phi has a value from the body, and the one from before the phase. */
+  build_before(LLVMGetBasicBlockTerminator(loop->body.items[0]));
+  for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header);
+       LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    unsigned way = LLVMGetIncomingBlock(phi, 0) == batching->inner;
+    LLVMSetOperand(phi, way,
+                   LLVMBuildSelect(ir.builder, is_valid,
+                                   LLVMGetIncomingValue(phi, way),
+                                   LLVMGetIncomingValue(phi, !way), ""));
+  }
+}
+
+/* Gives the body this phase's values, and enters it. */
+static void build_phase(struct batching *batching, LLVMValueRef phase,
+                        LLVMBasicBlockRef body) {
+  const struct marked_loop *loop = batching->loop;
+  bool runs_idle = !batching->is_column && can_run_idle_phases(batching);
+  build_in(batching->inner);
+  FOR_EACH (LLVMValueRef, original, batching->early)
+    if (LLVMIsALoadInst(original) || is_index(loop, original))
+      replace_instruction(original, build_fetched(batching, original, phase));
+  LLVMValueRef is_valid =
+      build_is_true(build_fetched(batching, loop->next, phase));
+  LLVMBuildCondBr(ir.builder, runs_idle ? LLVMConstAllOnes(ir.i1) : is_valid,
+                  body, loop->header);
+  if (runs_idle)
+    discard_unless(batching, is_valid);
+}
+
+void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
+  LLVMValueRef function = function_of(loop->declare);
+  struct batching batching = {.loop = loop,
+                              .count = count,
+                              .is_column = is_column,
+                              .early = early_part(loop),
+                              .outer = new_block(function),
+                              .fetch = new_block(function),
+                              .inner = new_block(function),
+                              .again = new_block(function)};
+  LLVMValueRef entry = isolate_header(loop);
+  if (is_column)
+    align_rows(loop, entry);
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->header);
+  build_before(loop->next);
+  build_fetch(&batching);
+  for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header);
+       LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+    carry_round(&batching, phi);
+
+  build_in(batching.inner);
+  LLVMValueRef phase = LLVMBuildPhi(ir.builder, ir.i32, "");
+  build_top(&batching, entry, LLVMGetSuccessor(branch, !loop->enters));
+
+  build_phase(&batching, phase, LLVMGetSuccessor(branch, loop->enters));
+
+  LLVMValueRef test = LLVMGetCondition(branch);
+  replace_instruction(branch, NULL);
+  replace_instruction(test, NULL);
+  replace_instruction(loop->next, NULL);
+  build_in(loop->header);
+  LLVMValueRef following = LLVMBuildAdd(ir.builder, phase, int32(1), "");
+  unroll(LLVMBuildCondBr(
+             ir.builder,
+             LLVMBuildICmp(ir.builder, LLVMIntULT, following, int32(count), ""),
+             batching.inner, batching.again),
+         count);
+  /* On a shared back edge, the hint would count for the outer loop too. */
+  build_in(batching.again);
+  unroll(LLVMBuildBr(ir.builder, batching.outer), 1);
+  add_incoming(phase, int32(0), batching.fetch);
+  add_incoming(phase, following, loop->header);
+}

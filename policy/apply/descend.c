@@ -1,0 +1,143 @@
+/* The dynamic scheme under recursion. Each parallel region that is one loop
+   learns to post that loop to a child kernel, and to run one chunk of it. Which
+   of the two a call does is settled at run time, in runtime/team/descend.c. */
+#include "policy/analyse/calls.h"
+#include "policy/apply/variant.h"
+
+/* The fewest iterations that repay a launch. */
+enum { SHORTEST_RECURSIVE = 2, SHORTEST_HEAVY = 16, SHORTEST_LIGHT = 64 };
+
+/* What was found out about a body while it was still untouched. */
+struct descent {
+  LLVMValueRef declare; /* of its loop */
+  unsigned shortest;
+  bool forks;
+};
+
+/* A region behind a call may be any kernel's, so they all have one child. */
+static struct {
+  struct dispatcher *runner, *folder;
+  LLVMValueRef child;
+  struct map reached;  /* functions that such kernels can call */
+  struct map descents; /* by body */
+} common;
+
+static void build_child(const struct variant *variant) {
+  common.runner = new_dispatcher("run", 1, variant->model);
+  never_inline(common.runner->function);
+  common.folder = new_dispatcher("fold", 2, variant->model);
+  LLVMValueRef child = common.child = new_kernel(
+      text("%s_descendant", name_of(variant->kernel)), variant, NULL, 0);
+  CALL("heddle_run_descendant", common.runner->function,
+       LLVMGetParam(child, KERNEL_SCRATCH),
+       LLVMGetParam(child, KERNEL_SETTINGS),
+       LLVMGetParam(child, KERNEL_SETTINGS + 1),
+       LLVMGetParam(child, KERNEL_SETTINGS + 2));
+  LLVMBuildRetVoid(ir.builder);
+}
+
+static void judge(struct scope *scope) {
+  if (cut_refusal(scope) ||
+      frame_bytes(scope->function) > HEDDLE_DESCENT_FRAME_BYTES)
+    return;
+  const struct marked_loop *loop = only_worksharing_loop(scope);
+  unsigned facts = facts_of_function(scope->function);
+  struct descent *descent = NEW(struct descent);
+  *descent = (struct descent){
+      .declare = loop->declare,
+      .shortest = facts & (FORKS | RECURSES) ? SHORTEST_RECURSIVE
+                  : !heaviness_of(loop)      ? SHORTEST_LIGHT
+                                             : SHORTEST_HEAVY,
+      .forks = facts & FORKS};
+  map_put(&common.descents, scope->function, descent);
+}
+
+void start_descent(struct variant *variant, const struct list *scopes) {
+  if (!common.child)
+    build_child(variant);
+  struct list functions = reachable_functions(variant->root->function);
+  FOR_EACH (LLVMValueRef, function, functions)
+    map_add(&common.reached, function);
+  FOR_EACH (struct scope *, scope, *scopes)
+    if (scope->fork)
+      judge(scope);
+  FOR_EACH (struct scope *, scope, *scopes)
+    if (scope->fork && facts_of_function(scope->function) & FORKS)
+      share_locals_at_run_time(scope->function);
+}
+
+bool has_descent(void) { return common.child; }
+
+void judge_descents(const struct list *callees) {
+  FOR_EACH (LLVMValueRef, function, *callees)
+    if (is_body(function) && LLVMGetFirstUse(function) &&
+        map_get(&common.reached, function))
+      judge(&(struct scope){.function = function, .loops = loops_of(function)});
+}
+
+static struct list reductions_over_threads(LLVMValueRef body) {
+  struct list chosen = {0};
+  struct list reductions = calls_to("heddle_reduce", body);
+  FOR_EACH (LLVMValueRef, reduce, reductions)
+    if (constant_operand(reduce, REDUCE_LEVEL) == HEDDLE_THREADS)
+      list_add(&chosen, reduce);
+  return chosen;
+}
+
+#define ELEMENTS(reduce)                                                       \
+  LLVMGetOperand(reduce, REDUCE_SIZE), LLVMGetOperand(reduce, REDUCE_COUNT),   \
+      LLVMGetOperand(reduce, REDUCE_COMBINER)
+
+/* Returns the size of a record. */
+static uint64_t add_fold(const struct list *reductions) {
+  LLVMValueRef fold = common.folder->function;
+  start_case(common.folder);
+  uint64_t offset = 0;
+  FOR_EACH (LLVMValueRef, reduce, *reductions) {
+    CALL("heddle_merge_elements", build_offset(LLVMGetParam(fold, 1), offset),
+         build_offset(LLVMGetParam(fold, 2), offset), ELEMENTS(reduce));
+    offset += heddle_round_up(reduction_bytes(reduce), 16);
+  }
+  return offset;
+}
+
+/* Only the owner goes on to merge. */
+static void divert_reductions(const struct list *reductions, LLVMValueRef role,
+                              LLVMValueRef result) {
+  uint64_t offset = 0;
+  FOR_EACH (LLVMValueRef, reduce, *reductions) {
+    build_before(reduce);
+    LLVMValueRef merges = build_is_true(
+        CALL("heddle_reduce_role", role, result, int32(offset),
+             LLVMGetOperand(reduce, REDUCE_OWN), ELEMENTS(reduce)));
+    move_before(reduce, insert_if(merges, reduce));
+    offset += heddle_round_up(reduction_bytes(reduce), 16);
+  }
+}
+
+void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
+                  LLVMValueRef begin) {
+  const struct descent *descent = map_get(&common.descents, body);
+  if (!descent || descent->declare != declare)
+    return;
+  struct list reductions = reductions_over_threads(body);
+  unsigned number = add_body(common.runner, body, NULL);
+  uint64_t record_bytes = add_fold(&reductions);
+  build_at_entry(body);
+  LLVMValueRef role = new_bytes(HEDDLE_ROLE_BYTES);
+  LLVMValueRef frame = new_bytes(frame_bytes(body));
+  LLVMValueRef result = new_bytes(record_bytes);
+  CALL("heddle_take_role", role);
+
+  LLVMValueRef *arguments = new_values(LLVMCountParams(body));
+  LLVMGetParams(body, arguments);
+  build_before(begin);
+  LLVMValueRef is_long = build_is_true(CALL(
+      "heddle_walk_role", role, walk, arguments[0], int32(descent->shortest)));
+  build_before(insert_if(is_long, begin));
+  build_frame(frame, body, arguments);
+  CALL("heddle_descend", role, walk, common.child, common.runner->function,
+       common.folder->function, int32(number), int32(descent->forks), frame,
+       int32(frame_bytes(body)), result, int32(record_bytes));
+  divert_reductions(&reductions, role, result);
+}

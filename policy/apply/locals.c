@@ -1,0 +1,204 @@
+/* A GPU thread's stack is closed to the others, so the local variables that
+   they share must move: to shared memory while it lasts, then global memory. */
+#include "policy/analyse/calls.h"
+#include "policy/analyse/uses.h"
+#include "policy/apply/variant.h"
+
+enum {
+  SHARED_MEMORY_BUDGET = 48 * 1024 + HEDDLE_TEAM_STATE_BYTES,
+  /* For variables whose size is not constant. */
+  BLOCK_ARENA_BYTES = 8192,
+  WARP_ARENA_BYTES = 1024
+};
+
+/* A reduction over the region's threads, whose result can be broadcast. */
+static bool is_team_result(const struct use *use) {
+  return use->kinds == REDUCED_INTO &&
+         function_of(use->instruction) == callee_of(use->fork) &&
+         constant_operand(use->instruction, REDUCE_LEVEL) == HEDDLE_THREADS &&
+         is_small_reduction(use->instruction);
+}
+
+static bool reads_result(const struct list *uses, const struct use *result) {
+  FOR_EACH (struct use *, use, *uses)
+    if (use->fork == result->fork && use->kinds & READS)
+      return true;
+  return false;
+}
+
+/* Threads that all run the sequential code can each keep a copy, as long as
+   they all see every write. */
+static bool defeats_copies(LLVMValueRef local, const struct list *uses,
+                           const struct use *use, bool is_cut) {
+  if (!use->fork)
+    return use->kinds & IN_CALLEE;
+  if (!is_static_alloca(local) || alloca_bytes(local) > HEDDLE_LARGEST_ELEMENT)
+    return true;
+  if (is_team_result(use))
+    return reads_result(uses, use);
+  return is_cut || use->kinds & ~(unsigned)READS;
+}
+
+bool must_share(LLVMValueRef local, enum heddle_scheme scheme) {
+  if (scheme == HEDDLE_SERIAL)
+    return false;
+  struct list uses = uses_through(local);
+  if (kinds_of(&uses) & ESCAPES)
+    return true;
+  bool is_cut = scheme == HEDDLE_SPLIT || scheme == HEDDLE_DYNAMIC;
+  FOR_EACH (struct use *, use, uses)
+    if (scheme == HEDDLE_BUSY_WAIT ? use->fork != NULL
+                                   : defeats_copies(local, &uses, use, is_cut))
+      return true;
+  return false;
+}
+
+static LLVMValueRef build_address(const char *kind, uint32_t *used,
+                                  uint64_t size, uint64_t alignment) {
+  /* The area is aligned to 16 bytes; more is had by padding. */
+  uint64_t padding = alignment > 16 ? alignment - 16 : 0;
+  uint32_t offset = *used;
+  if (offset + size + padding > INT32_MAX)
+    fail("a team's local variables take more than 2 GiB");
+  *used = heddle_round_up(offset + size + padding, 16);
+  set_marker_effects(library_function(kind), false, false);
+  LLVMValueRef address = CALL(kind, int32(offset));
+  if (!padding)
+    return address;
+  LLVMValueRef gap = LLVMBuildAnd(
+      ir.builder, LLVMBuildNeg(ir.builder, build_bits_as(address, ir.i64), ""),
+      int64(alignment - 1), "");
+  return LLVMBuildGEP2(ir.builder, ir.i8, address, &gap, 1, "");
+}
+
+LLVMValueRef build_team_variable(struct variant *variant, uint64_t size,
+                                 uint64_t alignment) {
+  struct heddle_plan *plan = variant->plan;
+  bool crosses_blocks = plan->span == HEDDLE_SPAN_GRID ||
+                        heddle_has_queue(plan) || heddle_descends(plan);
+  if (crosses_blocks || plan->near_bytes + size > SHARED_MEMORY_BUDGET)
+    return build_address("heddle_far_variable", &plan->far_bytes, size,
+                         alignment);
+  return build_address("heddle_near_variable", &plan->near_bytes, size,
+                       alignment);
+}
+
+static LLVMValueRef build_size(LLVMValueRef local) {
+  uint64_t element = LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module),
+                                       LLVMGetAllocatedType(local));
+  return LLVMBuildMul(ir.builder,
+                      build_bits_as(LLVMGetOperand(local, 0), ir.i64),
+                      int64(element), "");
+}
+
+/* The arena follows the stack: it shrinks wherever the stack does. */
+static void mirror_stack(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  build_at_entry(function);
+  LLVMValueRef entry_mark = CALL("heddle_arena_mark");
+  FOR_EACH (LLVMValueRef, instruction, instructions) {
+    if (LLVMIsAReturnInst(instruction)) {
+      build_before(instruction);
+      CALL("heddle_arena_pop", entry_mark);
+    }
+    if (!is_call_to(instruction, "llvm.stacksave.p0"))
+      continue;
+    build_before(instruction);
+    LLVMValueRef mark = CALL("heddle_arena_mark");
+    struct list users = users_of(instruction);
+    FOR_EACH (LLVMValueRef, user, users)
+      if (is_call_to(user, "llvm.stackrestore.p0")) {
+        build_before(user);
+        CALL("heddle_arena_pop", mark);
+      }
+  }
+}
+
+/* With ONLY_MASTERS, a thread that cannot fork keeps to its stack. */
+static void move_to_arena(LLVMValueRef function, const struct list *locals,
+                          bool only_masters) {
+  FOR_EACH (LLVMValueRef, local, *locals) {
+    struct list users = users_of(local);
+    if (is_static_alloca(local))
+      build_at_entry(function);
+    else
+      build_after(local);
+    LLVMValueRef moved = CALL(!only_masters   ? "heddle_arena_push"
+                              : has_descent() ? "heddle_arena_share_below"
+                                              : "heddle_arena_share",
+                              build_size(local), int64(LLVMGetAlignment(local)),
+                              only_masters ? local : NULL);
+    FOR_EACH (LLVMValueRef, user, users)
+      replace_operand(user, local, moved);
+    if (!only_masters)
+      replace_instruction(local, NULL);
+  }
+  if (locals->count)
+    mirror_stack(function);
+}
+
+/* They are only valid on an alloca. */
+static void drop_lifetime(LLVMValueRef local) {
+  struct list users = users_of(local);
+  FOR_EACH (LLVMValueRef, user, users)
+    if (is_call_to(user, "llvm.lifetime.start.p0") ||
+        is_call_to(user, "llvm.lifetime.end.p0"))
+      replace_instruction(user, NULL);
+}
+
+static struct list locals_to_share(LLVMValueRef function,
+                                   enum heddle_scheme scheme) {
+  struct list locals = {0};
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, local, instructions)
+    if (LLVMIsAAllocaInst(local) && must_share(local, scheme))
+      list_add(&locals, local);
+  /* Static ones come first, so that what replaces them can follow them all. */
+  FOR_EACH (LLVMValueRef, local, instructions) {
+    LLVMValueRef first =
+        LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    if (LLVMIsAAllocaInst(local) && is_static_alloca(local) && local != first)
+      move_before(local, first);
+  }
+  FOR_EACH (LLVMValueRef, local, locals)
+    drop_lifetime(local);
+  return locals;
+}
+
+void share_team_locals(struct variant *variant) {
+  LLVMValueRef function = variant->root->function;
+  struct list locals = locals_to_share(function, heddle_descends(variant->plan)
+                                                     ? HEDDLE_BUSY_WAIT
+                                                     : variant->plan->scheme);
+  struct list dynamic = {0};
+  FOR_EACH (LLVMValueRef, local, locals) {
+    if (!is_static_alloca(local)) {
+      list_add(&dynamic, local);
+      continue;
+    }
+    build_at_entry(function);
+    replace_instruction(local, build_team_variable(variant, alloca_bytes(local),
+                                                   LLVMGetAlignment(local)));
+  }
+  move_to_arena(function, &dynamic, false);
+  if (!dynamic.count)
+    return;
+  variant->plan->uses_heap = true;
+  uint32_t bytes = variant->plan->span >= HEDDLE_SPAN_BLOCK ? BLOCK_ARENA_BYTES
+                                                            : WARP_ARENA_BYTES;
+  build_at_entry(function);
+  CALL("heddle_arena_lend", build_team_variable(variant, bytes, 16),
+       int32(bytes));
+}
+
+void share_locals_at_run_time(LLVMValueRef function) {
+  struct list locals = locals_to_share(function, HEDDLE_BUSY_WAIT);
+  move_to_arena(function, &locals, true);
+}
+
+void share_shown_locals(LLVMValueRef function) {
+  if (!calls_to("GOMP_single_copy_end", function).count)
+    return;
+  struct list locals = locals_to_share(function, HEDDLE_BUSY_WAIT);
+  move_to_arena(function, &locals, false);
+}

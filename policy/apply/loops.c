@@ -1,0 +1,194 @@
+/* Binds loop markers to the runtime's walks. */
+#include "policy/apply/variant.h"
+#include "policy/divergence/divergence.h"
+
+/* A chunk is always long, and its kernel has few threads with many registers.
+ */
+enum { BATCH = 4, CHUNK_BATCH = 8 };
+
+static bool has_chunk(const struct marked_loop *loop, enum loop_operand which) {
+  LLVMValueRef chunk = LLVMGetOperand(loop->declare, which);
+  return !LLVMIsAConstantInt(chunk) || LLVMConstIntGetZExtValue(chunk) > 1;
+}
+
+bool keeps_chunks(const struct marked_loop *loop) {
+  return has_chunk(loop, LOOP_CHUNK) || has_chunk(loop, LOOP_TEAM_CHUNK);
+}
+
+/* A schedule that the program cannot observe would only slow it down. */
+static bool obeys_schedule(const struct variant *variant,
+                           const struct marked_loop *loop) {
+  const struct nest *nest = variant ? variant->nest : NULL;
+  bool on_threads = constant_operand(loop->declare, LOOP_SCHEDULE) &&
+                    (!nest || nest->sees_threads || nest->hides_state);
+  bool on_teams = constant_operand(loop->declare, LOOP_TEAM_SCHEDULE) &&
+                  (!nest || nest->sees_teams || nest->has_num_teams);
+  return on_threads || on_teams || keeps_chunks(loop);
+}
+
+static bool is_outer(const struct variant *variant, const struct scope *scope,
+                     const struct marked_loop *loop) {
+  return loop->levels & HEDDLE_TEAMS ||
+         (variant && variant->plan->scheme == HEDDLE_FLAT &&
+          scope->regions == 1 && loop->levels & HEDDLE_THREADS);
+}
+
+/* No count is negative, so one that fits in 33 signed bits fits in 32. */
+static bool is_narrow(const struct marked_loop *loop) {
+  for (unsigned d = outer_dimensions(loop->depth); d < loop->depth; d++)
+    if (signed_bits(count_of(loop, d)) > 33)
+      return false;
+  return true;
+}
+
+static enum heddle_order order_of(const struct variant *variant,
+                                  const struct scope *scope,
+                                  const struct marked_loop *loop) {
+  if (obeys_schedule(variant, loop))
+    return HEDDLE_SCHEDULED;
+  if (variant && can_claim(variant, loop) && is_narrow(loop))
+    return HEDDLE_CLAIMED;
+  if (!variant || !variant->plan->tiled || !is_outer(variant, scope, loop))
+    return HEDDLE_CYCLIC;
+  return variant->plan->columns ? HEDDLE_COLUMNS : HEDDLE_TILES;
+}
+
+static unsigned batch_size(const struct variant *variant,
+                           const struct scope *scope,
+                           const struct marked_loop *loop) {
+  if (!variant || obeys_schedule(variant, loop) || heaviness_of(loop))
+    return 1;
+  const struct nest *nest = variant->nest;
+  bool is_gated = map_get(&variant->gated, scope);
+  if (is_gated && !map_get(&variant->on_lanes, loop))
+    return 1;
+  /* A thread that knows its number can keep state in shared memory, and a lone
+     thread may rely on order. */
+  if (loop->levels & HEDDLE_THREADS &&
+      (nest->sees_threads || scope->regions != 1))
+    return 1;
+  if (is_outer(variant, scope, loop))
+    return nest->sees_teams ? 1 : variant->plan->coarsen;
+  return variant->forced_coarsen ? variant->forced_coarsen
+         : is_chunk(variant, scope) && fetched_bytes(loop) <= 8 ? CHUNK_BATCH
+                                                                : BATCH;
+}
+
+LLVMValueRef build_loop_index(const struct marked_loop *loop,
+                              unsigned dimension) {
+  LLVMTypeRef parameters[] = {ir.pointer, ir.i32};
+  LLVMValueRef marker = LLVMGetNamedFunction(ir.module, "heddle_loop_index");
+  if (!marker)
+    marker = LLVMAddFunction(ir.module, "heddle_loop_index",
+                             LLVMFunctionType(ir.i64, parameters, 2, false));
+  return build_call(marker, (LLVMValueRef[]){loop->declare, int32(dimension)},
+                    2);
+}
+
+/* The product of the counts of the dimensions from FIRST up to END. */
+static LLVMValueRef build_span(const struct marked_loop *loop, unsigned first,
+                               unsigned end) {
+  LLVMValueRef product = int64(1);
+  for (unsigned d = first; d < end; d++)
+    product = LLVMBuildMul(ir.builder, product, count_of(loop, d), "");
+  return product;
+}
+
+static LLVMValueRef build_index(const struct marked_loop *loop,
+                                LLVMValueRef walk, unsigned dimension) {
+  unsigned outer = outer_dimensions(loop->depth);
+  enum heddle_axis axis = dimension == loop->depth       ? AXES
+                          : dimension == loop->depth - 1 ? INNER
+                          : dimension >= outer           ? MIDDLE
+                                                         : OUTER;
+  LLVMValueRef index = CALL("heddle_walk_index", walk, int32(axis));
+  if (axis == OUTER && dimension + 1 < outer)
+    index = LLVMBuildUDiv(ir.builder, index,
+                          build_span(loop, dimension + 1, outer), "");
+  if (axis == OUTER && dimension > 0)
+    index = LLVMBuildURem(ir.builder, index, count_of(loop, dimension), "");
+  return index;
+}
+
+static void build_begin(struct variant *variant, struct scope *scope,
+                        const struct marked_loop *loop, LLVMValueRef walk,
+                        unsigned coarsen) {
+  bool outermost = is_outer(variant, scope, loop);
+  LLVMValueRef levels = int32(loop->levels | (outermost ? HEDDLE_TEAMS : 0));
+  enum heddle_order order = order_of(variant, scope, loop);
+  unsigned depth = loop->depth;
+  unsigned outer = outer_dimensions(depth);
+  CALL("heddle_walk_declare", walk, int32(order), int32(coarsen),
+       int32(depth < AXES ? depth : AXES), int32(is_narrow(loop)),
+       build_span(loop, 0, outer), build_span(loop, outer, depth - 1),
+       count_of(loop, depth - 1));
+  if (order == HEDDLE_SCHEDULED)
+    CALL("heddle_walk_scheduled", walk, levels,
+         LLVMGetOperand(loop->declare, LOOP_SCHEDULE),
+         LLVMGetOperand(loop->declare, LOOP_CHUNK),
+         LLVMGetOperand(loop->declare, LOOP_TEAM_CHUNK));
+  else if (order == HEDDLE_CLAIMED)
+    CALL("heddle_walk_claim", walk,
+         build_team_variable(variant, sizeof(uint32_t), sizeof(uint32_t)));
+  else if (order == HEDDLE_COLUMNS)
+    CALL("heddle_walk_column", walk);
+  else if (order == HEDDLE_TILES)
+    CALL("heddle_walk_tiles", walk);
+  else if (variant && map_get(&variant->on_lanes, loop))
+    CALL("heddle_walk_lanes", walk, int32(loop->safelen));
+  else if (variant && variant->queue && loop->levels & HEDDLE_THREADS &&
+           scope->regions == 1)
+    build_queued_begin(variant, scope, walk);
+  else
+    CALL("heddle_walk_cyclic", walk, levels);
+}
+
+/* Inlining every order's code, only to drop it, would slow the build. */
+static LLVMValueRef build_next(enum heddle_order order, LLVMValueRef walk,
+                               LLVMValueRef phase) {
+  return order == HEDDLE_COLUMNS   ? CALL("heddle_column_next", walk)
+         : order == HEDDLE_CLAIMED ? CALL("heddle_claimed_next", walk)
+         : order == HEDDLE_TILES   ? CALL("heddle_tiles_next", walk, phase)
+         : order == HEDDLE_CYCLIC  ? CALL("heddle_cyclic_next", walk, phase)
+                                   : CALL("heddle_walk_next", walk, phase);
+}
+
+static void bind_loop(struct variant *variant, struct scope *scope,
+                      struct marked_loop *loop) {
+  unsigned coarsen = batch_size(variant, scope, loop);
+  if (variant && map_get(&variant->on_lanes, loop))
+    order_lanes(loop);
+  enum heddle_order order = order_of(variant, scope, loop);
+  if (coarsen > 1)
+    batch(loop, coarsen, order == HEDDLE_COLUMNS);
+  build_before(loop->declare);
+  LLVMValueRef walk = new_bytes(HEDDLE_WALK_BYTES);
+  struct list users = users_of(loop->declare);
+  FOR_EACH (LLVMValueRef, user, users) {
+    build_before(user);
+    if (is_call_to(user, "heddle_loop_begin")) {
+      build_begin(variant, scope, loop, walk, coarsen);
+      bind_descent(scope->function, loop->declare, walk, user);
+      replace_instruction(user, NULL);
+    } else if (is_call_to(user, "heddle_loop_next")) {
+      replace_instruction(user, build_next(order, walk, int32(0)));
+    } else if (is_call_to(user, "heddle_walk_next")) {
+      replace_instruction(user,
+                          build_next(order, walk, LLVMGetOperand(user, 1)));
+    } else if (is_call_to(user, "heddle_loop_index")) {
+      replace_instruction(user,
+                          build_index(loop, walk, constant_operand(user, 1)));
+    } else if (is_call_to(user, "heddle_loop_end")) {
+      replace_instruction(user, CALL("heddle_walk_end", walk));
+    }
+  }
+  for (unsigned d = 0; d < loop->depth; d++)
+    if (loop->counts[d])
+      replace_instruction(loop->counts[d], NULL);
+  replace_instruction(loop->declare, walk);
+}
+
+void bind_loops(struct variant *variant, struct scope *scope) {
+  FOR_EACH (struct marked_loop *, loop, scope->loops)
+    bind_loop(variant, scope, loop);
+}

@@ -1,0 +1,183 @@
+/* Applying a plan to a copy of a region. Each step's file is named beside it.
+ */
+#ifndef HEDDLE_POLICY_VARIANT_H
+#define HEDDLE_POLICY_VARIANT_H
+
+#include "plan.h"
+#include "policy/analyse/scope.h"
+
+/* A function that does something for one parallel region, given its number. */
+struct dispatcher {
+  LLVMValueRef function;
+  LLVMValueRef cases; /* its switch */
+  unsigned count;
+};
+
+struct variant {
+  const struct nest *nest;
+  struct heddle_plan *plan; /* the steps fill in its sizes */
+  uint32_t forced_coarsen;
+  LLVMValueRef plan_global;
+  LLVMValueRef model; /* the region, whose place new functions take */
+  LLVMValueRef kernel;
+  struct scope *root;
+  struct map on_lanes; /* loops */
+  struct list spreads; /* plain loops that lanes share */
+  struct map gated;    /* scopes that several hardware threads run as one */
+  struct map merged_at_end; /* reduction markers */
+  struct list kept;         /* what the kernel's end needs to know of those */
+  struct workers *workers;  /* under busy-wait */
+  struct queue *queue;      /* under split and dynamic */
+};
+
+/* apply.c */
+
+/* A kernel's parameters: struct heddle_parameters, and then the inputs. */
+enum { KERNEL_SLOTS, KERNEL_SCRATCH, KERNEL_SETTINGS };
+
+/* Marks a kernel. The value is the most threads in a block. */
+#define KERNEL_TAG "heddle-kernel"
+
+/* The builder is left in it. */
+LLVMValueRef new_kernel(const char *name, const struct variant *variant,
+                        const LLVMTypeRef *inputs, unsigned input_count);
+
+/* Returns a kernel that runs REGION, whose parameters after the first are its
+   inputs, under PLAN, and completes the plan. */
+LLVMValueRef apply_plan(LLVMValueRef region, const struct nest *nest,
+                        struct heddle_plan *plan, uint32_t forced_coarsen,
+                        const char *name);
+
+/* Binds the markers in the functions that kernels call. */
+void apply_to_callees(void);
+
+/* alignment.c */
+
+/* The parameters of REGION through which it could move several fields at once,
+   if they were aligned. */
+struct list alignable_inputs(LLVMValueRef region);
+
+/* Calls FUNCTION in two places, one of which knows that POINTERS are aligned.
+ */
+void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
+                        const struct list *pointers);
+
+/* Makes each warp of a loop in columns start at the start of a cache line of
+   what it stores. The code goes before ENTRY, the branch into the loop. */
+void align_rows(const struct marked_loop *loop, LLVMValueRef entry);
+
+/* locals.c */
+
+/* Whether threads need one copy of LOCAL between them, under SCHEME. */
+bool must_share(LLVMValueRef local, enum heddle_scheme scheme);
+
+/* Builds the address of a new variable of the team's. */
+LLVMValueRef build_team_variable(struct variant *variant, uint64_t size,
+                                 uint64_t alignment);
+void share_team_locals(struct variant *variant);
+
+/* For a function that may be any thread's, and may fork. */
+void share_locals_at_run_time(LLVMValueRef function);
+void share_shown_locals(LLVMValueRef function);
+
+/* lanes.c */
+
+const char *lanes_refusal(struct scope *scope, const struct marked_loop *loop);
+
+/* The part of that which concerns the code around the loop. LOOP is null for
+   a plain loop that changes no local variable. */
+const char *lanes_obstacle(struct scope *scope, const struct marked_loop *loop);
+void order_lanes(struct marked_loop *loop);
+
+/* gate.c */
+
+/* Makes SCOPE's code right when all the copies of its thread run it. */
+void gate(struct variant *variant, const struct scope *scope);
+
+/* batch.c */
+
+/* Why a thread should not take several iterations; null for a light loop. */
+const char *heaviness_of(const struct marked_loop *loop);
+bool can_overlap(const struct marked_loop *loop);
+unsigned fetched_bytes(const struct marked_loop *loop); /* by one iteration */
+
+/* Makes a thread fetch what COUNT iterations load before it runs them. The loop
+   must be light. IS_COLUMN is for HEDDLE_COLUMNS. */
+void batch(const struct marked_loop *loop, unsigned count, bool is_column);
+
+/* loops.c */
+
+bool keeps_chunks(const struct marked_loop *loop);
+
+/* For a DIMENSION equal to the depth, the position in all of them. */
+LLVMValueRef build_loop_index(const struct marked_loop *loop,
+                              unsigned dimension);
+
+/* VARIANT is null for code that any kernel may call. */
+void bind_loops(struct variant *variant, struct scope *scope);
+
+/* reductions.c */
+
+/* Turns those that need no other thread, or only lanes, into plain merges. */
+void simplify_reductions(struct variant *variant, struct scope *scope);
+bool is_merged_at_end(const struct nest *nest, struct scope *scope,
+                      LLVMValueRef reduce);
+void bind_reductions(struct variant *variant, struct scope *scope);
+void build_finish(struct variant *variant);
+void make_room_to_exchange(struct variant *variant, uint64_t bytes);
+
+/* forks.c */
+
+/* Its function takes a number, then one or two POINTERS. */
+struct dispatcher *new_dispatcher(const char *name, unsigned pointers,
+                                  LLVMValueRef model);
+
+/* Both return the new case's number. The first leaves the builder in it; the
+   second makes it run BODY on a frame. FORK is its call, if that is in the
+   region's own function. */
+unsigned start_case(struct dispatcher *dispatcher);
+unsigned add_body(struct dispatcher *dispatcher, LLVMValueRef body,
+                  LLVMValueRef fork);
+
+/* A frame holds a body's arguments. */
+uint64_t frame_bytes(LLVMValueRef body);
+void build_frame(LLVMValueRef frame, LLVMValueRef body,
+                 LLVMValueRef *arguments);
+
+/* Returns the function in which they wait. */
+LLVMValueRef start_workers(struct variant *variant);
+void bind_forks(struct variant *variant, struct scope *scope);
+void bind_forks_at_run_time(LLVMValueRef function);
+
+/* descend.c */
+
+/* Both must see the bodies before anything changes them. */
+void start_descent(struct variant *variant, const struct list *scopes);
+void judge_descents(const struct list *callees);
+
+/* Whether any kernel so far follows such a plan. */
+bool has_descent(void);
+
+/* If DECLARE is a loop that BODY can give to a child kernel, adds the code for
+   that before BEGIN, where WALK is ready. */
+void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
+                  LLVMValueRef begin);
+
+/* queue.c */
+
+const char *cut_refusal(struct scope *scope);
+
+/* Gives each region a copy that runs one chunk of its loop on a warp, and
+   returns the scopes of those. */
+struct list start_queue(struct variant *variant);
+bool is_chunk(const struct variant *variant, const struct scope *scope);
+void build_queued_begin(struct variant *variant, struct scope *scope,
+                        LLVMValueRef walk);
+/* Returns whether the reduction needs nothing more. */
+bool bind_queued_reduction(struct variant *variant, struct scope *scope,
+                           LLVMValueRef reduce);
+/* Returns the block in which each round of teams starts. */
+LLVMBasicBlockRef build_queue_start(struct variant *variant);
+void build_queue_end(struct variant *variant, LLVMBasicBlockRef round);
+
+#endif

@@ -1,0 +1,465 @@
+/* Which plans are legal, and which of those are worth a kernel. launch.c picks
+   among them once the sizes are known. */
+#include "policy/decide/decide.h"
+
+#include <stdlib.h>
+
+enum {
+  COARSENING = 4,
+  BLOCK_QUEUE_REGISTERS = 64,
+  WARP_QUEUE_REGISTERS = 80, /* with fewer, the teams' own loops spill */
+  ROUNDS = 8,
+  TILE_RUN = 4,
+  LONGEST_TILE_RUN = 8,
+  WARP = 32,
+  MOST_THREADS = 1024,
+  LONGEST_SERIAL = 32,    /* inner loops that one thread may be best for */
+  LONGEST_IN_TEAM = 2048, /* and that no other team need help with */
+  LARGEST_CONTIGUOUS_STRIDE = 32
+};
+
+const char *refusal(const struct nest *nest, enum heddle_scheme scheme) {
+  if (scheme == HEDDLE_BUSY_WAIT)
+    return NULL;
+  if (scheme != HEDDLE_IF_MASTER && nest->sees_threads)
+    return "the program observes its threads";
+  if (scheme == HEDDLE_SERIAL)
+    return NULL;
+  if (nest->hides_regions)
+    return "a parallel region lies behind recursion or a function pointer";
+  if (nest->sets_icvs)
+    return "a team's sequential code changes OpenMP settings";
+  if (scheme == HEDDLE_IF_MASTER)
+    return NULL;
+  if (nest->hides_state)
+    return "a construct lies behind recursion or a function pointer";
+  return nest->cut_refusal;
+}
+
+static bool is_flat(const struct nest *nest) {
+  return !refusal(nest, HEDDLE_IF_MASTER) &&
+         (nest->has_teams ? nest->is_combined : !nest->spread_refusal);
+}
+
+/* The one that the grid is sized for. */
+static const struct nest_loop *outer_loop(const struct nest *nest) {
+  for (size_t i = 0; i < nest->loop_count; i++)
+    if (nest->loops[i].levels & HEDDLE_TEAMS ||
+        (is_flat(nest) && nest->loops[i].levels & HEDDLE_THREADS))
+      return &nest->loops[i];
+  return NULL;
+}
+
+static bool is_inner(const struct nest_loop *loop) {
+  return loop->regions == 0
+             ? !loop->lanes_refusal
+             : loop->regions == 1 && loop->levels & HEDDLE_THREADS &&
+                   !(loop->levels & HEDDLE_TEAMS);
+}
+
+static bool is_simd_in_region(const struct nest_loop *loop) {
+  return loop->regions == 1 && !loop->lanes_refusal;
+}
+
+static bool is_contiguous(struct stride stride) {
+  return stride.kind == STRIDE_CONSTANT && stride.bytes != 0 &&
+         llabs(stride.bytes) <= LARGEST_CONTIGUOUS_STRIDE;
+}
+
+/* False if neighbouring iterations of the loop around would coalesce better
+   than those of the loops that CHOSEN picks. */
+static bool coalesces_best(const struct nest *nest,
+                           bool (*chosen)(const struct nest_loop *)) {
+  int balance = 0;
+  for (size_t i = 0; i < nest->loop_count; i++) {
+    const struct nest_loop *loop = &nest->loops[i];
+    for (size_t a = 0; chosen(loop) && a < loop->access_count; a++) {
+      const struct nest_access *access = &loop->accesses[a];
+      size_t outer_count = access->stride_count - loop->depth;
+      struct stride own = access->strides[access->stride_count - 1];
+      if (is_contiguous(own))
+        balance++;
+      else if (outer_count && is_contiguous(access->strides[outer_count - 1]) &&
+               (own.kind != STRIDE_CONSTANT || own.bytes != 0))
+        balance--;
+    }
+  }
+  return balance >= 0;
+}
+
+/* The longest inner loop. */
+static struct amount inner_trips(const struct nest *nest) {
+  struct amount longest = {AT_LINK, 0};
+  for (size_t i = 0; i < nest->loop_count; i++) {
+    const struct nest_loop *loop = &nest->loops[i];
+    uint64_t trips = 1;
+    for (uint32_t d = 0; is_inner(loop) && d < loop->depth; d++) {
+      if (loop->counts[d].origin > longest.origin)
+        longest.origin = loop->counts[d].origin;
+      trips *= loop->counts[d].value;
+    }
+    if (is_inner(loop) && trips > longest.value)
+      longest.value = trips;
+  }
+  return longest;
+}
+
+/* Those need few registers. */
+static bool has_light_loops(const struct nest *nest) {
+  for (size_t i = 0; i < nest->loop_count; i++)
+    if (nest->loops[i].regions > 0 && !nest->loops[i].is_light)
+      return false;
+  return true;
+}
+
+struct context {
+  const struct nest *nest;
+  const struct options *options;
+  struct decision *decision;
+};
+
+static struct heddle_plan *add_plan(const struct context *context,
+                                    enum heddle_scheme scheme,
+                                    enum heddle_span span,
+                                    uint32_t most_threads) {
+  const struct nest *nest = context->nest;
+  struct menu *menu = &context->decision->menu;
+  const struct nest_loop *outer = outer_loop(nest);
+  bool is_batched = outer && outer->is_light && !outer->keeps_chunks &&
+                    !nest->sees_teams && !nest->sees_threads;
+  uint32_t forced = context->options->coarsen;
+  bool is_serial = context->options->forces_scheme &&
+                   context->options->scheme == HEDDLE_SERIAL;
+  struct heddle_plan *plan = &menu->plans[menu->count++];
+  *plan = (struct heddle_plan){
+      .scheme = scheme,
+      .span = span,
+      .width = span == HEDDLE_SPAN_THREAD,
+      .lanes = nest->has_lanes_in_region && !nest->sees_threads && !is_serial &&
+               (scheme == HEDDLE_FLAT || scheme == HEDDLE_IF_MASTER),
+      .coarsen = forced       ? forced
+                 : is_batched ? COARSENING
+                              : 1,
+      .most_threads = most_threads,
+      .exact_threads = nest->sees_threads,
+      .tracks_last =
+          nest->has_teams && (nest->asks_last || nest->hides_regions),
+      .uses_heap = nest->uses_heap || nest->hides_regions};
+  uint32_t forced_width = context->decision->menu.forced_width;
+  if (heddle_has_queue(plan) && span == HEDDLE_SPAN_BLOCK)
+    plan->width = forced_width ? forced_width : USUAL_THREADS;
+  if (heddle_has_queue(plan) && span == HEDDLE_SPAN_WARP && outer &&
+      !nest->has_num_teams && !nest->sees_teams)
+    plan->rounds = ROUNDS;
+  /* The queue's own code would take registers that the loops do not need. */
+  if (heddle_has_queue(plan) && has_light_loops(nest))
+    plan->most_registers =
+        span == HEDDLE_SPAN_WARP ? WARP_QUEUE_REGISTERS : BLOCK_QUEUE_REGISTERS;
+  return plan;
+}
+
+/* The most threads that a program that observes them can ask for; 0 if the link
+   step cannot tell. */
+static uint32_t threads_asked_for(const struct nest *nest) {
+  struct amount limit = nest->thread_limit;
+  struct amount wanted = nest->num_threads;
+  uint64_t threads = wanted.origin == AT_LINK ? wanted.value : 0;
+  if (limit.origin != AT_LINK)
+    return nest->has_free_region || threads > MOST_THREADS ? 0 : threads;
+  if (nest->has_free_region || !nest->region_count)
+    threads = limit.value ? limit.value
+              : threads || wanted.origin == AT_LINK
+                  ? (threads > USUAL_THREADS ? threads : USUAL_THREADS)
+                  : 0;
+  if (limit.value && (!threads || threads > limit.value))
+    threads = limit.value;
+  return threads > MOST_THREADS ? MOST_THREADS : threads;
+}
+
+static void repeat_for_arrays_apart(struct menu *menu) {
+  for (uint32_t i = 0; i < menu->count; i++) {
+    menu->plans[menu->count + i] = menu->plans[i];
+    menu->plans[menu->count + i].arrays_apart = true;
+  }
+  menu->count *= 2;
+}
+
+/* Teams of just the threads that the program asks for. */
+static void plan_exact(const struct context *context,
+                       enum heddle_scheme scheme) {
+  const struct nest *nest = context->nest;
+  struct decision *decision = context->decision;
+  uint32_t threads = threads_asked_for(nest);
+  bool has_clause = nest->thread_limit.origin || nest->thread_limit.value ||
+                    nest->num_threads.origin || nest->num_threads.value;
+  if (decision->menu.forced_width && has_clause) {
+    decision->width_refusal = "the program asks for a number of threads, and "
+                              "observes them";
+    decision->menu.forced_width = 0;
+  }
+  if (decision->menu.forced_width)
+    threads = decision->menu.forced_width;
+  if (threads && threads <= WARP && scheme == HEDDLE_IF_MASTER) {
+    uint32_t width = 1;
+    while (width < threads)
+      width *= 2;
+    decision->menu.forced_width = width;
+    add_plan(context, scheme, HEDDLE_SPAN_WARP, USUAL_THREADS);
+  } else if (threads) {
+    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, threads)->width = threads;
+  } else {
+    /* Fewer threads may have more registers each. */
+    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
+    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, MOST_THREADS);
+  }
+  if (nest->plain.gains_apart)
+    repeat_for_arrays_apart(&decision->menu);
+}
+
+/* A later flat plan, which the launch may pass over. */
+static struct heddle_plan *add_flat_plan(const struct context *context) {
+  struct heddle_plan *plan =
+      add_plan(context, HEDDLE_FLAT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
+  plan->arrays_apart = context->nest->plain.gains_apart;
+  return plan;
+}
+
+static void plan_tiles(const struct context *context,
+                       const struct nest_loop *outer) {
+  struct heddle_plan *plan = add_flat_plan(context);
+  plan->tiled = true;
+  plan->columns = outer->has_exact_counts && outer->depth <= AXES &&
+                  (outer->can_overlap || plan->coarsen == 1);
+}
+
+static void plan_spread(const struct context *context) {
+  const struct plain_loops *plain = &context->nest->plain;
+  struct menu *menu = &context->decision->menu;
+  struct heddle_plan *plan = add_flat_plan(context);
+  plan->lane_copies = plain->lane_copies;
+  plan->wide_lanes = !plain->accumulates && !context->nest->reduction_count;
+  plan->coarsen = 1;
+  menu->lanes_coalesce_better = plain->coalesces_better;
+  menu->lanes_fold = plain->folds;
+}
+
+static void plan_staged_tiles(const struct context *context) {
+  uint32_t run = context->options->coarsen;
+  struct heddle_plan *plan = add_flat_plan(context);
+  plan->tile_run = !run                     ? TILE_RUN
+                   : run < LONGEST_TILE_RUN ? run
+                                            : LONGEST_TILE_RUN;
+  plan->width = HEDDLE_TILE_SIDE * HEDDLE_TILE_SIDE;
+  plan->coarsen = 1;
+}
+
+static void plan_flat(const struct context *context) {
+  const struct nest *nest = context->nest;
+  struct decision *decision = context->decision;
+  const struct nest_loop *outer = outer_loop(nest);
+  decision->reason = "the iterations map straight onto the grid";
+  if (nest->sees_threads) {
+    plan_exact(context, HEDDLE_FLAT);
+    return;
+  }
+  struct heddle_plan *plan =
+      add_plan(context, HEDDLE_FLAT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
+  if (plan->coarsen > 1 && !plan->lanes)
+    plan->width = USUAL_THREADS;
+  const struct options *options = context->options;
+  bool is_staged =
+      nest->plain.staged_line && options->coarsen != 1 && options->width <= 1;
+  bool is_tiled = !is_staged && outer->depth > 1 && nest->region_count == 1 &&
+                  !nest->reduction_count && !plan->lanes &&
+                  !outer->keeps_chunks && !nest->has_num_teams &&
+                  !nest->sees_teams && !nest->may_be_in_order &&
+                  !nest->hides_state;
+  if (nest->plain.gains_apart && !is_tiled)
+    add_flat_plan(context)->width = plan->width;
+  if (nest->plain.lane_copies && options->width != 1)
+    plan_spread(context);
+  if (is_staged)
+    plan_staged_tiles(context);
+  if (is_tiled)
+    plan_tiles(context, outer);
+}
+
+static uint32_t block_bound(const struct context *context) {
+  uint32_t width = context->decision->menu.forced_width;
+  return width > USUAL_THREADS ? width : USUAL_THREADS;
+}
+
+static void plan_if_master(const struct context *context) {
+  uint32_t forced = context->decision->menu.forced_width;
+  struct amount trips = inner_trips(context->nest);
+  bool is_short = trips.origin == AT_LINK && trips.value <= WARP &&
+                  !context->nest->is_combined;
+  /* Only a warp's lanes can run a simd loop outside any region. */
+  bool can_use_block = context->nest->region_count > 0;
+  if (forced > WARP && !can_use_block) {
+    context->decision->width_refusal = "a simd loop has at most 32 lanes";
+    context->decision->menu.forced_width = forced = WARP;
+  }
+  if (forced <= WARP)
+    add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_WARP, USUAL_THREADS);
+  if (forced > WARP)
+    add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_BLOCK,
+             block_bound(context));
+  /* Told to expect 1,024 threads, ptxas spends all the registers that those
+     could have, and narrower teams lose occupancy. */
+  if (!forced && can_use_block && !is_short)
+    add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_BLOCK, MOST_THREADS)
+        ->is_unbounded = true;
+}
+
+static bool can_span_grid(const struct context *context) {
+  const struct nest *nest = context->nest;
+  struct amount trips = inner_trips(nest);
+  return !nest->has_teams && !nest->sees_threads &&
+         !context->decision->menu.forced_width &&
+         (nest->hides_regions || trips.origin != AT_LINK ||
+          trips.value > LONGEST_IN_TEAM);
+}
+
+static void plan_busy_wait(const struct context *context) {
+  add_plan(context, HEDDLE_BUSY_WAIT, HEDDLE_SPAN_BLOCK, block_bound(context));
+  if (can_span_grid(context))
+    add_plan(context, HEDDLE_BUSY_WAIT, HEDDLE_SPAN_GRID, USUAL_THREADS);
+}
+
+static void plan_scheme(const struct context *context,
+                        enum heddle_scheme scheme) {
+  struct decision *decision = context->decision;
+  if (context->nest->sees_threads) {
+    plan_exact(context, scheme);
+  } else if (scheme == HEDDLE_SERIAL) {
+    if (decision->menu.forced_width > 1)
+      decision->width_refusal = "a serial team is one thread";
+    add_plan(context, scheme, HEDDLE_SPAN_THREAD, USUAL_THREADS);
+  } else if (scheme == HEDDLE_IF_MASTER) {
+    plan_if_master(context);
+  } else if (scheme == HEDDLE_BUSY_WAIT) {
+    plan_busy_wait(context);
+  } else {
+    uint32_t forced = decision->menu.forced_width;
+    if (forced <= WARP)
+      add_plan(context, scheme, HEDDLE_SPAN_WARP, USUAL_THREADS);
+    if (!forced || forced > WARP)
+      add_plan(context, scheme, HEDDLE_SPAN_BLOCK, block_bound(context));
+  }
+}
+
+static void plan_by_sizes(const struct context *context) {
+  const struct nest *nest = context->nest;
+  struct decision *decision = context->decision;
+  struct amount trips = inner_trips(nest);
+  bool can_split = nest->has_teams && nest->region_count &&
+                   !refusal(nest, HEDDLE_SPLIT) && !nest->team_local_bytes &&
+                   !nest->has_lanes_in_region;
+  if (can_split && trips.origin == FROM_DATA) {
+    decision->reason = "the inner loops' lengths depend on data";
+    plan_scheme(context, HEDDLE_SPLIT);
+    return;
+  }
+  decision->reason = trips.origin == AT_LINK
+                         ? "the inner loops' lengths are constant"
+                         : "the width follows the trip counts at each launch";
+  plan_if_master(context);
+  if (can_span_grid(context) && nest->region_count)
+    add_plan(context, HEDDLE_BUSY_WAIT, HEDDLE_SPAN_GRID, USUAL_THREADS);
+  if (can_split && (trips.origin != AT_LINK || trips.value > LONGEST_IN_TEAM))
+    add_plan(context, HEDDLE_SPLIT, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
+  if (nest->has_teams && !nest->has_lanes_in_region &&
+      (trips.origin != AT_LINK || trips.value <= LONGEST_SERIAL ||
+       !decision->menu.inner_contiguous))
+    plan_scheme(context, HEDDLE_SERIAL);
+}
+
+static void plan_automatically(const struct context *context) {
+  const struct nest *nest = context->nest;
+  struct decision *decision = context->decision;
+  const char *obstacle = refusal(nest, HEDDLE_IF_MASTER);
+  if (obstacle) {
+    decision->reason = obstacle;
+    plan_scheme(context, HEDDLE_BUSY_WAIT);
+  } else if (nest->sees_threads) {
+    decision->reason = "the program observes its threads";
+    plan_scheme(context, HEDDLE_IF_MASTER);
+  } else if (decision->menu.forced_width) {
+    decision->reason = "the width was forced";
+    plan_scheme(context, decision->menu.forced_width == 1 ? HEDDLE_SERIAL
+                                                          : HEDDLE_IF_MASTER);
+  } else {
+    plan_by_sizes(context);
+  }
+}
+
+static bool has_collapsed_inner_loop(const struct nest *nest) {
+  for (size_t i = 0; i < nest->loop_count; i++)
+    if (is_inner(&nest->loops[i]) && nest->loops[i].depth > 1)
+      return true;
+  return false;
+}
+
+static bool has_inner_level(const struct nest *nest) {
+  for (size_t i = 0; i < nest->loop_count; i++)
+    if (is_inner(&nest->loops[i]))
+      return true;
+  return nest->region_count || nest->hides_regions;
+}
+
+/* Whether to give the parallel loops at every level to child kernels. */
+static bool descends(const struct nest *nest, const struct options *options) {
+  return options->forces_scheme && options->scheme == HEDDLE_DYNAMIC &&
+         !nest->sees_threads &&
+         (nest->hides_regions || nest->hides_inner_regions ||
+          (nest->hides_state && nest->region_count && !nest->cut_refusal &&
+           !is_flat(nest)));
+}
+
+static void plan_descent(const struct context *context) {
+  struct decision *decision = context->decision;
+  decision->reason = "the scheme was forced, for every level of recursion";
+  if (decision->menu.forced_width > 1)
+    decision->width_refusal = "a team that recurses is one thread";
+  add_plan(context, HEDDLE_DYNAMIC, HEDDLE_SPAN_THREAD, USUAL_THREADS)
+      ->uses_heap = true;
+}
+
+struct decision decide(const struct nest *nest, const struct options *options) {
+  const struct nest_loop *outer = outer_loop(nest);
+  struct decision decision = {
+      .menu = {.has_teams = nest->has_teams,
+               .has_free_region = nest->has_free_region || nest->hides_regions,
+               .forced_width = options->width,
+               .forced_coarsen = options->coarsen,
+               .depth = outer ? outer->depth : 0,
+               .inner_is_collapsed = has_collapsed_inner_loop(nest),
+               .reduces = nest->reduction_count > 0,
+               .inner_contiguous = coalesces_best(nest, is_inner),
+               .simd_contiguous = coalesces_best(nest, is_simd_in_region)}};
+  struct context context = {nest, options, &decision};
+  if (descends(nest, options)) {
+    plan_descent(&context);
+    return decision;
+  }
+  if (is_flat(nest)) {
+    plan_flat(&context);
+    return decision;
+  }
+  if (!has_inner_level(nest)) {
+    decision.reason = "a team has no parallel work";
+    decision.menu.forced_width = 0;
+    add_plan(&context, HEDDLE_SERIAL, HEDDLE_SPAN_THREAD, USUAL_THREADS);
+    return decision;
+  }
+  if (options->forces_scheme)
+    decision.scheme_refusal = refusal(nest, options->scheme);
+  if (options->forces_scheme && !decision.scheme_refusal) {
+    decision.reason = "the scheme was forced";
+    plan_scheme(&context, options->scheme);
+  } else {
+    plan_automatically(&context);
+  }
+  return decision;
+}

@@ -1,0 +1,104 @@
+#include "policy/decide/remarks.h"
+#include "policy/prepare/passes.h"
+
+static const char *width_of(const struct menu *menu,
+                            const struct heddle_plan *plan) {
+  if (plan->span == HEDDLE_SPAN_GRID)
+    return "the whole grid";
+  if (plan->tiled)
+    return "tiles";
+  if (plan->tile_run)
+    return text("staged tiles, %u by %u iterations a thread", plan->tile_run,
+                plan->tile_run);
+  if (plan->lane_copies)
+    return "inner loops on lanes";
+  uint32_t width = plan->width || plan->scheme == HEDDLE_FLAT
+                       ? plan->width
+                       : menu->forced_width;
+  if (width)
+    return text("width %u", width);
+  return text("width up to %u",
+              plan->span == HEDDLE_SPAN_WARP ? 32 : plan->most_threads);
+}
+
+static const char *plans_of(const struct menu *menu) {
+  const char *all = "";
+  for (uint32_t i = 0; i < menu->count; i++) {
+    const struct heddle_plan *plan = &menu->plans[i];
+    all =
+        text("%s%s%s (%s%s%s%s)", all, i ? " or " : "",
+             scheme_name(plan->scheme), width_of(menu, plan),
+             plan->coarsen > 1 ? text(", %u iterations a thread", plan->coarsen)
+                               : "",
+             plan->lanes ? ", simd on lanes" : "",
+             plan->arrays_apart ? ", if its arrays do not overlap" : "");
+  }
+  return all;
+}
+
+static void remark_on_simd(LLVMValueRef region, const struct nest *nest) {
+  for (size_t i = 0; i < nest->loop_count; i++) {
+    const struct nest_loop *loop = &nest->loops[i];
+    if (loop->levels == HEDDLE_LANES && loop->lanes_refusal)
+      report(region, "missed", "the simd loop at line %u runs on one lane: %s",
+             loop->line, loop->lanes_refusal);
+  }
+}
+
+static void remark_on_coarsening(LLVMValueRef region, const struct nest *nest,
+                                 const struct heddle_plan *plan) {
+  const char *obstacle = nest->sees_threads || nest->sees_teams
+                             ? "the program observes its threads or teams"
+                         : nest->loops[0].keeps_chunks
+                             ? "its schedule has a chunk size"
+                             : nest->loops[0].heaviness;
+  if (obstacle)
+    report(region, "missed", "a thread takes one iteration at a time: %s",
+           obstacle);
+  else if (plan->coarsen > 1)
+    report(region, "optimized",
+           "a thread takes %u iterations at a time: each is short, and only "
+           "several together keep enough loads in flight to fill the bus",
+           plan->coarsen);
+}
+
+static void remark_on_plain_loops(LLVMValueRef region, const struct menu *menu,
+                                  const struct plain_loops *plain) {
+  if (plain->lanes_refusal)
+    report(region, "missed", "the loop at line %u stays on one thread: %s",
+           plain->lanes_line, plain->lanes_refusal);
+  for (uint32_t i = 0; i < menu->count; i++)
+    if (menu->plans[i].lane_copies)
+      report(region, "optimized",
+             "lanes share the loop at line %u if it is long%s%s",
+             plain->lanes_line,
+             plain->coalesces_better
+                 ? ", so that its accesses coalesce"
+                 : " and threads are too few for the device",
+             plain->folds ? "; what it accumulates keeps its order" : "");
+    else if (menu->plans[i].tile_run)
+      report(region, "optimized",
+             "what rows and columns load in the loop at line %u is staged in "
+             "shared memory, if there are enough of both",
+             plain->staged_line);
+}
+
+void explain(LLVMValueRef region, const struct nest *nest,
+             const struct options *options, const struct decision *decision) {
+  if (decision->scheme_refusal)
+    report(region, "warning", "-fheddle-scheme=%s does not apply here: %s",
+           scheme_name(options->scheme), decision->scheme_refusal);
+  if (decision->width_refusal)
+    report(region, "warning", "-fheddle-width=%u does not apply here: %s",
+           options->width, decision->width_refusal);
+  if (!options->remarks)
+    return;
+  report(region, "optimized", "%s: %s", plans_of(&decision->menu),
+         decision->reason);
+  const struct menu *menu = &decision->menu;
+  if (menu->plans[0].scheme == HEDDLE_FLAT && nest->region_count == 1 &&
+      !nest->plain.lanes_line && !nest->plain.staged_line)
+    remark_on_coarsening(region, nest, &menu->plans[0]);
+  remark_on_simd(region, nest);
+  remark_on_plain_loops(region, menu, &nest->plain);
+}

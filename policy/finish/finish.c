@@ -1,0 +1,362 @@
+/* From the kernels to optimised IR for one kind of device. */
+#include "policy/analyse/calls.h"
+#include "policy/analyse/uses.h"
+#include "policy/apply/variant.h"
+#include "policy/checks/checks.h"
+#include "policy/divergence/divergence.h"
+#include "policy/divergence/overflow.h"
+#include "policy/finish/specialise.h"
+#include "policy/prepare/passes.h"
+#include "policy/program.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+/* A library's name for a function that the device itself provides. */
+#define FOREIGN_PREFIX "heddle_host_"
+
+void write_module(const char *path) {
+  char *message;
+  if (LLVMPrintModuleToFile(ir.module, path, &message))
+    fail("cannot write %s: %s", path, message);
+}
+
+static void add_library(const char *path) {
+  LLVMModuleRef library = load_library(path);
+  LLVMSetTarget(library, LLVMGetTarget(ir.module));
+  LLVMSetDataLayout(library, LLVMGetDataLayoutStr(ir.module));
+  if (!link_needed(ir.module, library))
+    fail("cannot link %s", path);
+}
+
+void reserve_routine(const char *name) {
+  LLVMValueRef anchor = private_constant(library_function(name));
+  LLVMSetLinkage(anchor, LLVMExternalLinkage);
+  rename_value(anchor, text(RESERVED_PREFIX "%s", name));
+}
+
+void release_routine(const char *name) {
+  LLVMValueRef anchor =
+      LLVMGetNamedGlobal(ir.module, text(RESERVED_PREFIX "%s", name));
+  if (anchor)
+    LLVMDeleteGlobal(anchor);
+}
+
+static bool is_root(LLVMValueRef global) {
+  return tag_of(global, KERNEL_TAG) ||
+         tag_of(global, HEDDLE_VARIABLE_ATTRIBUTE) ||
+         strcmp(name_of(global), HEDDLE_DEVICE_SYMBOL) == 0 ||
+         starts_with(name_of(global), RESERVED_PREFIX);
+}
+
+/* Our own memcpy or sin must not catch the calls that LLVM makes by those
+   names, nor hide the device's. */
+static void hide_definitions(void) {
+  struct list globals = globals_of(ir.module);
+  FOR_EACH (LLVMValueRef, global, globals) {
+    if (LLVMIsDeclaration(global) || is_root(global) ||
+        starts_with(name_of(global), "llvm."))
+      continue;
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    if (!starts_with(name_of(global), "heddle_"))
+      rename_value(global, text("device_%s", name_of(global)));
+  }
+  FOR_EACH (LLVMValueRef, global, globals)
+    if (starts_with(name_of(global), FOREIGN_PREFIX))
+      rename_value(global,
+                   text("%s", name_of(global) + strlen(FOREIGN_PREFIX)));
+}
+
+/* The state can only be a local variable where all its users are inlined. */
+static void inline_state_users(const struct map *programs_own) {
+  struct list users = {0};
+  struct map seen = {0};
+  static const char *const sources[] = {"heddle_self", "heddle_adopt"};
+  for (size_t i = 0; i < LENGTH(sources); i++)
+    if (LLVMGetNamedFunction(ir.module, sources[i]))
+      list_add(&users, LLVMGetNamedFunction(ir.module, sources[i]));
+  FOR_EACH (LLVMValueRef, function, users) {
+    struct list calls = users_of(function);
+    FOR_EACH (LLVMValueRef, call, calls) {
+      LLVMValueRef caller =
+          callee_of(call) == function ? function_of(call) : NULL;
+      if (caller && !map_get(programs_own, caller) && map_add(&seen, caller)) {
+        always_inline(caller);
+        list_add(&users, caller);
+      }
+    }
+  }
+}
+
+static void bind_state(void) {
+  struct map states = {0};
+  struct list adoptions = calls_to("heddle_adopt", NULL);
+  FOR_EACH (LLVMValueRef, adoption, adoptions) {
+    map_put(&states, function_of(adoption), LLVMGetOperand(adoption, 0));
+    replace_instruction(adoption, NULL);
+  }
+  struct list calls = calls_to("heddle_self", NULL);
+  FOR_EACH (LLVMValueRef, call, calls) {
+    LLVMValueRef state = map_get(&states, function_of(call));
+    build_before(call);
+    replace_instruction(call, state ? state : CALL("heddle_self_from_table"));
+  }
+}
+
+static void add_runtime(const char *path) {
+  struct map programs_own = {0};
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (!LLVMIsDeclaration(function))
+      map_add(&programs_own, function);
+  reserve_stack_routines();
+  /* The linker takes only what is used. */
+  LLVMValueRef anchor =
+      private_constant(library_function("heddle_self_from_table"));
+  LLVMSetLinkage(anchor, LLVMExternalLinkage);
+  add_library(path);
+  fit_calls();
+  inline_state_users(&programs_own);
+  /* The team runtime is written to be specialised for each call. */
+  functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (starts_with(name_of(function), "heddle_") &&
+        !LLVMIsDeclaration(function) && !has_flag(function, "noinline"))
+      always_inline(function);
+  /* The first round makes the calls of dispatchers direct. */
+  run_passes("always-inline,always-inline", NULL);
+  LLVMDeleteGlobal(anchor);
+  bind_state();
+}
+
+/* C11 has no scopes. Only a sequentially consistent fence of the runtime's is
+   meant for the host too. */
+static void narrow_atomics(void) {
+  unsigned device = LLVMGetSyncScopeID(ir.context, "device", strlen("device"));
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    struct list instructions = instructions_of(function);
+    FOR_EACH (LLVMValueRef, instruction, instructions)
+      if (LLVMIsAtomic(instruction) && !LLVMIsAtomicSingleThread(instruction) &&
+          !(LLVMIsAFenceInst(instruction) &&
+            LLVMGetOrdering(instruction) ==
+                LLVMAtomicOrderingSequentiallyConsistent))
+        LLVMSetAtomicSyncScopeID(instruction, device);
+  }
+}
+
+static bool is_only_copied(LLVMValueRef local, const struct map *needed) {
+  struct list uses = uses_through(local);
+  FOR_EACH (struct use *, use, uses) {
+    LLVMValueRef user = use->instruction;
+    if (callee_of(user) &&
+        starts_with(name_of(callee_of(user)), "llvm.lifetime"))
+      continue;
+    if (!LLVMIsAMemIntrinsic(user))
+      return false;
+    LLVMValueRef target = underlying_object(LLVMGetOperand(user, 0));
+    if (!LLVMIsAAllocaInst(target) || map_get(needed, target))
+      return false;
+  }
+  return true;
+}
+
+/* Saving and restoring the state leaves its unused parts going round in a
+   circle of copies, which LLVM does not see through. */
+static void drop_idle_copies(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  struct map needed = {0};
+  for (bool changed = true; changed;) {
+    changed = false;
+    FOR_EACH (LLVMValueRef, local, instructions)
+      if (LLVMIsAAllocaInst(local) && !map_get(&needed, local) &&
+          !is_only_copied(local, &needed))
+        changed = map_add(&needed, local);
+  }
+  FOR_EACH (LLVMValueRef, copy, instructions)
+    if (LLVMIsAMemIntrinsic(copy) && is_local(LLVMGetOperand(copy, 0)) &&
+        !map_get(&needed, underlying_object(LLVMGetOperand(copy, 0))))
+      replace_instruction(copy, NULL);
+}
+
+static void optimise(LLVMTargetMachineRef machine, const char *pipeline) {
+  hide_definitions();
+  narrow_atomics();
+  verify("applying the plans");
+  run_passes(pipeline, machine);
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    drop_idle_copies(function);
+    spare_idle_exchanges(function);
+  }
+  run_passes("function(sroa)", machine);
+  tabulate_switches();
+  flatten_recursion();
+}
+
+static void measure(struct heddle_variant *variant,
+                    const struct heddle_plan *plan) {
+  LLVMValueRef kernel = LLVMGetNamedFunction(ir.module, variant->symbol);
+  unsigned facts = facts_of_function(kernel);
+  variant->uses_heap |= (facts & USES_HEAP) != 0;
+  if (!(facts & (RECURSES | GROWS_STACK)))
+    return;
+  /* A level of recursion that may post a loop takes more frames. */
+  uint64_t bytes =
+      HEDDLE_USUAL_STACK_BYTES +
+      size_stack_of(kernel,
+                    heddle_descends(plan) ? HEDDLE_USUAL_STACK_BYTES : 0);
+  if (bytes > variant->stack_bytes)
+    variant->stack_bytes = bytes < UINT32_MAX ? bytes : UINT32_MAX;
+}
+
+static struct list kernels_of_module(void) {
+  struct list kernels = {0};
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (tag_of(function, KERNEL_TAG))
+      list_add(&kernels, function);
+  return kernels;
+}
+
+static void size_stacks(struct program *program) {
+  guard_stacks();
+  struct map measured = {0};
+  FOR_EACH (struct region *, region, program->regions)
+    for (uint32_t i = 0; i < region->menu.count; i++) {
+      measure(&region->variants[i], &region->menu.plans[i]);
+      map_add(&measured,
+              LLVMGetNamedFunction(ir.module, region->variants[i].symbol));
+    }
+  /* A child kernel has the stack that was reserved for its parent. */
+  struct list kernels = kernels_of_module();
+  FOR_EACH (LLVMValueRef, kernel, kernels)
+    if (!map_get(&measured, kernel))
+      size_stack_of(kernel, has_descent() ? HEDDLE_USUAL_STACK_BYTES : 0);
+  inline_guards();
+}
+
+static void conclude(struct program *program, const char *path) {
+  /* libgomp may copy to a variable that device code cannot change. */
+  FOR_EACH (struct heddle_variable *, variable, program->variables)
+    LLVMSetGlobalConstant(LLVMGetNamedGlobal(ir.module, variable->symbol),
+                          false);
+  write_module(path);
+}
+
+static void add_libdevice(const char *path) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    if (!starts_with(name_of(function), "__nv_") || !LLVMGetFirstUse(function))
+      continue;
+    if (!path)
+      fail("device code calls '%s', which needs CUDA's libdevice; install a "
+           "CUDA toolkit and set CUDA_HOME, or run Heddle's quickstart",
+           name_of(function) + strlen("__nv_"));
+    add_library(path);
+    LLVMAddModuleFlag(
+        ir.module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-prec-sqrt",
+        strlen("nvvm-reflect-prec-sqrt"), LLVMValueAsMetadata(int32(1)));
+    return;
+  }
+}
+
+void write_nvptx(struct program *program, const char *runtime,
+                 const char *libdevice, const char *architecture,
+                 const char *path) {
+  LLVMModuleRef neutral = ir.module;
+  ir.module = LLVMCloneModule(neutral);
+  struct list kernels = kernels_of_module();
+  FOR_EACH (LLVMValueRef, kernel, kernels)
+    LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
+  reserve_copy_routines();
+  mark_mergeable_atomics();
+  add_runtime(runtime);
+  add_libdevice(libdevice);
+  optimise(target_machine(LLVMGetTarget(ir.module), architecture),
+           "globaldce,default<O3>");
+  if (program->jit)
+    keep_for_specialising(text("%s.bc", path));
+  legalise();
+  size_stacks(program);
+  conclude(program, path);
+  LLVMDisposeModule(ir.module);
+  ir.module = neutral;
+}
+
+/* The emulator's threads are fibers, so one that polls must give way. */
+static void yield_at_polls(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, access, instructions)
+    if (address_of(access) && !is_plain_access(access) &&
+        LLVMGetFirstUse(access) && !is_local(address_of(access))) {
+      build_after(access);
+      LLVMValueRef pause = LLVMGetNamedFunction(ir.module, "heddle_port_pause");
+      build_call(
+          pause ? pause
+                : LLVMAddFunction(ir.module, "heddle_port_pause",
+                                  LLVMFunctionType(ir.none, NULL, 0, false)),
+          NULL, 0);
+    }
+}
+
+/* An emulator kernel takes a pointer to its parameters. */
+static void add_entry(LLVMValueRef kernel) {
+  const char *name = text("%s", name_of(kernel));
+  rename_value(kernel, text("%s.inner", name));
+  LLVMValueRef entry = new_function(name, ir.none, &ir.pointer, 1, kernel);
+  LLVMSetLinkage(entry, LLVMExternalLinkage);
+  set_tag(entry, KERNEL_TAG, "");
+  LLVMRemoveStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex,
+                                   KERNEL_TAG, strlen(KERNEL_TAG));
+  LLVMReplaceAllUsesWith(kernel, entry);
+  unsigned count = LLVMCountParams(kernel);
+  LLVMValueRef *arguments = new_values(count);
+  for (unsigned i = 0; i < count; i++)
+    arguments[i] = LLVMBuildLoad2(
+        ir.builder, LLVMTypeOf(LLVMGetParam(kernel, i)),
+        build_offset(LLVMGetParam(entry, 0), i * sizeof(uint64_t)),
+        name_of_input(LLVMGetParam(kernel, i)));
+  build_call(kernel, arguments, count);
+  LLVMBuildRetVoid(ir.builder);
+}
+
+void write_emulator(struct program *program, const char *runtime, bool debug,
+                    const char *path) {
+  LLVMModuleRef neutral = ir.module;
+  ir.module = LLVMCloneModule(neutral);
+  LLVMSetTarget(ir.module, LLVMGetTarget(program->host));
+  LLVMSetDataLayout(ir.module, LLVMGetDataLayoutStr(program->host));
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    yield_at_polls(function);
+  struct list kernels = kernels_of_module();
+  FOR_EACH (LLVMValueRef, kernel, kernels)
+    add_entry(kernel);
+  mark_barriers();
+  add_runtime(runtime);
+  /* A large frame must not step over a fiber's guard page. */
+  functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (!LLVMIsDeclaration(function))
+      set_tag(function, "probe-stack", "inline-asm");
+  optimise(target_machine(LLVMGetTarget(ir.module), ""),
+           "globaldce,default<O1>");
+  if (program->jit)
+    keep_for_specialising(text("%s.bc", path));
+  size_stacks(program);
+  declare_variables();
+  if (is_checked())
+    note_effects();
+  guard_addresses();
+  if (!debug)
+    LLVMStripModuleDebugInfo(ir.module);
+  if (program->is_guest)
+    attach_regions(program);
+  conclude(program, path);
+  if (debug)
+    write_with_debugging(path);
+  LLVMDisposeModule(ir.module);
+  ir.module = neutral;
+}

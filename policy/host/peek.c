@@ -1,0 +1,67 @@
+#include "policy/host/peek.h"
+
+/* A larger object is an array, whose host copy is likely to be stale. */
+enum { LARGEST_OBJECT = 4096 };
+
+void heddle_estimate_begin(struct estimate *estimate,
+                           const struct heddle_request *request,
+                           const uint8_t *extents, uint32_t slot_count) {
+  *estimate = (struct estimate){
+      .request = request, .extents = extents, .slot_count = slot_count};
+}
+
+void *heddle_estimate_slot(struct estimate *estimate, uint32_t slot) {
+  void *const *addresses = estimate->request->host_addresses;
+  estimate->failed |= !addresses;
+  return addresses ? addresses[slot] : NULL;
+}
+
+void *heddle_estimate_variable(struct estimate *estimate, uint32_t number,
+                               uint64_t size) {
+  void *const *variables = estimate->request->host_variables;
+  void *address = variables ? variables[number] : NULL;
+  estimate->variable = address;
+  estimate->variable_size = size;
+  return address;
+}
+
+static bool lies_in(const char *address, uint64_t size, const char *object,
+                    uint64_t object_size) {
+  uint64_t offset = (uintptr_t)address - (uintptr_t)object;
+  return object && object_size <= LARGEST_OBJECT && offset < object_size &&
+         size <= object_size - offset;
+}
+
+uint64_t heddle_estimate_load(struct estimate *estimate, const char *address,
+                              uint32_t size) {
+  const struct heddle_request *request = estimate->request;
+  bool is_readable =
+      lies_in(address, size, estimate->variable, estimate->variable_size);
+  for (uint32_t i = 0; request->host_addresses && i < estimate->slot_count; i++)
+    if (estimate->extents[i] != EXTENT_NONE)
+      is_readable |=
+          lies_in(address, size, request->host_addresses[i],
+                  estimate->extents[i] == EXTENT_POINTER ? sizeof(void *)
+                                                         : request->sizes[i]);
+  uint64_t value = 0;
+  if (is_readable)
+    __builtin_memcpy(&value, address, size);
+  estimate->failed |= !is_readable;
+  return value;
+}
+
+void heddle_estimate_note(struct estimate *estimate, uint32_t quantity,
+                          uint64_t value, uint32_t is_known) {
+  struct sizes *sizes = &estimate->sizes;
+  if (estimate->failed || !is_known)
+    sizes->unknown[quantity] = true;
+  else if (value > sizes->values[quantity])
+    sizes->values[quantity] = value;
+  estimate->failed = false;
+}
+
+void heddle_estimate_end(const struct estimate *estimate,
+                         const struct menu *menu,
+                         struct heddle_geometry *geometry) {
+  heddle_choose(menu, &estimate->sizes, estimate->request, geometry);
+}

@@ -1,0 +1,295 @@
+/* The half of ir.h that loads and reads. */
+#include "policy/ir/ir.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+struct ir ir;
+
+static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
+  (void)unused;
+  if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
+    fail("in the device code: %s", LLVMGetDiagInfoDescription(diagnostic));
+}
+
+void start_ir(void) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNativeTarget();
+  /* As a loop, the rest of an unrolled one would wait for each load in turn. */
+  static const char *const options[] = {"heddle-lower", "-unroll-remainder"};
+  LLVMParseCommandLineOptions(LENGTH(options), options, NULL);
+  ir.context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(ir.context, on_diagnostic, NULL);
+  ir.builder = LLVMCreateBuilderInContext(ir.context);
+  ir.none = LLVMVoidTypeInContext(ir.context);
+  ir.i1 = LLVMInt1TypeInContext(ir.context);
+  ir.i8 = LLVMInt8TypeInContext(ir.context);
+  ir.i32 = LLVMInt32TypeInContext(ir.context);
+  ir.i64 = LLVMInt64TypeInContext(ir.context);
+  ir.pointer = LLVMPointerTypeInContext(ir.context, 0);
+}
+
+LLVMModuleRef load_library(const char *path) {
+  LLVMMemoryBufferRef bytes;
+  LLVMModuleRef library;
+  char *message;
+  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message))
+    fail("cannot read %s: %s", path, message);
+  if (LLVMGetBitcodeModuleInContext2(ir.context, bytes, &library))
+    fail("%s is not LLVM bitcode", path);
+  return library;
+}
+
+LLVMTargetMachineRef target_machine(const char *triple, const char *processor) {
+  LLVMTargetRef target;
+  char *message;
+  if (LLVMGetTargetFromTriple(triple, &target, &message))
+    fail("this LLVM cannot compile for %s: %s", triple, message);
+  return LLVMCreateTargetMachine(target, triple, processor, "",
+                                 LLVMCodeGenLevelAggressive, LLVMRelocPIC,
+                                 LLVMCodeModelDefault);
+}
+
+void run_passes(const char *pipeline, LLVMTargetMachineRef machine) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+  LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
+  LLVMErrorRef error = LLVMRunPasses(ir.module, pipeline, machine, options);
+  if (error)
+    bug("%s", LLVMGetErrorMessage(error));
+  LLVMDisposePassBuilderOptions(options);
+}
+
+void run_function_passes(LLVMValueRef function, const char *pipeline) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error =
+      LLVMRunPassesOnFunction(function, pipeline, NULL, options);
+  if (error)
+    bug("%s", LLVMGetErrorMessage(error));
+  LLVMDisposePassBuilderOptions(options);
+}
+
+void verify(const char *after) {
+  char *message;
+  if (LLVMVerifyModule(ir.module, LLVMReturnStatusAction, &message))
+    bug("invalid IR after %s:\n%s", after, message);
+  LLVMDisposeMessage(message);
+}
+
+LLVMValueRef *new_values(size_t count) {
+  return (LLVMValueRef *)allocate(count, sizeof(LLVMValueRef));
+}
+
+LLVMTypeRef *new_types(size_t count) {
+  return (LLVMTypeRef *)allocate(count, sizeof(LLVMTypeRef));
+}
+
+const char *name_of(LLVMValueRef value) {
+  size_t length;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length ? name : "";
+}
+
+void rename_value(LLVMValueRef value, const char *name) {
+  LLVMSetValueName2(value, name, strlen(name));
+}
+
+uint64_t size_of(LLVMTypeRef type) {
+  return LLVMStoreSizeOfType(LLVMGetModuleDataLayout(ir.module), type);
+}
+
+uint64_t alloca_bytes(LLVMValueRef alloca) {
+  return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module),
+                           LLVMGetAllocatedType(alloca)) *
+         constant_operand(alloca, 0);
+}
+
+struct list functions_of(LLVMModuleRef module) {
+  struct list functions = {0};
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f;
+       f = LLVMGetNextFunction(f))
+    list_add(&functions, f);
+  return functions;
+}
+
+struct list globals_of(LLVMModuleRef module) {
+  struct list globals = functions_of(module);
+  for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
+    list_add(&globals, g);
+  return globals;
+}
+
+struct list blocks_of(LLVMValueRef function) {
+  struct list blocks = {0};
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    list_add(&blocks, block);
+  return blocks;
+}
+
+struct list instructions_in(const struct list *blocks) {
+  struct list instructions = {0};
+  FOR_EACH (LLVMBasicBlockRef, block, *blocks)
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+         instruction = LLVMGetNextInstruction(instruction))
+      list_add(&instructions, instruction);
+  return instructions;
+}
+
+struct list instructions_of(LLVMValueRef function) {
+  struct list blocks = blocks_of(function);
+  return instructions_in(&blocks);
+}
+
+struct list users_of(LLVMValueRef value) {
+  struct list users = {0};
+  struct map seen = {0};
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+    if (map_add(&seen, LLVMGetUser(use)))
+      list_add(&users, LLVMGetUser(use));
+  return users;
+}
+
+/* In the order of the function WITHIN, or anywhere if that is null. */
+struct list calls_to(const char *name, LLVMValueRef within) {
+  struct list calls = {0};
+  LLVMValueRef function = LLVMGetNamedFunction(ir.module, name);
+  if (!function)
+    return calls;
+  struct list candidates =
+      within ? instructions_of(within) : users_of(function);
+  FOR_EACH (LLVMValueRef, candidate, candidates)
+    if (callee_of(candidate) == function)
+      list_add(&calls, candidate);
+  return calls;
+}
+
+static void add_successors(struct list *blocks, struct map *seen,
+                           LLVMBasicBlockRef block) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+    if (map_add(seen, LLVMGetSuccessor(branch, i)))
+      list_add(blocks, LLVMGetSuccessor(branch, i));
+}
+
+struct list blocks_from(LLVMBasicBlockRef start, LLVMBasicBlockRef boundary) {
+  struct list blocks = {0};
+  struct map seen = {0};
+  map_add(&seen, boundary);
+  if (map_add(&seen, start))
+    list_add(&blocks, start);
+  FOR_EACH (LLVMBasicBlockRef, block, blocks)
+    add_successors(&blocks, &seen, block);
+  return blocks;
+}
+
+bool on_cycle(LLVMBasicBlockRef block, LLVMBasicBlockRef boundary) {
+  struct list blocks = {0};
+  struct map seen = {0};
+  map_add(&seen, boundary);
+  add_successors(&blocks, &seen, block);
+  FOR_EACH (LLVMBasicBlockRef, later, blocks) {
+    if (later == block)
+      return true;
+    add_successors(&blocks, &seen, later);
+  }
+  return false;
+}
+
+LLVMValueRef function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMValueRef callee_of(LLVMValueRef value) {
+  return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value))
+                                : NULL;
+}
+
+bool is_call_to(LLVMValueRef value, const char *name) {
+  LLVMValueRef callee = callee_of(value);
+  return callee && strcmp(name_of(callee), name) == 0;
+}
+
+bool is_zero(LLVMValueRef value) {
+  return LLVMIsAConstant(value) && LLVMIsNull(value);
+}
+
+uint64_t constant_operand(LLVMValueRef call, unsigned index) {
+  LLVMValueRef operand = LLVMGetOperand(call, index);
+  if (!LLVMIsAConstantInt(operand))
+    bug("operand %u is not constant in %s", index,
+        LLVMPrintValueToString(call));
+  return LLVMConstIntGetZExtValue(operand);
+}
+
+unsigned parameter_index(LLVMValueRef parameter) {
+  LLVMValueRef function = LLVMGetParamParent(parameter);
+  unsigned index = 0;
+  while (LLVMGetParam(function, index) != parameter)
+    index++;
+  return index;
+}
+
+LLVMValueRef address_of(LLVMValueRef access) {
+  if (LLVMIsAStoreInst(access))
+    return LLVMGetOperand(access, 1);
+  return LLVMIsALoadInst(access) || LLVMIsAAtomicRMWInst(access) ||
+                 LLVMIsAAtomicCmpXchgInst(access)
+             ? LLVMGetOperand(access, 0)
+             : NULL;
+}
+
+bool is_local(LLVMValueRef pointer) {
+  return LLVMIsAAllocaInst(underlying_object(pointer));
+}
+
+bool is_plain_access(LLVMValueRef access) {
+  return !LLVMIsAAtomicCmpXchgInst(access) && !LLVMGetVolatile(access) &&
+         LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic;
+}
+
+static unsigned attribute_kind(const char *attribute) {
+  return LLVMGetEnumAttributeKindForName(attribute, strlen(attribute));
+}
+
+unsigned metadata_kind(const char *name) {
+  return LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
+}
+
+bool has_flag(LLVMValueRef function, const char *attribute) {
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                     attribute_kind(attribute));
+}
+
+void set_flag(LLVMValueRef function, const char *attribute, bool on) {
+  unsigned kind = attribute_kind(attribute);
+  if (on)
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(ir.context, kind, 0));
+  else
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+}
+
+void set_tag(LLVMValueRef function, const char *key, const char *value) {
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateStringAttribute(ir.context, key,
+                                                    strlen(key), value,
+                                                    strlen(value)));
+}
+
+void always_inline(LLVMValueRef function) {
+  set_flag(function, "optnone", false);
+  set_flag(function, "noinline", false);
+  set_flag(function, "alwaysinline", true);
+}
+
+void never_inline(LLVMValueRef function) {
+  set_flag(function, "alwaysinline", false);
+  set_flag(function, "noinline", true);
+}

@@ -1,0 +1,122 @@
+/* Reading and building LLVM IR, in the one module that is being worked on. */
+#ifndef HEDDLE_POLICY_IR_H
+#define HEDDLE_POLICY_IR_H
+
+#include "policy/ir/bridge.h"
+#include "support/support.h"
+
+#include <llvm-c/TargetMachine.h>
+
+extern struct ir {
+  LLVMContextRef context;
+  LLVMBuilderRef builder;
+  LLVMModuleRef module;
+  LLVMModuleRef library; /* declares what CALL can name */
+  LLVMTypeRef none, i1, i8, i32, i64, pointer;
+} ir;
+
+void start_ir(void);
+LLVMModuleRef load_library(const char *path); /* reads bodies on demand */
+LLVMTargetMachineRef target_machine(const char *triple, const char *processor);
+void run_passes(const char *pipeline, LLVMTargetMachineRef machine);
+void run_function_passes(LLVMValueRef function, const char *pipeline);
+void verify(const char *after);
+
+LLVMValueRef *new_values(size_t count);
+LLVMTypeRef *new_types(size_t count);
+
+const char *name_of(LLVMValueRef value);
+void rename_value(LLVMValueRef value, const char *name);
+uint64_t size_of(LLVMTypeRef type);
+uint64_t alloca_bytes(LLVMValueRef alloca); /* of a static one */
+
+/* Snapshots, so the caller may change what it walks over. */
+struct list functions_of(LLVMModuleRef module);
+struct list globals_of(LLVMModuleRef module);
+struct list blocks_of(LLVMValueRef function);
+struct list instructions_of(LLVMValueRef function);
+struct list instructions_in(const struct list *blocks);
+struct list users_of(LLVMValueRef value); /* each once */
+struct list calls_to(const char *name, LLVMValueRef within);
+
+/* The blocks that START leads to, itself first, without entering BOUNDARY. */
+struct list blocks_from(LLVMBasicBlockRef start, LLVMBasicBlockRef boundary);
+bool on_cycle(LLVMBasicBlockRef block, LLVMBasicBlockRef boundary);
+
+LLVMValueRef function_of(LLVMValueRef instruction);
+LLVMValueRef callee_of(LLVMValueRef value); /* null unless a direct call */
+bool is_call_to(LLVMValueRef value, const char *name);
+bool is_zero(LLVMValueRef value);
+uint64_t constant_operand(LLVMValueRef call, unsigned index);
+unsigned parameter_index(LLVMValueRef parameter);
+LLVMValueRef
+address_of(LLVMValueRef access);           /* null if it has no one address */
+bool is_local(LLVMValueRef pointer);       /* points into an alloca */
+bool is_plain_access(LLVMValueRef access); /* not atomic or volatile */
+
+unsigned metadata_kind(const char *name);
+
+/* Keeps LLVM from making a load that the source would have skipped. */
+#define NO_SPECULATION "sanitize_thread"
+
+bool has_flag(LLVMValueRef function, const char *attribute);
+void set_flag(LLVMValueRef function, const char *attribute, bool on);
+void set_tag(LLVMValueRef function, const char *key, const char *value);
+void always_inline(LLVMValueRef function);
+void never_inline(LLVMValueRef function);
+
+LLVMValueRef int32(uint64_t value);
+LLVMValueRef int64(uint64_t value);
+LLVMValueRef null_pointer(void);
+LLVMValueRef private_constant(LLVMValueRef initialiser);
+LLVMValueRef word_array(const void *words, size_t bytes); /* of uint32_t */
+
+void build_before(LLVMValueRef instruction);
+void build_after(LLVMValueRef instruction);
+void build_at_entry(LLVMValueRef function); /* after its allocas */
+void build_in(LLVMBasicBlockRef block);
+LLVMBasicBlockRef new_block(LLVMValueRef function);
+
+/* Internal, with the builder in its first block. Debuggers
+   see it at MODEL's place. */
+LLVMValueRef new_function(const char *name, LLVMTypeRef result,
+                          LLVMTypeRef *parameters, unsigned count,
+                          LLVMValueRef model);
+
+/* In the entry block of the function that the builder is in. */
+LLVMValueRef new_local(LLVMTypeRef type);
+LLVMValueRef new_bytes(uint64_t size);
+
+LLVMValueRef build_offset(LLVMValueRef pointer, uint64_t bytes);
+LLVMValueRef build_is_true(LLVMValueRef integer);
+LLVMValueRef build_call(LLVMValueRef function, LLVMValueRef *arguments,
+                        unsigned count);
+
+/* Reinterprets an integer, a pointer or a real as TYPE, cut or zero extended.
+ */
+LLVMValueRef build_bits_as(LLVMValueRef value, LLVMTypeRef type);
+
+/* Calls a function of the library by name, fitting integers to its types. */
+LLVMValueRef library_function(const char *name);
+LLVMValueRef build_library_call(const char *name, LLVMValueRef *arguments);
+#define CALL(...) CALL_NAMED(__VA_ARGS__, NULL)
+#define CALL_NAMED(name, ...)                                                  \
+  build_library_call(name, (LLVMValueRef[]){__VA_ARGS__})
+
+/* A copy of ORIGINAL whose operands are replaced as COPIES says. */
+LLVMValueRef build_clone(LLVMValueRef original, const struct map *copies);
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
+
+/* Erases OLD. WITH may be null if it has no uses. */
+void replace_instruction(LLVMValueRef old, LLVMValueRef with);
+void replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef with);
+
+LLVMValueRef build_assembly(LLVMTypeRef type, const char *code,
+                            const char *operands, bool has_effects,
+                            LLVMValueRef *arguments);
+
+static inline bool is_choice(LLVMValueRef value) {
+  return LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
+}
+
+#endif

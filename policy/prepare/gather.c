@@ -1,0 +1,114 @@
+/* Reads the units of neutral IR and links them. */
+#include "markers.h"
+#include "policy/prepare/passes.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Linker.h>
+#include <stdlib.h>
+#include <string.h>
+
+static LLVMModuleRef parse_unit(const char *unit) {
+  if (!starts_with(unit, HEDDLE_IR_HEADER))
+    fail("an object's device code is corrupt; rebuild it");
+  long version = strtol(unit + strlen(HEDDLE_IR_HEADER), NULL, 10);
+  if (version != HEDDLE_IR_VERSION)
+    fail("an object's device code has format %ld, and this Heddle reads format "
+         "%d; upgrade Heddle, or rebuild the object",
+         version, HEDDLE_IR_VERSION);
+  LLVMMemoryBufferRef bytes =
+      LLVMCreateMemoryBufferWithMemoryRange(unit, strlen(unit), "unit", true);
+  LLVMModuleRef module;
+  char *message;
+  if (LLVMParseIRInContext2(ir.context, bytes, &module, &message))
+    fail("an object's device code is corrupt; rebuild it\n%s", message);
+  LLVMDisposeMemoryBuffer(bytes);
+  return module;
+}
+
+static void internalise(void) {
+  struct list globals = globals_of(ir.module);
+  FOR_EACH (LLVMValueRef, global, globals) {
+    if (LLVMIsDeclaration(global))
+      continue;
+    bool is_root = tag_of(global, HEDDLE_REGION_ATTRIBUTE) ||
+                   tag_of(global, HEDDLE_VARIABLE_ATTRIBUTE);
+    LLVMSetComdat(global, NULL);
+    LLVMSetVisibility(global, LLVMDefaultVisibility);
+    LLVMSetLinkage(global, is_root ? LLVMExternalLinkage : LLVMInternalLinkage);
+  }
+  /* PTX has no aliases, and none can be overridden now. */
+  for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(ir.module); alias;
+       alias = LLVMGetNextGlobalAlias(alias)) {
+    LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+    LLVMSetLinkage(alias, LLVMInternalLinkage);
+  }
+}
+
+void gather(const char *path) {
+  LLVMMemoryBufferRef file;
+  char *message;
+  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &message))
+    fail("cannot read %s: %s", path, message);
+  const char *unit = LLVMGetBufferStart(file);
+  const char *end = unit + LLVMGetBufferSize(file);
+  if (unit < end && end[-1] != '\0')
+    fail("an object's device code is truncated; rebuild it");
+  for (; unit < end; unit += strlen(unit) + 1) {
+    if (!*unit)
+      continue;
+    LLVMModuleRef module = parse_unit(unit);
+    note_initializers(module);
+    if (!ir.module)
+      ir.module = module;
+    else if (LLVMLinkModules2(ir.module, module))
+      fail("cannot link the objects' device code");
+  }
+  if (!ir.module)
+    fail("%s holds no device code", path);
+  internalise();
+  add_destructor_region();
+}
+
+struct list regions_of_module(void) {
+  struct list regions = {0};
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (tag_of(function, HEDDLE_REGION_ATTRIBUTE) &&
+        !tag_of(function, HEDDLE_INITIALIZES_ATTRIBUTE))
+      list_add(&regions, function);
+  struct list initializers = initializer_regions();
+  FOR_EACH (LLVMValueRef, initializer, initializers)
+    list_add(&regions, initializer);
+  return regions;
+}
+
+static LLVMValueRef fit_value(LLVMValueRef value, LLVMTypeRef type) {
+  if (!value || LLVMTypeOf(value) == ir.none)
+    return LLVMConstNull(type);
+  return build_bits_as(value, type);
+}
+
+static void fit_call(LLVMValueRef call, LLVMValueRef callee) {
+  unsigned count = LLVMCountParams(callee);
+  LLVMValueRef *arguments = new_values(count);
+  build_before(call);
+  for (unsigned i = 0; i < count; i++)
+    arguments[i] = fit_value(
+        i < LLVMGetNumArgOperands(call) ? LLVMGetOperand(call, i) : NULL,
+        LLVMTypeOf(LLVMGetParam(callee, i)));
+  LLVMValueRef result = build_call(callee, arguments, count);
+  replace_instruction(
+      call, LLVMGetFirstUse(call) ? fit_value(result, LLVMTypeOf(call)) : NULL);
+}
+
+void fit_calls(void) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    struct list users = users_of(function);
+    FOR_EACH (LLVMValueRef, user, users)
+      if (callee_of(user) == function && !LLVMIsDeclaration(function) &&
+          LLVMGetCalledFunctionType(user) != LLVMGlobalGetValueType(function))
+        fit_call(user, function);
+  }
+}

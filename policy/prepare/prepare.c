@@ -1,0 +1,222 @@
+/* Brings each nest into one place, in a form that is easy to read. */
+#include "policy/analyse/calls.h"
+#include "policy/analyse/effects.h"
+#include "policy/analyse/scope.h"
+#include "policy/prepare/passes.h"
+
+#include <string.h>
+
+/* Nothing here duplicates code or moves it out of a loop, so the markers keep
+   their shape. */
+#define SIMPLIFY                                                               \
+  "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"        \
+  "sroa,simplifycfg,dse,adce"
+
+enum { LARGEST_INLINED = 20000, UNPACKING_ROUNDS = 3 };
+
+/* Code for the host alone may then call anything. */
+static void fold_device_tests(void) {
+  static const char *const names[] = {"omp_is_initial_device",
+                                      "omp_is_initial_device_"};
+  for (size_t i = 0; i < LENGTH(names); i++) {
+    struct list calls = calls_to(names[i], NULL);
+    FOR_EACH (LLVMValueRef, call, calls)
+      replace_instruction(call, LLVMConstNull(LLVMTypeOf(call)));
+  }
+}
+
+static LLVMValueRef wrap_body(LLVMValueRef outlined) {
+  LLVMTypeRef parameters[] = {ir.i32, ir.pointer};
+  LLVMValueRef body = new_function(text("%s.body", name_of(outlined)), ir.none,
+                                   parameters, 2, outlined);
+  LLVMValueRef data = LLVMGetParam(body, 1);
+  build_call(outlined, &data, 1);
+  LLVMBuildRetVoid(ir.builder);
+  set_tag(body, BODY_TAG, "");
+  never_inline(body);
+  always_inline(outlined);
+  return body;
+}
+
+static void make_forks_direct(void) {
+  struct list calls = calls_to("GOMP_parallel", NULL);
+  FOR_EACH (LLVMValueRef, call, calls) {
+    LLVMValueRef outlined = LLVMIsAFunction(LLVMGetOperand(call, 0));
+    if (!outlined)
+      bug("a parallel region's body is not a function");
+    LLVMValueRef body = wrap_body(outlined);
+    LLVMValueRef arguments[] = {LLVMGetOperand(call, 2),
+                                LLVMGetOperand(call, 1)};
+    build_before(call);
+    build_call(body, arguments, 2);
+    replace_instruction(call, NULL);
+  }
+}
+
+static void describe_declaration(LLVMValueRef function) {
+  const char *name = name_of(function);
+  LLVMValueRef definition = LLVMGetNamedFunction(ir.library, name);
+  unsigned facts = facts_of_function(function);
+  if (strcmp(name, "heddle_reduce") == 0)
+    set_marker_effects(function, true, true);
+  else if (facts & ONLY_STATE)
+    set_marker_effects(function,
+                       !starts_with(name, "omp_") &&
+                           strcmp(name, "heddle_loop_index") != 0 &&
+                           strcmp(name, "heddle_ran_last") != 0,
+                       false);
+  else if (definition && !(facts & (USES_STATE | TAKES_LOCK)))
+    copy_effects(function, definition);
+}
+
+static bool is_outlined_body(LLVMValueRef function) {
+  struct list users = users_of(function);
+  return users.count == 1 && LLVMIsAInstruction(users.items[0]) &&
+         is_body(function_of(users.items[0])) &&
+         has_flag(function, "alwaysinline");
+}
+
+/* The program's own noinline gives way: it cannot change a result, and a
+   scheme needs to see the constructs. */
+static void mark_inlining(LLVMValueRef function) {
+  if (!(facts_of_function(function) & USES_STATE) || is_body(function))
+    return;
+  /* Other threads' accesses would break the promise of restrict. */
+  forget_effects(function);
+  if (is_outlined_body(function))
+    return;
+  if (calls_itself(function) ||
+      instructions_of(function).count > LARGEST_INLINED)
+    never_inline(function);
+  else
+    always_inline(function);
+}
+
+/* Whether nothing that other threads could notice follows FIRST in its body. */
+static bool only_ends_after(LLVMValueRef first) {
+  for (LLVMValueRef next = first; !LLVMIsAReturnInst(next);) {
+    if (LLVMIsABranchInst(next) && !LLVMIsConditional(next) &&
+        !on_cycle(LLVMGetInstructionParent(next), NULL)) {
+      next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
+      continue;
+    }
+    if (LLVMIsATerminatorInst(next) ||
+        (effect_of(next) && !is_call_to(next, "heddle_reduce")))
+      return false;
+    next = LLVMGetNextInstruction(next);
+  }
+  return true;
+}
+
+/* The region's end is a barrier anyway. */
+static void drop_last_barriers(void) {
+  struct list barriers = calls_to("GOMP_barrier", NULL);
+  FOR_EACH (LLVMValueRef, barrier, barriers)
+    if (is_body(function_of(barrier)) &&
+        !(facts_of_function(function_of(barrier)) & SHOWS_LOCALS) &&
+        only_ends_after(LLVMGetNextInstruction(barrier)))
+      replace_instruction(barrier, NULL);
+}
+
+/* GCC copies a Fortran dummy argument's address into a parallel region and
+   back out, though nothing can change it. */
+static void drop_write_backs(LLVMValueRef region) {
+  struct scope root = {.function = region};
+  struct slots slots = slots_of(region);
+  struct list instructions = instructions_of(region);
+  FOR_EACH (LLVMValueRef, store, instructions) {
+    LLVMValueRef load = LLVMIsAStoreInst(store)
+                            ? LLVMIsALoadInst(LLVMGetOperand(store, 0))
+                            : NULL;
+    int slot =
+        load ? slot_of((struct located){&root, LLVMGetOperand(load, 0)}) : -1;
+    if (slot >= 0 && slots.kinds[slot] == MAP_POINTER &&
+        slot == slot_of((struct located){&root, LLVMGetOperand(store, 1)}))
+      replace_instruction(store, NULL);
+  }
+}
+
+/* Without num_teams there are as many teams as places, so each runs one. */
+static void unloop_teams(void) {
+  struct list begins = calls_to("heddle_teams_begin", NULL);
+  FOR_EACH (LLVMValueRef, begin, begins) {
+    if (!is_zero(LLVMGetOperand(begin, TEAMS_MOST)))
+      continue;
+    struct list nexts = calls_to("heddle_teams_next", function_of(begin));
+    FOR_EACH (LLVMValueRef, next, nexts)
+      replace_instruction(next, int32(0));
+  }
+}
+
+/* The inliner adds them, and a variable that moves cannot keep them. */
+static void drop_lifetimes(void) {
+  static const char *const names[] = {"llvm.lifetime.start.p0",
+                                      "llvm.lifetime.end.p0"};
+  for (size_t i = 0; i < LENGTH(names); i++) {
+    struct list calls = calls_to(names[i], NULL);
+    FOR_EACH (LLVMValueRef, call, calls)
+      if (facts_of_function(function_of(call)) & USES_STATE)
+        replace_instruction(call, NULL);
+  }
+}
+
+/* An index is below its count. LLVM can then drop the signs from "i % 16". */
+static void bound_indices(LLVMValueRef function) {
+  struct list loops = loops_of(function);
+  FOR_EACH (struct marked_loop *, loop, loops) {
+    struct list users = users_of(loop->declare);
+    FOR_EACH (LLVMValueRef, index, users)
+      if (is_call_to(index, "heddle_loop_index") &&
+          constant_operand(index, 1) < loop->depth)
+        bound_result(index, count_of(loop, constant_operand(index, 1)));
+  }
+}
+
+static void drop_private_arrays(void) {
+  bool changed = false;
+  struct list regions = regions_of_module();
+  FOR_EACH (LLVMValueRef, region, regions)
+    changed |= dissolve_array_reductions(region);
+  if (changed) {
+    run_passes("function(" SIMPLIFY ")", NULL);
+    survey_calls();
+  }
+}
+
+void prepare(void) {
+  fit_calls();
+  fold_device_tests();
+  run_passes("globaldce,function(sroa,early-cse,simplifycfg),globaldce", NULL);
+  rewrite_libgomp_calls();
+  unloop_teams();
+  make_forks_direct();
+  survey_calls();
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (LLVMIsDeclaration(function))
+      describe_declaration(function);
+    else
+      mark_inlining(function);
+  run_passes("always-inline,globaldce,cgscc(devirt<2>(inline,function(" SIMPLIFY
+             "),function-attrs)),globaldce",
+             NULL);
+  survey_calls();
+  drop_lifetimes();
+  for (int round = 0; round < UNPACKING_ROUNDS && unpack_captures(); round++) {
+    run_passes("function(" SIMPLIFY ")", NULL);
+    survey_calls();
+  }
+  drop_private_arrays();
+  drop_last_barriers();
+  struct list regions = regions_of_module();
+  FOR_EACH (LLVMValueRef, region, regions)
+    drop_write_backs(region);
+  FOR_EACH (LLVMValueRef, region, regions)
+    share_in_place(region);
+  locate_throws();
+  functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    bound_indices(function);
+  run_passes("function(correlated-propagation,dce),globaldce", NULL);
+  survey_calls();
+}

@@ -1,0 +1,194 @@
+/* Errors for what the device lacks, at the user's file and line. */
+#include "markers.h"
+#include "policy/analyse/calls.h"
+#include "policy/prepare/passes.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+char *file_of(LLVMValueRef place) {
+  unsigned length = 0;
+  const char *file = LLVMGetDebugLocFilename(place, &length);
+  return length ? text("%.*s", (int)length, file) : text("heddle");
+}
+
+char *file_at(LLVMMetadataRef location) {
+  unsigned length;
+  const char *file = LLVMDIFileGetFilename(
+      LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), &length);
+  return text("%.*s", (int)length, file);
+}
+
+static void start_report(const char *file, unsigned line, unsigned column,
+                         const char *kind) {
+  fputs(file, stderr);
+  if (line)
+    fprintf(stderr, ":%u", line);
+  if (line && column)
+    fprintf(stderr, ":%u", column);
+  fprintf(stderr, ": %s: ", kind);
+}
+
+void report(LLVMValueRef place, const char *kind, const char *format, ...) {
+  start_report(file_of(place), LLVMGetDebugLocLine(place),
+               LLVMIsAInstruction(place) ? LLVMGetDebugLocColumn(place) : 0,
+               kind);
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fputc('\n', stderr);
+}
+
+/* The fault may lie in a header, so show the way to it from the user's code. */
+static void report_callers(LLVMValueRef instruction, LLVMValueRef region) {
+  LLVMMetadataRef place = LLVMInstructionGetDebugLoc(instruction);
+  unsigned line = LLVMGetDebugLocLine(instruction);
+  while (place && (place = LLVMDILocationGetInlinedAt(place))) {
+    /* Column 0 marks the calls that we made ourselves. */
+    if (!LLVMDILocationGetColumn(place) || LLVMDILocationGetLine(place) == line)
+      continue;
+    line = LLVMDILocationGetLine(place);
+    start_report(file_at(place), line, LLVMDILocationGetColumn(place), "note");
+    fputs("called from here\n", stderr);
+  }
+  if (region)
+    report(region, "note", "reached from this target region");
+}
+
+bool is_missing(LLVMValueRef global) {
+  if (!LLVMIsDeclaration(global))
+    return false;
+  const char *name = name_of(global);
+  if (LLVMIsAFunction(global) &&
+      (LLVMGetIntrinsicID(global) || starts_with(name, "heddle_")))
+    return false;
+  LLVMValueRef provided = LLVMIsAFunction(global)
+                              ? LLVMGetNamedFunction(ir.library, name)
+                              : LLVMGetNamedGlobal(ir.library, name);
+  return !provided || LLVMIsDeclaration(provided);
+}
+
+/* The first missing symbol that CONSTANT names, through tables too. */
+static LLVMValueRef missing_in(LLVMValueRef constant, struct map *seen) {
+  if (!LLVMIsAConstant(constant) || !map_add(seen, constant))
+    return NULL;
+  if (LLVMIsAGlobalValue(constant) && is_missing(constant))
+    return constant;
+  for (int i = 0;
+       !LLVMIsAFunction(constant) && i < LLVMGetNumOperands(constant); i++) {
+    LLVMValueRef missing = missing_in(LLVMGetOperand(constant, i), seen);
+    if (missing)
+      return missing;
+  }
+  return NULL;
+}
+
+const char *users_name(LLVMValueRef global) {
+  const char *name = tag_of(global, HEDDLE_NAME_ATTRIBUTE);
+  return name ? name : name_of(global);
+}
+
+static void report_missing(LLVMValueRef place, LLVMValueRef missing) {
+  report(place, "error",
+         "%s '%s' has no device definition; define it under 'declare target', "
+         "in a file compiled by Heddle with -fopenmp and linked into the same "
+         "executable or library",
+         LLVMIsAFunction(missing) ? "function" : "variable",
+         users_name(missing));
+}
+
+const char *construct_of(LLVMValueRef unsupported) {
+  LLVMValueRef global = LLVMIsAGlobalVariable(LLVMGetOperand(unsupported, 0));
+  size_t length;
+  return global ? LLVMGetAsString(LLVMGetInitializer(global), &length)
+                : "this construct";
+}
+
+struct search {
+  struct map seen;    /* constants */
+  struct map checked; /* functions */
+  unsigned last_line; /* one statement may hold many operations */
+  bool failed;
+};
+
+static void check_instruction(struct search *search, LLVMValueRef instruction,
+                              LLVMValueRef region) {
+  bool unsupported = is_call_to(instruction, "heddle_unsupported");
+  LLVMValueRef missing = NULL;
+  for (int i = 0; !missing && i < LLVMGetNumOperands(instruction); i++)
+    missing = missing_in(LLVMGetOperand(instruction, i), &search->seen);
+  if (missing) {
+    report_missing(instruction, missing);
+  } else if (unsupported &&
+             LLVMGetDebugLocLine(instruction) != search->last_line) {
+    search->last_line = LLVMGetDebugLocLine(instruction);
+    report(instruction, "error", "%s is not supported on the device",
+           construct_of(instruction));
+  } else {
+    return;
+  }
+  report_callers(instruction, region);
+  search->failed = true;
+}
+
+static void check_functions(struct search *search, struct list functions,
+                            LLVMValueRef region) {
+  FOR_EACH (LLVMValueRef, function, functions) {
+    if (!map_add(&search->checked, function))
+      continue;
+    struct list instructions = instructions_of(function);
+    FOR_EACH (LLVMValueRef, instruction, instructions)
+      check_instruction(search, instruction, region);
+  }
+}
+
+/* A table may name a function that the program never calls on the device, such
+   as a virtual one for the host. Calling it is then an error at run time. */
+static void stub_out(LLVMValueRef function) {
+  char *words =
+      text("called '%s', which has no device definition", users_name(function));
+  LLVMValueRef message = private_constant(
+      LLVMConstStringInContext2(ir.context, words, strlen(words), false));
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  build_in(new_block(function));
+  LLVMSetCurrentDebugLocation2(ir.builder, NULL);
+  CALL("heddle_fail", message);
+  LLVMBuildUnreachable(ir.builder);
+}
+
+static bool only_in_tables(LLVMValueRef function) {
+  struct list users = users_of(function);
+  FOR_EACH (LLVMValueRef, user, users)
+    if (LLVMIsAInstruction(user))
+      return false;
+  return true;
+}
+
+bool check_reachable(void) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (is_missing(function) && only_in_tables(function))
+      stub_out(function);
+  drop_host_initializers();
+  functions = functions_of(ir.module);
+  struct search search = {0};
+  struct list regions = regions_of_module();
+  FOR_EACH (LLVMValueRef, region, regions)
+    check_functions(&search, reachable_functions(region), region);
+  check_functions(&search, functions, NULL);
+  struct list globals = globals_of(ir.module);
+  FOR_EACH (LLVMValueRef, global, globals) {
+    LLVMValueRef missing =
+        LLVMIsAGlobalVariable(global) && !LLVMIsDeclaration(global)
+            ? missing_in(global, &search.seen)
+            : NULL;
+    if (missing) {
+      report_missing(global, missing);
+      search.failed = true;
+    }
+  }
+  return !search.failed;
+}

@@ -1,0 +1,62 @@
+/* A throw stops the program, and its message names the user's line. */
+#include "policy/prepare/passes.h"
+
+#include <fnmatch.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+/* runtime/cxx/exceptions.c gives these a last parameter for the place. */
+static bool throws(LLVMValueRef function) {
+  static const char *const patterns[] = {"__cxa_throw*", "__cxa_bad_*",
+                                         "_ZSt[0-9][0-9]__throw_*"};
+  LLVMValueRef definition = LLVMGetNamedFunction(ir.library, name_of(function));
+  if (!LLVMIsDeclaration(function) || !definition)
+    return false;
+  for (size_t i = 0; i < LENGTH(patterns); i++)
+    if (fnmatch(patterns[i], name_of(function), 0) == 0)
+      return LLVMCountParams(definition) == LLVMCountParams(function) + 1;
+  return false;
+}
+
+/* The innermost of the inlined callers that is not in libstdc++'s headers. */
+static char *users_place(LLVMValueRef call) {
+  char *place = text("%s", "");
+  for (LLVMMetadataRef at = LLVMInstructionGetDebugLoc(call); at;
+       at = LLVMDILocationGetInlinedAt(at)) {
+    place = text("%s:%u", file_at(at), LLVMDILocationGetLine(at));
+    if (!strstr(place, "/include/c++/"))
+      break;
+  }
+  return place;
+}
+
+static void pass_place(LLVMValueRef call, LLVMValueRef thrower) {
+  unsigned count = LLVMGetNumArgOperands(call);
+  LLVMValueRef *arguments = new_values(count + 1);
+  for (unsigned i = 0; i < count; i++)
+    arguments[i] = LLVMGetOperand(call, i);
+  char *place = users_place(call);
+  arguments[count] = private_constant(
+      LLVMConstStringInContext2(ir.context, place, strlen(place), false));
+  build_before(call);
+  build_call(thrower, arguments, count + 1);
+  replace_instruction(call, NULL);
+}
+
+void locate_throws(void) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    if (!throws(function))
+      continue;
+    char *name = text("%s", name_of(function));
+    rename_value(function, "");
+    LLVMValueRef thrower = library_function(name);
+    copy_effects(thrower, LLVMGetNamedFunction(ir.library, name));
+    struct list users = users_of(function);
+    FOR_EACH (LLVMValueRef, user, users)
+      if (callee_of(user) == function)
+        pass_place(user, thrower);
+    LLVMReplaceAllUsesWith(function, thrower);
+    LLVMDeleteFunction(function);
+  }
+}

@@ -1,0 +1,247 @@
+/* Gives a finished kernel its windows: fills them at the start, sends to them
+   the accesses that fall inside, and merges the tallies at the end. */
+#include "policy/apply/variant.h"
+#include "policy/windows/windows.h"
+
+#include <string.h>
+
+enum { SHARED_ADDRESS_SPACE = 3 };
+
+static unsigned mark_kind(void) {
+  static const char name[] = "heddle.window";
+  return LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
+}
+
+static LLVMValueRef mark_for(size_t number) {
+  LLVMMetadataRef operand = LLVMValueAsMetadata(int32(number));
+  return LLVMMetadataAsValue(ir.context,
+                             LLVMMDNodeInContext2(ir.context, &operand, 1));
+}
+
+/* While this is on, copies of the accesses can be recognised. */
+static void mark_accesses(const struct list *windows, bool on) {
+  FOR_EACH (struct window *, window, *windows)
+    FOR_EACH (LLVMValueRef, access, window->accesses)
+      LLVMSetMetadata(access, mark_kind(), on ? mark_for(window_index) : NULL);
+}
+
+/* Workers and chunks start with a state of their own, so the block leaves them
+   a note. The blocks of a child kernel have no windows. */
+static bool needs_note(const struct heddle_plan *plan) {
+  return plan->scheme == HEDDLE_BUSY_WAIT || plan->scheme == HEDDLE_SPLIT;
+}
+
+LLVMValueRef prepare_windows(const struct list *windows,
+                             struct heddle_plan *plan) {
+  if (windows->count && can_have_windows(plan) && needs_note(plan))
+    plan->note_bytes = HEDDLE_WINDOW_NOTE_BYTES;
+  mark_accesses(windows, can_have_windows(plan));
+  return LLVMGetLastFunction(ir.module);
+}
+
+/* Moves INSTRUCTION to where it runs unless CONDITION holds, and returns a copy
+   that runs if it does. */
+static LLVMValueRef fork_instruction(LLVMValueRef instruction,
+                                     LLVMValueRef condition) {
+  LLVMValueRef rest = LLVMGetNextInstruction(instruction);
+  LLVMValueRef then = insert_if(condition, instruction);
+  LLVMBasicBlockRef head = LLVMGetInstructionParent(condition);
+  LLVMBasicBlockRef ways[] = {
+      split_edges(&head, 1, LLVMGetInstructionParent(rest)),
+      LLVMGetInstructionParent(then)};
+  move_before(instruction, LLVMGetBasicBlockTerminator(ways[0]));
+  LLVMValueRef both[] = {instruction, LLVMInstructionClone(instruction)};
+  build_before(then);
+  LLVMInsertIntoBuilder(ir.builder, both[1]);
+  if (LLVMGetFirstUse(instruction)) {
+    build_before(rest);
+    LLVMValueRef result = LLVMBuildPhi(ir.builder, LLVMTypeOf(instruction), "");
+    LLVMReplaceAllUsesWith(instruction, result);
+    LLVMAddIncoming(result, both, ways, 2);
+  }
+  return both[1];
+}
+
+static void redirect(LLVMValueRef access, size_t number) {
+  LLVMSetMetadata(access, mark_kind(), NULL);
+  build_before(access);
+  LLVMValueRef address = address_of(access);
+  LLVMValueRef near = fork_instruction(
+      access,
+      build_is_true(CALL("heddle_window_holds", int32(number), address)));
+  /* The array may never change, but the window is filled. */
+  LLVMSetMetadata(near, metadata_kind("invariant.load"), NULL);
+  build_before(near);
+  /* The type keeps LLVM from merging the two into one generic access. */
+  LLVMSetOperand(
+      near, 0,
+      LLVMBuildAddrSpaceCast(
+          ir.builder, CALL("heddle_window_entry", int32(number), address),
+          LLVMPointerTypeInContext(ir.context, SHARED_ADDRESS_SPACE), ""));
+  /* A window is aligned only as far as its entries need. */
+  LLVMSetAlignment(near, size_of(LLVMTypeOf(near)));
+}
+
+static LLVMTypeRef entry_type(const struct window *window) {
+  return LLVMIntTypeInContext(ir.context, 8 * window->needs.unit);
+}
+
+static LLVMValueRef identity_of(const struct window *window) {
+  LLVMTypeRef type = entry_type(window);
+  uint64_t sign = (uint64_t)1 << (8 * window->needs.unit - 1);
+  switch (window->merge) {
+  case LLVMAtomicRMWBinOpAnd:
+  case LLVMAtomicRMWBinOpUMin:
+    return LLVMConstAllOnes(type);
+  case LLVMAtomicRMWBinOpMax:
+    return LLVMConstInt(type, sign, false);
+  case LLVMAtomicRMWBinOpMin:
+    return LLVMConstInt(type, sign - 1, false);
+  default:
+    return LLVMConstNull(type);
+  }
+}
+
+/* A visitor takes an entry of the array, and its place in the window. */
+enum { IN_ARRAY, IN_WINDOW };
+
+static LLVMValueRef new_visitor(const char *name, LLVMValueRef kernel) {
+  LLVMTypeRef parameters[] = {ir.pointer, ir.pointer};
+  LLVMValueRef visitor = new_function(name, ir.none, parameters, 2, kernel);
+  always_inline(visitor);
+  build_before(LLVMBuildRetVoid(ir.builder));
+  return visitor;
+}
+
+static LLVMValueRef build_entry(const struct window *window,
+                                LLVMValueRef address) {
+  LLVMValueRef load =
+      LLVMBuildLoad2(ir.builder, entry_type(window), address, "");
+  LLVMSetAlignment(load, window->needs.unit);
+  return load;
+}
+
+static LLVMValueRef new_filler(const struct window *window,
+                               LLVMValueRef kernel) {
+  LLVMValueRef filler = new_visitor("fill", kernel);
+  LLVMBuildStore(ir.builder,
+                 window->needs.kind == TALLY
+                     ? identity_of(window)
+                     : build_entry(window, LLVMGetParam(filler, IN_ARRAY)),
+                 LLVMGetParam(filler, IN_WINDOW));
+  return filler;
+}
+
+/* An entry that no update changed may lie beyond the array's end. */
+static LLVMValueRef new_merger(const struct window *window,
+                               LLVMValueRef kernel) {
+  LLVMValueRef merger = new_visitor("merge", kernel);
+  LLVMValueRef value = build_entry(window, LLVMGetParam(merger, IN_WINDOW));
+  LLVMValueRef changed =
+      LLVMBuildICmp(ir.builder, LLVMIntNE, value, identity_of(window), "");
+  build_before(insert_if(changed, LLVMGetNextInstruction(changed)));
+  LLVMBuildAtomicRMW(ir.builder, window->merge, LLVMGetParam(merger, IN_ARRAY),
+                     value, LLVMAtomicOrderingMonotonic, false);
+  return merger;
+}
+
+static LLVMValueRef build_array(const struct window *window,
+                                const struct inputs *inputs,
+                                LLVMValueRef kernel) {
+  if (window->constant)
+    return window->constant;
+  uint32_t slot = window->needs.slot;
+  for (unsigned i = 0; i < inputs->count; i++)
+    if (inputs->inputs[i].slot == slot && !inputs->inputs[i].size)
+      return LLVMGetParam(kernel, KERNEL_SETTINGS + HEDDLE_SETTINGS + i);
+  return LLVMBuildLoad2(
+      ir.builder, ir.pointer,
+      build_offset(LLVMGetParam(kernel, KERNEL_SLOTS), slot * sizeof(uint64_t)),
+      "");
+}
+
+static LLVMValueRef only_call(const char *name, LLVMValueRef kernel) {
+  struct list calls = calls_to(name, kernel);
+  if (calls.count != 1)
+    bug("a kernel has %zu calls of %s", calls.count, name);
+  return calls.items[0];
+}
+
+/* A mapped array often turns out to be large, and its loads should then pay
+   for no test. So the region gets a copy that knows the windows to be shut. */
+static void add_plain_copy(LLVMValueRef kernel, LLVMValueRef setting) {
+  struct list instructions = instructions_of(kernel);
+  FOR_EACH (LLVMValueRef, call, instructions)
+    if (callee_of(call) && tag_of(callee_of(call), CLONE_TAG)) {
+      build_before(call);
+      fork_instruction(call, build_is_true(setting));
+      build_before(call);
+      CALL("heddle_place_windows", int64(0));
+    }
+}
+
+static bool is_dispatched(LLVMValueRef function) {
+  struct list calls = users_of(function);
+  FOR_EACH (LLVMValueRef, call, calls)
+    if (tag_of(function_of(call), CLONE_TAG) ||
+        tag_of(function_of(call), KERNEL_TAG))
+      return false;
+  return true;
+}
+
+static void redirect_all(size_t window_count, const struct heddle_plan *plan,
+                         LLVMValueRef mark) {
+  for (LLVMValueRef function = LLVMGetNextFunction(mark); function;
+       function = LLVMGetNextFunction(function)) {
+    if (!tag_of(function, CLONE_TAG))
+      continue;
+    if (needs_note(plan) && is_dispatched(function)) {
+      build_at_entry(function);
+      CALL("heddle_read_window_note");
+    }
+    struct list instructions = instructions_of(function);
+    FOR_EACH (LLVMValueRef, access, instructions)
+      for (size_t i = 0; i < window_count; i++)
+        if (address_of(access) &&
+            LLVMGetMetadata(access, mark_kind()) == mark_for(i))
+          redirect(access, i);
+  }
+}
+
+void apply_windows(const struct list *windows, const struct inputs *inputs,
+                   const struct heddle_plan *plan, LLVMValueRef kernel,
+                   LLVMValueRef mark) {
+  if (!windows->count || !can_have_windows(plan))
+    return;
+  mark_accesses(windows, false);
+  redirect_all(windows->count, plan, mark);
+  LLVMValueRef setting =
+      LLVMGetParam(kernel, KERNEL_SETTINGS + HEDDLE_SETTING_WINDOWS);
+  LLVMValueRef start = only_call("heddle_start", kernel);
+  LLVMValueRef end = only_call("heddle_arena_release", kernel);
+  build_after(start);
+  CALL("heddle_place_windows", setting);
+  LLVMValueRef filled = CALL("heddle_publish_windows");
+  bool is_synced = false, has_mapped_table = false;
+  FOR_EACH (struct window *, window, *windows) {
+    LLVMValueRef number = int32(window_index), unit = int32(window->needs.unit);
+    LLVMValueRef filler = new_filler(window, kernel);
+    build_before(filled);
+    CALL("heddle_aim_window", number, build_array(window, inputs, kernel));
+    CALL("heddle_visit_window", number, unit, filler);
+    has_mapped_table |= window->needs.kind == MAPPED_TABLE;
+    if (window->needs.kind != TALLY)
+      continue;
+    LLVMValueRef merger = new_merger(window, kernel);
+    build_before(end);
+    if (!is_synced)
+      CALL("heddle_sync_windows");
+    is_synced = true;
+    CALL("heddle_visit_window", number, unit, merger);
+  }
+  /* Under the other schemes it would cost registers, and miss the long loops.
+   */
+  if (has_mapped_table && plan->scheme != HEDDLE_BUSY_WAIT &&
+      !heddle_has_queue(plan))
+    add_plain_copy(kernel, setting);
+}
