@@ -94,7 +94,6 @@ enum {
   HEDDLE_WALK_BYTES = 288,
   HEDDLE_TEAM_STATE_BYTES = 128,
   HEDDLE_KEPT_HEADER_BYTES = 16,
-  HEDDLE_MEETING_BYTES = 16,
   HEDDLE_LARGEST_ELEMENT = 128
 };
 
@@ -166,15 +165,14 @@ static inline uint32_t heddle_bench_bytes(const struct heddle_plan *plan) {
 
 /* Offsets in a block's shared memory. */
 struct heddle_near_layout {
-  uint32_t exchange, meeting, note, benches, teams, end;
+  uint32_t exchange, note, benches, teams, end;
 };
 
 static inline struct heddle_near_layout
 heddle_near_layout(const struct heddle_plan *plan, uint32_t teams) {
   struct heddle_near_layout at;
   at.exchange = plan->table_bytes;
-  at.meeting = at.exchange + heddle_exchange_bytes(plan);
-  at.note = at.meeting + (plan->exact_threads ? HEDDLE_MEETING_BYTES : 0);
+  at.note = at.exchange + heddle_exchange_bytes(plan);
   at.benches = at.note + plan->note_bytes;
   at.teams = at.benches + plan->most_threads / 32 * heddle_bench_bytes(plan);
   at.end = at.teams + teams * plan->near_bytes;

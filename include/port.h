@@ -26,21 +26,16 @@ HEDDLE_FIXED void *heddle_port_shared_memory(void);
 void heddle_port_block_barrier(void);
 uint32_t heddle_port_block_any(uint32_t predicate);
 
-/* The same for when a warp's lanes make different calls. WORD is in shared
-   memory, and starts as zero. */
-uint32_t heddle_port_scattered_any(uint32_t *word, uint32_t threads,
-                                   uint32_t predicate);
-
 /* Each lane in LANES makes the same call with the same mask. A shuffle returns
    the VALUE of lane SOURCE, or rubbish if that is not in the mask. */
 void heddle_port_warp_barrier(uint32_t lanes);
 uint32_t heddle_port_shuffle(uint32_t lanes, uint32_t value, uint32_t source);
 uint32_t heddle_port_ballot(uint32_t lanes, uint32_t predicate);
 
-/* Barriers that a whole block, or a full warp, reaches by the same instruction.
-   A warp's lanes then run as one again, however far apart they came. */
-void heddle_port_rejoin_block(void);
-void heddle_port_rejoin_warp(void);
+/* All of a warp's lanes reach this by the same instruction, and then run as one
+   however far apart they came. Left apart, some can slip through a barrier. It
+   does not order memory. */
+void heddle_port_rejoin(void);
 
 /* A hint: the loads before it should all be under way before the code after it
    waits for one. */

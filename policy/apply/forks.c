@@ -203,7 +203,14 @@ static void run_in_place(struct variant *variant, const struct scope *child) {
   CALL("heddle_join", outer);
   if (variant->plan->span != HEDDLE_SPAN_THREAD)
     broadcast_results(variant, fork);
-  move_before(fork, insert_if(takes_part, fork));
+  build_before(fork);
+  LLVMValueRef skipped =
+      duplicate_if(LLVMBuildNot(ir.builder, takes_part, ""), fork);
+  build_before(skipped);
+  CALL("heddle_sit_out");
+  replace_instruction(skipped, NULL);
+  build_after(fork);
+  CALL("heddle_release_idle");
 }
 
 void bind_forks(struct variant *variant, struct scope *scope) {

@@ -18,7 +18,8 @@ uint32_t heddle_serve(const struct heddle_plan *plan, char *scratch,
                       uint32_t shape, dispatcher *dispatch) {
   struct self self;
   heddle_start(&self, plan, scratch, shape, 0, NULL);
-  heddle_port_rejoin_block(); /* publishes the order and the master's work */
+  heddle_port_rejoin();
+  heddle_port_block_barrier(); /* publishes the order and the master's work */
   if (plan->span == HEDDLE_SPAN_GRID)
     heddle_group_sync(&self.team); /* to the other blocks too */
   struct order order = team_state(&self)->order;
@@ -30,8 +31,12 @@ uint32_t heddle_serve(const struct heddle_plan *plan, char *scratch,
   self.region.icvs = order.icvs;
 
   struct region outer;
-  if (heddle_fork(&outer, order.num_threads, false))
+  if (heddle_fork(&outer, order.num_threads, false)) {
     dispatch(order.body, order.frame);
+    heddle_release_idle();
+  } else {
+    heddle_sit_out();
+  }
   heddle_join(&outer);
   heddle_group_sync(&self.team); /* publishes the region's work */
   heddle_arena_release();

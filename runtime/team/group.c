@@ -25,12 +25,16 @@ INLINE void grid_sync(const struct self *self) {
   heddle_port_block_barrier(); /* the block waits for its thread 0 */
 }
 
+/* One copy of the barrier, for a warp that has both members and idle threads.
+ */
+static __attribute__((noinline)) bool meet_as_one(bool predicate) {
+  heddle_port_rejoin();
+  return heddle_port_block_any(predicate);
+}
+
 bool heddle_meet_idle(const struct group *crew, bool predicate) {
-  const struct heddle_plan *plan = heddle_self()->plan;
-  return splits_warp(crew)
-             ? heddle_port_scattered_any(meeting_word(plan),
-                                         threads_in_block(plan), predicate)
-             : heddle_port_block_any(predicate);
+  return crew->size % HEDDLE_WARP ? meet_as_one(predicate)
+                                  : heddle_port_block_any(predicate);
 }
 
 void heddle_group_sync(const struct group *group) {

@@ -4,17 +4,6 @@
 
 #include "runtime/team/self.h"
 
-/* Whether one warp has both members and idle threads. */
-INLINE bool splits_warp(const struct group *crew) {
-  return crew->span == HEDDLE_SPAN_BLOCK && crew->has_idle &&
-         crew->size % HEDDLE_WARP;
-}
-
-INLINE uint32_t *meeting_word(const struct heddle_plan *plan) {
-  return (uint32_t *)((char *)heddle_port_shared_memory() +
-                      heddle_near_layout(plan, 0).meeting);
-}
-
 /* A barrier that also orders the members' memory accesses. */
 void heddle_group_sync(const struct group *group);
 

@@ -26,13 +26,15 @@ INLINE bool run_assignment(const struct heddle_plan *plan, chunk_runner *run,
   uint32_t thread = heddle_port_thread(0);
   if (thread == 0)
     *notice = assigned;
-  heddle_port_rejoin_block(); /* publishes the assignment */
+  heddle_port_rejoin();
+  heddle_port_block_barrier(); /* publishes the assignment */
   assigned = *notice;
   struct job *job = job_in(plan, scratch, assigned.slot);
   uint32_t chunk = assigned.claim.first + gang_in_block(plan);
   if (gang_in_block(plan) < assigned.claim.count)
     run(scratch, &job->errand, chunk, record_of(plan, job, chunk));
-  heddle_port_rejoin_block(); /* the chunks' work precedes thread 0's fence */
+  heddle_port_rejoin();
+  heddle_port_block_barrier(); /* the chunks' work precedes thread 0's fence */
   if (thread == 0 && assigned.claim.count) {
     fence();
     ADD(&job->done, assigned.claim.count);

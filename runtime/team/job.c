@@ -2,6 +2,7 @@
    and so on, whether they were posted or not, so the order is always the same.
  */
 #include "runtime/team/job.h"
+#include "runtime/team/group.h"
 #include "runtime/team/spin.h"
 
 enum {
@@ -75,7 +76,7 @@ INLINE void post(const struct owner *owner, uint32_t slot, uint32_t next) {
   struct counters *counters = (struct counters *)owner->scratch;
   struct job *job = job_in(owner->plan, owner->scratch, slot);
   ACQUIRE(&counters->taken_slots[slot]); /* its last owner has finished */
-  __builtin_memcpy(&job->errand, owner->errand,
+  __builtin_memcpy(ALIGNED(&job->errand), ALIGNED(owner->errand),
                    sizeof job->errand + owner->plan->frame_bytes);
   POKE(&job->done, next);
   fence();
@@ -200,7 +201,7 @@ void heddle_serve_bench(const struct heddle_plan *plan, chunk_runner *run,
                         folder *fold, launcher *launch, char *scratch,
                         uint32_t queue_above) {
   if (plan->span == HEDDLE_SPAN_WARP)
-    heddle_port_rejoin_warp();
+    heddle_port_rejoin();
   struct owner owner = {.plan = plan,
                         .run = run,
                         .fold = fold,

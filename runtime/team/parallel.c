@@ -38,11 +38,6 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
   if (plan->exact_threads)
     crew =
         part_of(crew, at_most(at_most(crew.size, self->thread_limit), wanted));
-  if (splits_warp(&crew)) {
-    if (crew.rank == 0)
-      *meeting_word(plan) = 0;
-    heddle_port_block_barrier(); /* publishes the word */
-  }
   enter(self, outer, crew);
   self->region.in_order = wanted == 1 || self->thread_limit == 1;
   if (uses_lanes) {
@@ -59,16 +54,26 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
   return !crew.has_idle || crew.rank < crew.size;
 }
 
+INLINE bool idle_attend(const struct group *crew) {
+  return crew->span == HEDDLE_SPAN_BLOCK && crew->has_idle;
+}
+
+void heddle_release_idle(void) {
+  const struct group *crew = &heddle_self()->region.crew;
+  if (idle_attend(crew))
+    heddle_meet_idle(crew, true);
+}
+
+/* A hardware barrier counts whole warps, so idle threads attend each of the
+   region's barriers until they are released. */
+void heddle_sit_out(void) {
+  const struct group *crew = &heddle_self()->region.crew;
+  while (idle_attend(crew) && !heddle_meet_idle(crew, false))
+    continue;
+}
+
 void heddle_join(const struct region *outer) {
   struct self *self = heddle_self();
-  const struct group *crew = &self->region.crew;
-  /* A hardware barrier counts whole warps, so idle threads attend each of the
-     region's barriers, until the crew arrives at this one. */
-  if (crew->span == HEDDLE_SPAN_BLOCK && crew->has_idle)
-    while (!heddle_meet_idle(crew, crew->rank < crew->size))
-      continue;
-  if (splits_warp(crew))
-    heddle_port_rejoin_block(); /* nobody still reads the word */
   if (self->plan->tracks_last)
     self->ran_last = heddle_group_any(&self->team, self->ran_last);
   self->region = *outer;

@@ -4,10 +4,17 @@
 
 #include "runtime/team/self.h"
 
-/* if (heddle_fork(&outer, n)) body(); heddle_join(&outer);
-   The whole team makes both calls. NUM_THREADS is 0 without a clause. */
+/* if (heddle_fork(&outer, n, lanes)) { body(); heddle_release_idle(); }
+   else heddle_sit_out();
+   heddle_join(&outer);
+
+   The whole team does this. NUM_THREADS is 0 without a clause. The idle threads
+   need a branch of their own: where two branches join, lanes wait for the rest
+   of their warp, and would miss its barriers. */
 int32_t heddle_fork(struct region *outer, uint32_t num_threads,
                     uint32_t uses_lanes);
+void heddle_release_idle(void);
+void heddle_sit_out(void);
 void heddle_join(const struct region *outer);
 
 /* The same for a region that gets no more threads: a nested one. */
