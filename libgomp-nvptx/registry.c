@@ -280,8 +280,8 @@ static void introduce_device(struct device *device,
                                    .max_task_priority =
                                        omp_get_max_task_priority()};
   if (address)
-    copy_now(device, TO_DEVICE, address, &identity,
-             size < sizeof identity ? size : sizeof identity);
+    fill_unused_memory(device, address, &identity,
+                       size < sizeof identity ? size : sizeof identity);
 }
 
 /* Runs the regions whose names start with PREFIX. */

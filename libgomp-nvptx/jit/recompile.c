@@ -123,7 +123,7 @@ static void link_variables(struct device *device, void *module,
            "-fheddle-jit",
            name);
   if (count)
-    copy_now(device, TO_DEVICE, table, addresses, count * sizeof *addresses);
+    fill_unused_memory(device, table, addresses, count * sizeof *addresses);
   free(addresses);
 }
 

@@ -211,6 +211,14 @@ void copy_now(struct device *device, enum direction direction, void *to,
   return_queue(queue);
 }
 
+void fill_unused_memory(struct device *device, void *to, const void *from,
+                        size_t size) {
+  struct queue *queue = take_queue(device, NULL);
+  enqueue(queue, TO_DEVICE, to, from, size);
+  finish(queue);
+  return_queue(queue);
+}
+
 /* Keeps the start of even a large block, for the slots. */
 static void write_shadow(struct queue *own, const char *to, const void *from,
                          size_t size) {

@@ -45,6 +45,10 @@ void read_device(struct device *device, struct queue *own, void *to,
 /* A copy outside any launch, which is complete on return. */
 void copy_now(struct device *device, enum direction direction, void *to,
               const void *from, size_t size);
+/* Likewise, to memory that nothing has used yet. It waits for no other queue,
+   so a thread may call it after begin_kernel. */
+void fill_unused_memory(struct device *device, void *to, const void *from,
+                        size_t size);
 
 /* Helpers will copy nothing more to STACK: main may have returned. */
 void abandon_host_memory(struct span stack);

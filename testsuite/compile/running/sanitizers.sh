@@ -7,7 +7,9 @@ includes=(-I"$TOP" -I"$TOP/include" -I"$TOP/testsuite")
 heddle-gcc -O2 -fopenmp -fheddle-jit "${includes[@]}" \
   "$TOP/testsuite/compile/running/parts/driver-user.c" \
   "$BUILD/testsuite/unit/parts/libcuda.so.1" -o user
-export HEDDLE_DEVICE=gpu HEDDLE_CACHE_DIR=cache
+# Every launch is hot, so the threads load their kernels at the same time, and
+# the same ones in each run.
+export HEDDLE_DEVICE=gpu HEDDLE_CACHE_DIR=cache HEDDLE_JIT_LAUNCHES=1
 LD_LIBRARY_PATH=$BUILD/testsuite/unit/parts ./user threads # fills the cache
 
 # libgomp locks with futexes, which ThreadSanitizer cannot see.
@@ -26,12 +28,10 @@ check() {
   # These runtimes fail to start under some kernels' random addresses.
   local run=(setarch -R env LD_PRELOAD="$(gcc -print-file-name="$2")"
     LD_LIBRARY_PATH="$1" ./user)
+  # This copy of the plugin has no compiler beside it, for what is not cached.
   prints 'right, after 0 failures' "${run[@]}" everything
   prints 'no room' "${run[@]}" full-device
-  # Which values become hot depends on the threads' timing, so the cache may
-  # lack a kernel, and this copy of the plugin has no compiler beside it.
-  "${run[@]}" threads >output 2>&1 || fail "threads failed: $(cat output)"
-  is_silent sed '/running the built-in kernels/d' output
+  is_silent "${run[@]}" threads
   heddle profile "${run[@]}" threads >report
 }
 

@@ -53,6 +53,14 @@ static void through_pointer(int which) {
   CHECK_EQ(result, 15);
 }
 
+/* The copy is still on its way when the kernel is given its variables. */
+static void after_a_small_copy(int factor) {
+#pragma omp target map(always, to : weights)
+  total = weights[0] * factor;
+#pragma omp target update from(total)
+  CHECK_EQ(total, weights[0] * factor);
+}
+
 int main(void) {
   for (int round = 0; round < 3; round++)
     check_weigh(CELLS, 7, 0);
@@ -63,4 +71,6 @@ int main(void) {
   CHECK_EQ(total, 14 * CELLS - 1);
   for (int round = 0; round < 3; round++)
     through_pointer(1);
+  for (int round = 0; round < 3; round++, weights[0]++)
+    after_a_small_copy(11);
 }

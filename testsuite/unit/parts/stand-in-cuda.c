@@ -1,5 +1,6 @@
 /* Work is done as late as CUDA allows, when its stream is waited for, so that a
-   missing wait shows as a wrong result. */
+   missing wait shows as a wrong result. Any thread may make any call, as with
+   CUDA, so whatever calls share is atomic or locked. */
 #include "testsuite/unit/parts/stand-in-cuda.h"
 
 #include "libgomp-nvptx/devices/cuda-calls.h"
@@ -20,12 +21,13 @@ enum {
   INVALID_CONTEXT = 201,
   PINNED_BYTES = 256 << 20,
   PAGE = 4096,
-  MOST_KERNELS = 1024
+  MOST_KERNELS = 1024,
+  MOST_MODULES = 256
 };
 
 struct kernel {
   void (*function)(const uint64_t *);
-  int shared_bytes;
+  _Atomic int shared_bytes;
 };
 
 struct work {
@@ -189,7 +191,10 @@ int cuCtxSetLimit(int limit, size_t value) {
 int cuModuleLoadDataEx(void **module, const void *image, unsigned option_count,
                        int *options, void **values) {
   NEEDS_CONTEXT();
-  *module = &record;
+  /* A module is the memory of its variables, which no kernel reads. */
+  static _Alignas(PAGE) char modules[MOST_MODULES][PAGE];
+  static _Atomic int count;
+  *module = modules[count++ % MOST_MODULES];
   record.loaded = image;
   if (strstr(image, "__cudaCDP2"))
     return CUDA_ERROR_INVALID_PTX;
@@ -246,10 +251,9 @@ int cuModuleGetFunction(void **kernel, void *module, const char *name) {
 int cuModuleGetGlobal_v2(void **address, size_t *size, void *module,
                          const char *name) {
   NEEDS_CONTEXT();
-  static _Alignas(PAGE) char unread[2][PAGE]; /* by kernels that do nothing */
   *address = dlsym(RTLD_DEFAULT, name);
   if (!*address)
-    *address = unread[(char *)current - contexts];
+    *address = module;
   *size = PAGE;
   return CUDA_SUCCESS;
 }

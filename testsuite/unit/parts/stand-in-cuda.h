@@ -13,8 +13,8 @@ enum { STAND_IN_PARAMETERS = 10, STAND_IN_MEMORY_BYTES = 64 << 20 };
 struct stand_in_log {
   _Atomic int uploads, downloads, waits, launches, cooperative_launches;
   _Atomic int allocations, occupancy_queries, failures;
-  const char *loaded; /* the last module's bytes */
-  size_t limits[3];
+  const char *_Atomic loaded; /* the last module's bytes */
+  _Atomic size_t limits[3];
 };
 
 struct stand_in_log *stand_in_log(void);

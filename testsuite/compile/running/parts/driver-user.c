@@ -13,6 +13,11 @@ enum { SMALL = 100, PUT_OFF = 200000, STAGED = 8 << 20 };
 
 static char bytes[STAGED];
 
+/* A specialised kernel has to be told where this is. */
+#pragma omp declare target
+char weight = 1;
+#pragma omp end declare target
+
 static void round_trip(int size, int device) {
   memset(bytes, size % 99, size);
 #pragma omp target enter data map(to : bytes[ : size]) device(device)
@@ -74,19 +79,22 @@ static void fork_twice(void) {
   round_trip(SMALL, 0);
 }
 
+static pthread_barrier_t start_together;
+
 static void *use_shared_and_own(void *own) {
   char *part = own;
+  pthread_barrier_wait(&start_together);
   for (int step = 0; step < 60; step++) {
     int size = step % 3 ? SMALL : PUT_OFF, sum = step;
 #pragma omp target enter data nowait map(to : part[ : size]) depend(out : *part)
 #pragma omp target teams distribute parallel for nowait map(                   \
         to : bytes[ : PUT_OFF]) map(part[ : size]) depend(inout : *part)
     for (int i = 0; i < size; i++)
-      part[i] += bytes[i];
+      part[i] += bytes[i] * weight;
 #pragma omp target teams distribute parallel for reduction(+ : sum)            \
     map(to : bytes[ : PUT_OFF])
     for (int i = 0; i < size; i++)
-      sum += bytes[i];
+      sum += bytes[i] * weight;
 #pragma omp target exit data nowait map(from : part[ : size])                  \
     depend(inout : *part)
     CHECK_EQ(sum, step);
@@ -100,6 +108,7 @@ static void threads(void) {
   pthread_t users[THREADS];
 #pragma omp target /* opens the device, under a lock of libgomp's */
   ;
+  pthread_barrier_init(&start_together, NULL, THREADS);
   for (int i = 0; i < THREADS; i++)
     pthread_create(&users[i], NULL, use_shared_and_own,
                    memset(parts[i], i, PUT_OFF));
