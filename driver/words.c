@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *after(const char *string, const char *prefix) {
-  return starts_with(string, prefix) ? string + strlen(prefix) : NULL;
-}
-
 bool ends_with(const char *string, const char *suffix) {
   size_t length = strlen(string), tail = strlen(suffix);
   return length >= tail && strcmp(string + length - tail, suffix) == 0;

@@ -4,8 +4,6 @@
 
 #include "support/support.h"
 
-/* What follows PREFIX in STRING, or null if it does not start with that. */
-const char *after(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 char *lower_case(const char *string);
 /* -1 unless STRING is a decimal number no greater than MOST. */

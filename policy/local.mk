@@ -9,9 +9,11 @@ lib_heddle_heddle_lower_SOURCES = \
 
 lib_heddle_heddle_lower_SOURCES += \
   policy/ir/algebra.c policy/ir/algebra.h \
+  policy/ir/blocks.c \
   policy/ir/bridge.cc policy/ir/bridge.h \
   policy/ir/build.c \
-  policy/ir/ir.c policy/ir/ir.h
+  policy/ir/ir.c policy/ir/ir.h \
+  policy/ir/report.c policy/ir/report.h
 
 lib_heddle_heddle_lower_SOURCES += \
   policy/prepare/array-reductions.c \
@@ -19,22 +21,24 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/prepare/gather.c \
   policy/prepare/in-place.c \
   policy/prepare/libgomp.c \
-  policy/prepare/passes.h \
-  policy/prepare/prepare.c \
+  policy/prepare/prepare.c policy/prepare/prepare.h \
   policy/prepare/reachable.c \
   policy/prepare/statics.c \
   policy/prepare/throws.c
 
 lib_heddle_heddle_lower_SOURCES += \
   policy/analyse/analyse.c policy/analyse/analyse.h \
+  policy/analyse/batches.c policy/analyse/batches.h \
   policy/analyse/calls.c policy/analyse/calls.h \
+  policy/analyse/cuts.c policy/analyse/cuts.h \
   policy/analyse/describe.c \
   policy/analyse/effects.c policy/analyse/effects.h \
+  policy/analyse/lanes.c policy/analyse/lanes.h \
   policy/analyse/list-loops.c \
   policy/analyse/marks.c policy/analyse/marks.h \
   policy/analyse/nest.h \
-  policy/analyse/polls.c \
   policy/analyse/scope.c policy/analyse/scope.h \
+  policy/analyse/sharing.c policy/analyse/sharing.h \
   policy/analyse/strides.c \
   policy/analyse/survey.c policy/analyse/survey.h \
   policy/analyse/uses.c policy/analyse/uses.h
@@ -65,10 +69,12 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/host/peek.h
 
 lib_heddle_heddle_lower_SOURCES += \
-  policy/finish/finish.c \
+  policy/finish/finish.c policy/finish/finish.h \
   policy/finish/legalise.c \
-  policy/finish/nulls.c \
-  policy/finish/specialise.c policy/finish/specialise.h
+  policy/finish/libraries.c \
+  policy/finish/overflow.c policy/finish/overflow.h \
+  policy/finish/specialise.c policy/finish/specialise.h \
+  policy/finish/workarounds.c
 
 lib_heddle_heddle_lower_SOURCES += \
   policy/sequential/apart.c \
@@ -109,7 +115,6 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/divergence/live.c \
   policy/divergence/machine.h \
   policy/divergence/merge.c \
-  policy/divergence/overflow.c policy/divergence/overflow.h \
   policy/divergence/rooms.c \
   policy/divergence/selects.c \
   policy/divergence/tables.c \

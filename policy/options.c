@@ -1,5 +1,7 @@
 #include "policy/options.h"
 
+#include "support/support.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,16 +13,12 @@ const char *scheme_name(enum heddle_scheme scheme) {
   return names[scheme];
 }
 
-static const char *value_of(const char *flag, const char *name) {
-  return strncmp(flag, name, strlen(name)) == 0 ? flag + strlen(name) : NULL;
-}
-
 void read_option(struct options *options, const char *flag) {
-  const char *scheme = value_of(flag, "-fheddle-scheme=");
-  const char *width = value_of(flag, "-fheddle-width=");
-  const char *coarsen = value_of(flag, "-fheddle-coarsen=");
-  const char *recursion = value_of(flag, "-fheddle-recursion=");
-  const char *select_limit = value_of(flag, "-fheddle-select-limit=");
+  const char *scheme = after(flag, "-fheddle-scheme=");
+  const char *width = after(flag, "-fheddle-width=");
+  const char *coarsen = after(flag, "-fheddle-coarsen=");
+  const char *recursion = after(flag, "-fheddle-recursion=");
+  const char *select_limit = after(flag, "-fheddle-select-limit=");
   if (scheme) {
     options->forces_scheme = false;
     for (int i = HEDDLE_SERIAL; i < HEDDLE_SCHEMES; i++)
@@ -40,7 +38,7 @@ void read_option(struct options *options, const char *flag) {
                              : AUTOMATIC_RECURSION;
   if (select_limit)
     options->select_limit = strtoul(select_limit, NULL, 10);
-  options->remarks |= value_of(flag, "-fopt-info") != NULL;
+  options->remarks |= after(flag, "-fopt-info") != NULL;
   options->jit |= strcmp(flag, "-fheddle-jit") == 0;
   options->debug |= strcmp(flag, "-g") == 0;
 }

@@ -16,9 +16,8 @@ struct region {
   struct inputs inputs;
   struct list windows;
   struct heddle_variant variants[MOST_PLANS];
-  LLVMValueRef configure; /* in the host module */
-  LLVMValueRef
-      menu_global; /* likewise; filled in once the plans are complete */
+  /* In the host module. The menu is filled in once the plans are complete. */
+  LLVMValueRef configure, menu_global;
 };
 
 struct program {
@@ -29,9 +28,6 @@ struct program {
   struct list variables;       /* of struct heddle_variable */
   struct map variable_numbers; /* from a global to its index, as a constant */
 };
-
-/* polls.c */
-bool may_poll(LLVMValueRef region);
 
 /* estimates.c: builds the region's configure function. */
 void build_configure(struct program *program, struct region *region,
@@ -52,6 +48,5 @@ void write_nvptx(struct program *program, const char *runtime,
                  const char *path);
 void write_emulator(struct program *program, const char *runtime, bool debug,
                     const char *path);
-void write_module(const char *path);
 
 #endif

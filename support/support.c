@@ -58,6 +58,10 @@ bool starts_with(const char *string, const char *prefix) {
   return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+const char *after(const char *string, const char *prefix) {
+  return starts_with(string, prefix) ? string + strlen(prefix) : NULL;
+}
+
 void list_add(struct list *list, const void *item) {
   /* The capacity is the next power of two. */
   if ((list->count & (list->count - 1)) == 0)
@@ -96,4 +100,15 @@ bool map_add(struct map *map, const void *key) {
     return false;
   map_put(map, key, key);
   return true;
+}
+
+bool set_add(struct set *set, const void *item) {
+  if (!map_add(&set->members, item))
+    return false;
+  list_add(&set->list, item);
+  return true;
+}
+
+bool set_has(const struct set *set, const void *item) {
+  return map_get(&set->members, item);
 }

@@ -22,6 +22,9 @@ void *allocate(size_t count, size_t size); /* zeroed */
 PRINTF_LIKE(1) char *text(const char *format, ...);
 bool starts_with(const char *string, const char *prefix);
 
+/* What follows PREFIX in STRING, or null if it does not start with that. */
+const char *after(const char *string, const char *prefix);
+
 /* Of pointers that are not null. Empty when zeroed. */
 struct list {
   void **items;
@@ -52,5 +55,14 @@ void map_put(struct map *map, const void *key, const void *value);
 
 /* For a map used as a set: returns whether KEY is new. */
 bool map_add(struct map *map, const void *key);
+
+/* Keeps the order in which its items were added. Empty when zeroed. */
+struct set {
+  struct list list;
+  struct map members;
+};
+
+bool set_add(struct set *set, const void *item); /* whether it is new */
+bool set_has(const struct set *set, const void *item);
 
 #endif

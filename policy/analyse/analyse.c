@@ -1,9 +1,11 @@
 /* What a nest can observe, and which ways of running it that rules out. */
 #include "policy/analyse/analyse.h"
 #include "policy/analyse/calls.h"
+#include "policy/analyse/cuts.h"
 #include "policy/analyse/effects.h"
+#include "policy/analyse/lanes.h"
+#include "policy/analyse/sharing.h"
 #include "policy/analyse/uses.h"
-#include "policy/apply/variant.h"
 
 static bool in_worksharing_loop(const struct scope *scope,
                                 LLVMValueRef instruction) {
@@ -176,12 +178,8 @@ static bool ends_with_region(const struct scope *root) {
                         is_local(LLVMGetOperand(next, REDUCE_OWN));
     if (effect_of(next) && !is_teams_own)
       return false;
-    if (!LLVMIsATerminatorInst(next))
-      next = LLVMGetNextInstruction(next);
-    else if (LLVMIsABranchInst(next) && !LLVMIsConditional(next) &&
-             !on_cycle(LLVMGetInstructionParent(next), NULL))
-      next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
-    else
+    next = next_in_line(next);
+    if (!next)
       return false;
   }
   return true;

@@ -103,11 +103,6 @@ static bool takes_callbacks(LLVMValueRef call) {
           starts_with(name_of(callee), "heddle_"));
 }
 
-static bool is_indirect_call(LLVMValueRef instruction) {
-  return LLVMIsACallInst(instruction) && !callee_of(instruction) &&
-         !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
-}
-
 static bool has_address_taken(LLVMValueRef function) {
   for (LLVMUseRef use = LLVMGetFirstUse(function); use;
        use = LLVMGetNextUse(use)) {

@@ -7,12 +7,12 @@ static enum effect of_reading(LLVMValueRef pointer) {
   return is_fixed || LLVMIsAAllocaInst(object) ? NO_EFFECT : LOOKS;
 }
 
-static bool is_bookkeeping(LLVMValueRef call) {
+bool is_bookkeeping(LLVMValueRef call) {
   static const char *const prefixes[] = {
       "llvm.assume", "llvm.lifetime.", "llvm.stacksave", "llvm.stackrestore",
       "llvm.experimental.noalias.scope.decl"};
-  for (size_t i = 0; callee_of(call) && i < LENGTH(prefixes); i++)
-    if (starts_with(name_of(callee_of(call)), prefixes[i]))
+  for (size_t i = 0; i < LENGTH(prefixes); i++)
+    if (is_call_to_family(call, prefixes[i]))
       return true;
   return facts_of(call) & ONLY_STATE;
 }
@@ -48,4 +48,23 @@ bool is_shared_memory(LLVMValueRef pointer) {
   return LLVMIsAArgument(object) || LLVMIsAGlobalVariable(object) ||
          is_call_to(object, "heddle_near_variable") ||
          is_call_to(object, "heddle_far_variable");
+}
+
+bool is_poll(LLVMValueRef instruction) {
+  return LLVMIsAFenceInst(instruction) ||
+         (address_of(instruction) && !is_plain_access(instruction) &&
+          LLVMGetFirstUse(instruction));
+}
+
+bool may_poll(LLVMValueRef region) {
+  if (facts_of_function(region) & (TAKES_LOCK | RECURSES))
+    return true;
+  struct list functions = reachable_functions(region);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    struct list instructions = instructions_of(function);
+    FOR_EACH (LLVMValueRef, instruction, instructions)
+      if (is_poll(instruction))
+        return true;
+  }
+  return false;
 }

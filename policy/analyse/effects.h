@@ -13,6 +13,16 @@ enum effect {
 
 enum effect effect_of(LLVMValueRef instruction);
 
+/* A hint to LLVM, or a call that touches only the runtime's state. */
+bool is_bookkeeping(LLVMValueRef call);
+
+/* An atomic or volatile access whose result is used, or a fence: the means to
+   notice what other threads do. */
+bool is_poll(LLVMValueRef instruction);
+
+/* Whether a region can notice what others do to memory while it runs. */
+bool may_poll(LLVMValueRef region);
+
 /* Memory that no thread has to itself, so no iteration leaves a value there
    for the thread's next. */
 bool is_shared_memory(LLVMValueRef pointer);

@@ -1,7 +1,7 @@
 /* The loops of a nest, with their counts and strides, and its reductions. */
 #include "policy/analyse/analyse.h"
-#include "policy/analyse/calls.h"
-#include "policy/apply/variant.h"
+#include "policy/analyse/batches.h"
+#include "policy/analyse/lanes.h"
 
 #include <string.h>
 
@@ -31,14 +31,10 @@ static void list_access(struct scope *scope, const struct around *around,
   struct located address = {scope, address_of(instruction)};
   if (is_local(address.value))
     return;
-  bool reads = LLVMIsALoadInst(instruction);
-  LLVMValueRef value =
-      reads ? instruction
-            : LLVMGetOperand(instruction, !LLVMIsAStoreInst(instruction));
   struct nest_access *access = NEW(struct nest_access);
   *access = (struct nest_access){
-      .writes = !reads,
-      .size = size_of(LLVMTypeOf(value)),
+      .writes = !LLVMIsALoadInst(instruction),
+      .size = access_bytes(instruction),
       .strides = allocate(around->indices, sizeof(struct stride)),
       .stride_count = around->indices};
   for (const struct around *at = around; at; at = at->outer)

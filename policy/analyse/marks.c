@@ -85,3 +85,27 @@ bool is_small_reduction(LLVMValueRef reduce) {
   uint64_t bytes = reduction_bytes(reduce);
   return bytes && bytes <= HEDDLE_LARGEST_ELEMENT;
 }
+
+bool is_index(const struct marked_loop *loop, LLVMValueRef value) {
+  return is_call_to(value, "heddle_loop_index") &&
+         LLVMGetOperand(value, 0) == loop->declare;
+}
+
+bool is_in_loop(const struct marked_loop *loop, LLVMValueRef instruction) {
+  return loop_contains(loop, instruction) ||
+         LLVMGetInstructionParent(instruction) == loop->header;
+}
+
+static bool has_chunk(const struct marked_loop *loop, enum loop_operand which) {
+  LLVMValueRef chunk = LLVMGetOperand(loop->declare, which);
+  return !LLVMIsAConstantInt(chunk) || LLVMConstIntGetZExtValue(chunk) > 1;
+}
+
+bool keeps_chunks(const struct marked_loop *loop) {
+  return has_chunk(loop, LOOP_CHUNK) || has_chunk(loop, LOOP_TEAM_CHUNK);
+}
+
+bool is_reduction_over_threads(LLVMValueRef instruction) {
+  return is_call_to(instruction, "heddle_reduce") &&
+         constant_operand(instruction, REDUCE_LEVEL) == HEDDLE_THREADS;
+}

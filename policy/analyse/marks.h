@@ -41,7 +41,14 @@ struct marked_loop {
 
 struct list loops_of(LLVMValueRef function);
 LLVMValueRef count_of(const struct marked_loop *loop, unsigned dimension);
+
+/* The first is for the body alone, and the second takes in the header. */
 bool loop_contains(const struct marked_loop *loop, LLVMValueRef instruction);
+bool is_in_loop(const struct marked_loop *loop, LLVMValueRef instruction);
+bool is_index(const struct marked_loop *loop, LLVMValueRef value);
+
+/* Whether a schedule may have chunks of more than one iteration. */
+bool keeps_chunks(const struct marked_loop *loop);
 
 /* How many of a loop's dimensions the outer axis holds. */
 static inline unsigned outer_dimensions(unsigned depth) {
@@ -50,6 +57,8 @@ static inline unsigned outer_dimensions(unsigned depth) {
 
 /* The simd loop, among LOOPS, that a reduction over lanes closes. */
 struct marked_loop *loop_before(const struct list *loops, LLVMValueRef merge);
+
+bool is_reduction_over_threads(LLVMValueRef instruction);
 
 /* The bytes that a heddle_reduce merges, or 0 if they are not constant. */
 uint64_t reduction_bytes(LLVMValueRef reduce);

@@ -1,23 +1,21 @@
 #include "policy/analyse/survey.h"
 #include "policy/analyse/calls.h"
+#include "policy/analyse/effects.h"
 
 bool has_size(unsigned kind) {
-  enum { DIRECTIONS = 3, ALWAYS = 0x10, IMPLICIT = 0x60 };
-  unsigned flags = kind & ~(unsigned)DIRECTIONS;
-  return !flags || flags == ALWAYS || flags == IMPLICIT ||
+  unsigned flags = kind & ~(unsigned)MAP_DIRECTIONS;
+  return !flags || flags == MAP_ALWAYS || flags == MAP_IMPLICIT ||
          kind == MAP_FIRSTPRIVATE;
 }
 
 /* Whether libgomp translates the slot from a host address. */
 static bool is_translated(unsigned kind) {
-  enum { EMPTY_SECTION = 15, STRUCTURE = 28 };
-  return has_size(kind) || kind == EMPTY_SECTION || kind == STRUCTURE;
+  return has_size(kind) || kind == MAP_EMPTY_SECTION || kind == MAP_STRUCTURE;
 }
 
 /* GCC maps an array's data, then its descriptor if it has one, then the pointer
    to the data. That is the first field of a descriptor. */
 static int find_pointee(const struct survey *survey, struct located load) {
-  enum { ALWAYS_POINTER = 29 };
   const uint8_t *kinds = survey->slots.kinds;
   int slot = slot_of((struct located){load.scope, address_of(load.value)});
   if (slot < 1 || !is_translated(kinds[slot - 1]) ||
@@ -25,7 +23,7 @@ static int find_pointee(const struct survey *survey, struct located load) {
     return UNKNOWN;
   unsigned pointer = slot + (kinds[slot] == MAP_DESCRIPTOR);
   return pointer < survey->slots.count && (kinds[pointer] == MAP_POINTER ||
-                                           kinds[pointer] == ALWAYS_POINTER)
+                                           kinds[pointer] == MAP_ALWAYS_POINTER)
              ? slot - 1
              : UNKNOWN;
 }
@@ -59,29 +57,22 @@ static int find_object(const struct survey *survey, struct located pointer,
 
 static void note_access(struct survey *survey, struct located at,
                         LLVMValueRef pointer, bool writes) {
-  struct access *access = NEW(struct access);
-  *access =
-      (struct access){at.scope, at.value, pointer,
-                      find_object(survey, (struct located){at.scope, pointer},
-                                  &(struct map){0}),
-                      writes};
+  struct traced_access *access = NEW(struct traced_access);
+  *access = (struct traced_access){
+      at.scope, at.value, pointer,
+      find_object(survey, (struct located){at.scope, pointer},
+                  &(struct map){0}),
+      writes};
   list_add(&survey->accesses, access);
   if (access->object == UNKNOWN || access->object == SEEN)
     *(writes ? &survey->writes_unknown : &survey->reads_unknown) = true;
 }
 
 static bool is_harmless(LLVMValueRef call) {
-  static const char *const prefixes[] = {
-      "llvm.assume",    "llvm.lifetime.",
-      "llvm.stacksave", "llvm.stackrestore",
-      "GOMP_barrier",   "llvm.experimental.noalias.scope.decl"};
   LLVMValueRef callee = callee_of(call);
   if (!callee || !LLVMIsDeclaration(callee))
     return is_fork(call);
-  for (size_t i = 0; i < LENGTH(prefixes); i++)
-    if (starts_with(name_of(callee), prefixes[i]))
-      return true;
-  return facts_of(call) & ONLY_STATE;
+  return is_bookkeeping(call) || is_call_to_family(call, "GOMP_barrier");
 }
 
 static void survey_call(struct survey *survey, struct located at) {

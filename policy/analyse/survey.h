@@ -7,7 +7,7 @@
 /* Objects that are not slots. */
 enum { UNKNOWN = -1, PRIVATE = -2, CONSTANT = -3, SEEN = -4 };
 
-struct access {
+struct traced_access {
   struct scope *scope;
   LLVMValueRef instruction;
   LLVMValueRef pointer;

@@ -96,18 +96,14 @@ void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
    than arithmetic. */
 static LLVMValueRef build_at_row_start(const struct marked_loop *loop,
                                        LLVMValueRef value, struct map *copies) {
-  if (!LLVMIsAInstruction(value) ||
-      (!loop_contains(loop, value) &&
-       LLVMGetInstructionParent(value) != loop->header))
+  if (!LLVMIsAInstruction(value) || !is_in_loop(loop, value))
     return value;
   if (map_get(copies, value))
     return map_get(copies, value);
-  bool is_index = is_call_to(value, "heddle_loop_index");
-  if (is_index && constant_operand(value, 1) == loop->depth - 1)
+  bool gives_index = is_call_to(value, "heddle_loop_index");
+  if (gives_index && constant_operand(value, 1) == loop->depth - 1)
     return int64(0);
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-  if ((!is_index && !is_arithmetic(value)) ||
-      (opcode >= LLVMUDiv && opcode <= LLVMFRem))
+  if ((!gives_index && !is_arithmetic(value)) || is_division(value))
     return NULL;
   int count = LLVMGetNumOperands(value);
   LLVMValueRef *operands = new_values(count);

@@ -1,5 +1,6 @@
 /* Builds one kernel from a region and a plan. */
 #include "policy/analyse/calls.h"
+#include "policy/analyse/lanes.h"
 #include "policy/sequential/sequential.h"
 
 enum {

@@ -1,7 +1,9 @@
 /* The dynamic scheme under recursion. Each parallel region that is one loop
    learns to post that loop to a child kernel, and to run one chunk of it. Which
    of the two a call does is settled at run time, in runtime/team/descend.c. */
+#include "policy/analyse/batches.h"
 #include "policy/analyse/calls.h"
+#include "policy/analyse/cuts.h"
 #include "policy/apply/variant.h"
 
 /* The fewest iterations that repay a launch. */
@@ -75,43 +77,20 @@ void judge_descents(const struct list *callees) {
       judge(&(struct scope){.function = function, .loops = loops_of(function)});
 }
 
-static struct list reductions_over_threads(LLVMValueRef body) {
-  struct list chosen = {0};
-  struct list reductions = calls_to("heddle_reduce", body);
-  FOR_EACH (LLVMValueRef, reduce, reductions)
-    if (constant_operand(reduce, REDUCE_LEVEL) == HEDDLE_THREADS)
-      list_add(&chosen, reduce);
-  return chosen;
-}
-
-#define ELEMENTS(reduce)                                                       \
-  LLVMGetOperand(reduce, REDUCE_SIZE), LLVMGetOperand(reduce, REDUCE_COUNT),   \
-      LLVMGetOperand(reduce, REDUCE_COMBINER)
-
-/* Returns the size of a record. */
-static uint64_t add_fold(const struct list *reductions) {
-  LLVMValueRef fold = common.folder->function;
-  start_case(common.folder);
-  uint64_t offset = 0;
-  FOR_EACH (LLVMValueRef, reduce, *reductions) {
-    CALL("heddle_merge_elements", build_offset(LLVMGetParam(fold, 1), offset),
-         build_offset(LLVMGetParam(fold, 2), offset), ELEMENTS(reduce));
-    offset += heddle_round_up(reduction_bytes(reduce), 16);
-  }
-  return offset;
-}
-
 /* Only the owner goes on to merge. */
-static void divert_reductions(const struct list *reductions, LLVMValueRef role,
+static void divert_reductions(LLVMValueRef body, LLVMValueRef role,
                               LLVMValueRef result) {
   uint64_t offset = 0;
-  FOR_EACH (LLVMValueRef, reduce, *reductions) {
+  struct list instructions = instructions_of(body);
+  FOR_EACH (LLVMValueRef, reduce, instructions) {
+    if (!is_reduction_over_threads(reduce))
+      continue;
     build_before(reduce);
-    LLVMValueRef merges = build_is_true(
-        CALL("heddle_reduce_role", role, result, int32(offset),
-             LLVMGetOperand(reduce, REDUCE_OWN), ELEMENTS(reduce)));
+    LLVMValueRef merges =
+        build_is_true(CALL("heddle_reduce_role", role, result, int32(offset),
+                           OWN_ELEMENTS(reduce)));
     move_before(reduce, insert_if(merges, reduce));
-    offset += heddle_round_up(reduction_bytes(reduce), 16);
+    offset += part_of_record(reduce);
   }
 }
 
@@ -120,17 +99,15 @@ void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
   const struct descent *descent = map_get(&common.descents, body);
   if (!descent || descent->declare != declare)
     return;
-  struct list reductions = reductions_over_threads(body);
   unsigned number = add_body(common.runner, body, NULL);
-  uint64_t record_bytes = add_fold(&reductions);
+  add_fold(common.folder, body);
   build_at_entry(body);
   LLVMValueRef role = new_bytes(HEDDLE_ROLE_BYTES);
   LLVMValueRef frame = new_bytes(frame_bytes(body));
-  LLVMValueRef result = new_bytes(record_bytes);
+  LLVMValueRef result = new_bytes(record_bytes(body));
   CALL("heddle_take_role", role);
 
-  LLVMValueRef *arguments = new_values(LLVMCountParams(body));
-  LLVMGetParams(body, arguments);
+  LLVMValueRef *arguments = parameters_of(body);
   build_before(begin);
   LLVMValueRef is_long = build_is_true(CALL(
       "heddle_walk_role", role, walk, arguments[0], int32(descent->shortest)));
@@ -138,6 +115,6 @@ void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
   build_frame(frame, body, arguments);
   CALL("heddle_descend", role, walk, common.child, common.runner->function,
        common.folder->function, int32(number), int32(descent->forks), frame,
-       int32(frame_bytes(body)), result, int32(record_bytes));
-  divert_reductions(&reductions, role, result);
+       int32(frame_bytes(body)), result, int32(record_bytes(body)));
+  divert_reductions(body, role, result);
 }

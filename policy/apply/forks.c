@@ -1,31 +1,9 @@
 /* Binds parallel regions: in place, where the threads are already there, or by
    posting them to workers. */
 #include "policy/analyse/calls.h"
+#include "policy/analyse/cuts.h"
 #include "policy/analyse/uses.h"
 #include "policy/apply/variant.h"
-
-/* Returns the frame's size. */
-static uint64_t lay_out_frame(LLVMValueRef body, uint64_t *offsets) {
-  uint64_t end = 0;
-  for (unsigned i = 0; i < LLVMCountParams(body); i++) {
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(body, i));
-    uint64_t alignment =
-        LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir.module), type);
-    offsets[i] = heddle_round_up(end, alignment < 16 ? alignment : 16);
-    end = offsets[i] + size_of(type);
-  }
-  return heddle_round_up(end, 16);
-}
-
-static uint64_t *frame_offsets(LLVMValueRef body) {
-  uint64_t *offsets = allocate(LLVMCountParams(body), sizeof *offsets);
-  lay_out_frame(body, offsets);
-  return offsets;
-}
-
-uint64_t frame_bytes(LLVMValueRef body) {
-  return lay_out_frame(body, frame_offsets(body));
-}
 
 static void limit_alignment(LLVMValueRef access) {
   if (LLVMGetAlignment(access) > 16)
@@ -68,7 +46,6 @@ unsigned start_case(struct dispatcher *dispatcher) {
    reach when that is known. */
 static LLVMValueRef build_argument(LLVMValueRef address, LLVMTypeRef type,
                                    bool is_global) {
-  enum { GLOBAL_SPACE = 1 };
   LLVMValueRef value = LLVMBuildLoad2(
       ir.builder,
       is_global ? LLVMPointerTypeInContext(ir.context, GLOBAL_SPACE) : type,
@@ -94,6 +71,23 @@ unsigned add_body(struct dispatcher *dispatcher, LLVMValueRef body,
   }
   build_call(body, arguments, count);
   return number;
+}
+
+void add_fold(struct dispatcher *folder, LLVMValueRef body) {
+  start_case(folder);
+  uint64_t offset = 0;
+  struct list instructions = instructions_of(body);
+  FOR_EACH (LLVMValueRef, reduce, instructions) {
+    if (!is_reduction_over_threads(reduce))
+      continue;
+    CALL("heddle_merge_elements",
+         build_offset(LLVMGetParam(folder->function, 1), offset),
+         build_offset(LLVMGetParam(folder->function, 2), offset),
+         LLVMGetOperand(reduce, REDUCE_SIZE),
+         LLVMGetOperand(reduce, REDUCE_COUNT),
+         LLVMGetOperand(reduce, REDUCE_COMBINER));
+    offset += part_of_record(reduce);
+  }
 }
 
 struct workers {
@@ -135,10 +129,7 @@ LLVMValueRef start_workers(struct variant *variant) {
 
 static void build_post(const struct workers *workers, unsigned number,
                        LLVMValueRef fork, LLVMValueRef frame) {
-  unsigned count = LLVMGetNumArgOperands(fork);
-  LLVMValueRef *arguments = new_values(count);
-  for (unsigned i = 0; i < count; i++)
-    arguments[i] = LLVMGetOperand(fork, i);
+  LLVMValueRef *arguments = arguments_of(fork);
   build_frame(frame, callee_of(fork), arguments);
   CALL("heddle_post", workers->server, int32(number), frame, arguments[0]);
 }

@@ -1,19 +1,10 @@
 /* Binds loop markers to the runtime's walks. */
+#include "policy/analyse/batches.h"
 #include "policy/apply/variant.h"
 #include "policy/divergence/divergence.h"
 
-/* A chunk is always long, and its kernel has few threads with many registers.
- */
+/* A chunk is always long, and its kernel has registers to spare. */
 enum { BATCH = 4, CHUNK_BATCH = 8 };
-
-static bool has_chunk(const struct marked_loop *loop, enum loop_operand which) {
-  LLVMValueRef chunk = LLVMGetOperand(loop->declare, which);
-  return !LLVMIsAConstantInt(chunk) || LLVMConstIntGetZExtValue(chunk) > 1;
-}
-
-bool keeps_chunks(const struct marked_loop *loop) {
-  return has_chunk(loop, LOOP_CHUNK) || has_chunk(loop, LOOP_TEAM_CHUNK);
-}
 
 /* A schedule that the program cannot observe would only slow it down. */
 static bool obeys_schedule(const struct variant *variant,
@@ -77,10 +68,8 @@ static unsigned batch_size(const struct variant *variant,
 LLVMValueRef build_loop_index(const struct marked_loop *loop,
                               unsigned dimension) {
   LLVMTypeRef parameters[] = {ir.pointer, ir.i32};
-  LLVMValueRef marker = LLVMGetNamedFunction(ir.module, "heddle_loop_index");
-  if (!marker)
-    marker = LLVMAddFunction(ir.module, "heddle_loop_index",
-                             LLVMFunctionType(ir.i64, parameters, 2, false));
+  LLVMValueRef marker = declare_function(
+      "heddle_loop_index", LLVMFunctionType(ir.i64, parameters, 2, false));
   return build_call(marker, (LLVMValueRef[]){loop->declare, int32(dimension)},
                     2);
 }

@@ -1,11 +1,8 @@
 /* The split and dynamic schemes. Each parallel region gets a second copy, which
    a warp or a block runs on one chunk of the loop. The team's own copy hands a
    long loop over to those, and takes back one record of partial reductions. */
-#include "policy/analyse/calls.h"
-#include "policy/analyse/effects.h"
+#include "policy/analyse/cuts.h"
 #include "policy/apply/variant.h"
-
-enum { LARGEST_FRAME = 512, LARGEST_RECORD = 128 };
 
 /* What the two copies of a region have in common, and each one's own. */
 struct cut {
@@ -21,79 +18,6 @@ struct queue {
   LLVMValueRef run_chunk;
   LLVMValueRef serve;
 };
-
-static bool is_over_threads(LLVMValueRef instruction) {
-  return is_call_to(instruction, "heddle_reduce") &&
-         constant_operand(instruction, REDUCE_LEVEL) == HEDDLE_THREADS;
-}
-
-static uint64_t part_of_record(LLVMValueRef reduce) {
-  return heddle_round_up(reduction_bytes(reduce), 16);
-}
-
-static uint64_t record_bytes(LLVMValueRef body) {
-  uint64_t bytes = 0;
-  struct list instructions = instructions_of(body);
-  FOR_EACH (LLVMValueRef, instruction, instructions)
-    if (is_over_threads(instruction))
-      bytes += part_of_record(instruction);
-  return bytes;
-}
-
-static const char *refusal_of(const struct marked_loop *loop,
-                              LLVMValueRef instruction) {
-  if (facts_of(instruction) & WAITS_FOR_CREW)
-    return "a parallel region has a barrier";
-  if (is_over_threads(instruction))
-    return is_small_reduction(instruction)
-               ? NULL
-               : "a reduction does not fit in registers";
-  if (is_call_to(instruction, "heddle_merge_begin"))
-    return "a reduction does not fit in registers";
-  /* Every chunk repeats the code around the loop. A store of a lastprivate
-     variable bears that. */
-  bool is_repeatable =
-      effect_of(instruction) != CHANGES || LLVMIsAMemIntrinsic(instruction) ||
-      is_call_to(instruction, "heddle_reduce") ||
-      (LLVMIsAStoreInst(instruction) && is_plain_access(instruction));
-  return is_repeatable || loop_contains(loop, instruction)
-             ? NULL
-             : "a parallel region has side effects outside its loop";
-}
-
-const char *cut_refusal(struct scope *scope) {
-  struct marked_loop *loop = only_worksharing_loop(scope);
-  if (!loop || loop->levels & HEDDLE_TEAMS)
-    return "a parallel region is not one worksharing loop of its team";
-  if (keeps_chunks(loop))
-    return "a loop's schedule has a chunk size";
-  struct list instructions = instructions_of(scope->function);
-  FOR_EACH (LLVMValueRef, instruction, instructions)
-    if (refusal_of(loop, instruction))
-      return refusal_of(loop, instruction);
-  if (record_bytes(scope->function) > LARGEST_RECORD)
-    return "a reduction does not fit in registers";
-  if (frame_bytes(scope->function) > LARGEST_FRAME)
-    return "a parallel region captures too many variables";
-  return NULL;
-}
-
-static void add_fold(struct dispatcher *folder, LLVMValueRef body) {
-  start_case(folder);
-  uint64_t offset = 0;
-  struct list instructions = instructions_of(body);
-  FOR_EACH (LLVMValueRef, reduce, instructions) {
-    if (!is_over_threads(reduce))
-      continue;
-    CALL("heddle_merge_elements",
-         build_offset(LLVMGetParam(folder->function, 1), offset),
-         build_offset(LLVMGetParam(folder->function, 2), offset),
-         LLVMGetOperand(reduce, REDUCE_SIZE),
-         LLVMGetOperand(reduce, REDUCE_COUNT),
-         LLVMGetOperand(reduce, REDUCE_COMBINER));
-    offset += part_of_record(reduce);
-  }
-}
 
 static void widen(uint32_t *bytes, uint64_t needed) {
   if (*bytes < needed)
@@ -194,8 +118,7 @@ void build_queued_begin(struct variant *variant, struct scope *scope,
     return;
   }
   LLVMValueRef body = scope->function;
-  LLVMValueRef *arguments = new_values(LLVMCountParams(body));
-  LLVMGetParams(body, arguments);
+  LLVMValueRef *arguments = parameters_of(body);
   LLVMValueRef frame = new_bytes(frame_bytes(body));
   build_frame(frame, body, arguments);
   LLVMBuildStore(ir.builder,
@@ -208,18 +131,14 @@ void build_queued_begin(struct variant *variant, struct scope *scope,
 bool bind_queued_reduction(struct variant *variant, struct scope *scope,
                            LLVMValueRef reduce) {
   struct cut *cut = map_get(&variant->queue->cuts, scope);
-  LLVMValueRef own = LLVMGetOperand(reduce, REDUCE_OWN);
-  LLVMValueRef size = LLVMGetOperand(reduce, REDUCE_SIZE);
-  LLVMValueRef count = LLVMGetOperand(reduce, REDUCE_COUNT);
-  LLVMValueRef combiner = LLVMGetOperand(reduce, REDUCE_COMBINER);
   uint64_t offset = cut->record_used;
   cut->record_used += part_of_record(reduce);
   if (cut->is_chunk)
-    CALL("heddle_reduce_chunk", int32(offset), own, size, count, combiner);
+    CALL("heddle_reduce_chunk", int32(offset), OWN_ELEMENTS(reduce));
   else
     CALL("heddle_take_result",
          LLVMBuildLoad2(ir.builder, ir.i32, cut->handed_over, ""),
-         build_offset(cut->record, offset), own, size, count, combiner);
+         build_offset(cut->record, offset), OWN_ELEMENTS(reduce));
   return cut->is_chunk;
 }
 

@@ -10,11 +10,6 @@ struct kept {
   LLVMValueRef size, count, combiner;
 };
 
-#define OPERANDS(reduce)                                                       \
-  LLVMGetOperand(reduce, REDUCE_OWN), LLVMGetOperand(reduce, REDUCE_SIZE),     \
-      LLVMGetOperand(reduce, REDUCE_COUNT),                                    \
-      LLVMGetOperand(reduce, REDUCE_COMBINER)
-
 static unsigned level_of(LLVMValueRef marker) {
   return constant_operand(marker, REDUCE_LEVEL);
 }
@@ -25,7 +20,7 @@ static struct located shared_of(struct scope *scope, LLVMValueRef reduce) {
 
 static void build_merge(LLVMValueRef reduce) {
   CALL("heddle_merge_elements", LLVMGetOperand(reduce, REDUCE_SHARED),
-       OPERANDS(reduce));
+       OWN_ELEMENTS(reduce));
 }
 
 void make_room_to_exchange(struct variant *variant, uint64_t bytes) {
@@ -51,7 +46,7 @@ void simplify_reductions(struct variant *variant, struct scope *scope) {
     build_before(reduce);
     if (variant && level_of(reduce) == HEDDLE_LANES &&
         map_get(&variant->on_lanes, loop_before(&scope->loops, reduce)))
-      CALL("heddle_reduce_lanes", OPERANDS(reduce));
+      CALL("heddle_reduce_lanes", OWN_ELEMENTS(reduce));
     build_merge(reduce);
     replace_instruction(reduce, NULL);
   }
@@ -98,7 +93,7 @@ static void keep(struct variant *variant, LLVMValueRef reduce) {
                        : kept->level == HEDDLE_TEAMS ? "heddle_gather"
                                                      : "heddle_gather_threads";
   CALL(keeper, int32(kept->offset), LLVMGetOperand(reduce, REDUCE_SHARED),
-       OPERANDS(reduce));
+       OWN_ELEMENTS(reduce));
 }
 
 static bool is_contended(const struct variant *variant, struct scope *scope,
@@ -107,8 +102,7 @@ static bool is_contended(const struct variant *variant, struct scope *scope,
     return !is_local(LLVMGetOperand(reduce, REDUCE_SHARED));
   LLVMValueRef object = object_of(shared_of(scope, reduce)).value;
   bool is_teams_own =
-      LLVMIsAAllocaInst(object) ||
-      (callee_of(object) && starts_with(name_of(callee_of(object)), "heddle_"));
+      LLVMIsAAllocaInst(object) || is_call_to_family(object, "heddle_");
   return scope->regions > 1 ? !LLVMIsAAllocaInst(object)
                             : variant->nest->has_teams && !is_teams_own;
 }
@@ -127,7 +121,7 @@ static void bind_reduction(struct variant *variant, struct scope *scope,
   } else if (!variant || !variant->queue || scope->regions != 1 ||
              !bind_queued_reduction(variant, scope, reduce)) {
     CALL("heddle_reduce_threads", LLVMGetOperand(reduce, REDUCE_SHARED),
-         OPERANDS(reduce), int32(is_contended(variant, scope, reduce)));
+         OWN_ELEMENTS(reduce), int32(is_contended(variant, scope, reduce)));
   }
 }
 

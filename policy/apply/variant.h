@@ -1,5 +1,4 @@
-/* Applying a plan to a copy of a region. Each step's file is named beside it.
- */
+/* Applying a plan to a copy of a region. Each step is under its file's name. */
 #ifndef HEDDLE_POLICY_VARIANT_H
 #define HEDDLE_POLICY_VARIANT_H
 
@@ -35,7 +34,7 @@ struct variant {
 /* A kernel's parameters: struct heddle_parameters, and then the inputs. */
 enum { KERNEL_SLOTS, KERNEL_SCRATCH, KERNEL_SETTINGS };
 
-/* Marks a kernel. The value is the most threads in a block. */
+/* Marks a kernel. */
 #define KERNEL_TAG "heddle-kernel"
 
 /* The builder is left in it. */
@@ -57,8 +56,7 @@ void apply_to_callees(void);
    if they were aligned. */
 struct list alignable_inputs(LLVMValueRef region);
 
-/* Calls FUNCTION in two places, one of which knows that POINTERS are aligned.
- */
+/* Calls FUNCTION in two places, one of which knows POINTERS to be aligned. */
 void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
                         const struct list *pointers);
 
@@ -68,9 +66,6 @@ void align_rows(const struct marked_loop *loop, LLVMValueRef entry);
 
 /* locals.c */
 
-/* Whether threads need one copy of LOCAL between them, under SCHEME. */
-bool must_share(LLVMValueRef local, enum heddle_scheme scheme);
-
 /* Builds the address of a new variable of the team's. */
 LLVMValueRef build_team_variable(struct variant *variant, uint64_t size,
                                  uint64_t alignment);
@@ -78,15 +73,12 @@ void share_team_locals(struct variant *variant);
 
 /* For a function that may be any thread's, and may fork. */
 void share_locals_at_run_time(LLVMValueRef function);
+
+/* For one that shows its variables to other threads, by copyprivate. */
 void share_shown_locals(LLVMValueRef function);
 
 /* lanes.c */
 
-const char *lanes_refusal(struct scope *scope, const struct marked_loop *loop);
-
-/* The part of that which concerns the code around the loop. LOOP is null for
-   a plain loop that changes no local variable. */
-const char *lanes_obstacle(struct scope *scope, const struct marked_loop *loop);
 void order_lanes(struct marked_loop *loop);
 
 /* gate.c */
@@ -96,18 +88,11 @@ void gate(struct variant *variant, const struct scope *scope);
 
 /* batch.c */
 
-/* Why a thread should not take several iterations; null for a light loop. */
-const char *heaviness_of(const struct marked_loop *loop);
-bool can_overlap(const struct marked_loop *loop);
-unsigned fetched_bytes(const struct marked_loop *loop); /* by one iteration */
-
 /* Makes a thread fetch what COUNT iterations load before it runs them. The loop
    must be light. IS_COLUMN is for HEDDLE_COLUMNS. */
 void batch(const struct marked_loop *loop, unsigned count, bool is_column);
 
 /* loops.c */
-
-bool keeps_chunks(const struct marked_loop *loop);
 
 /* For a DIMENSION equal to the depth, the position in all of them. */
 LLVMValueRef build_loop_index(const struct marked_loop *loop,
@@ -117,6 +102,12 @@ LLVMValueRef build_loop_index(const struct marked_loop *loop,
 void bind_loops(struct variant *variant, struct scope *scope);
 
 /* reductions.c */
+
+/* The operands of a heddle_reduce that the runtime's merges all take. */
+#define OWN_ELEMENTS(reduce)                                                   \
+  LLVMGetOperand(reduce, REDUCE_OWN), LLVMGetOperand(reduce, REDUCE_SIZE),     \
+      LLVMGetOperand(reduce, REDUCE_COUNT),                                    \
+      LLVMGetOperand(reduce, REDUCE_COMBINER)
 
 /* Turns those that need no other thread, or only lanes, into plain merges. */
 void simplify_reductions(struct variant *variant, struct scope *scope);
@@ -139,8 +130,10 @@ unsigned start_case(struct dispatcher *dispatcher);
 unsigned add_body(struct dispatcher *dispatcher, LLVMValueRef body,
                   LLVMValueRef fork);
 
-/* A frame holds a body's arguments. */
-uint64_t frame_bytes(LLVMValueRef body);
+/* Adds a case that merges one record of BODY's reductions into another. */
+void add_fold(struct dispatcher *folder, LLVMValueRef body);
+
+/* Stores BODY's ARGUMENTS in FRAME. */
 void build_frame(LLVMValueRef frame, LLVMValueRef body,
                  LLVMValueRef *arguments);
 
@@ -164,8 +157,6 @@ void bind_descent(LLVMValueRef body, LLVMValueRef declare, LLVMValueRef walk,
                   LLVMValueRef begin);
 
 /* queue.c */
-
-const char *cut_refusal(struct scope *scope);
 
 /* Gives each region a copy that runs one chunk of its loop on a warp, and
    returns the scopes of those. */

@@ -1,5 +1,6 @@
 /* What reports say about an instruction: its accesses, and the user's line. */
 #include "policy/checks/checks.h"
+#include "policy/ir/report.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -22,13 +23,9 @@ struct list accesses_of(LLVMValueRef instruction) {
     add_access(&accesses,
                (struct access){LLVMGetOperand(instruction, 0), size, true});
   } else if (address_of(instruction)) {
-    bool is_load = LLVMIsALoadInst(instruction);
-    LLVMValueRef value =
-        is_load ? instruction
-                : LLVMGetOperand(instruction, !LLVMIsAStoreInst(instruction));
-    add_access(&accesses,
-               (struct access){address_of(instruction),
-                               int64(size_of(LLVMTypeOf(value))), !is_load});
+    add_access(&accesses, (struct access){address_of(instruction),
+                                          int64(access_bytes(instruction)),
+                                          !LLVMIsALoadInst(instruction)});
   }
   return accesses;
 }
@@ -69,10 +66,7 @@ LLVMValueRef describe_access(const struct access *access) {
 static LLVMValueRef place_at(LLVMMetadataRef location) {
   for (; location && LLVMDILocationGetLine(location);
        location = LLVMDILocationGetInlinedAt(location)) {
-    unsigned length;
-    const char *file = LLVMDIFileGetFilename(
-        LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), &length);
-    file = text("%.*s", (int)length, file);
+    const char *file = file_at(location);
     if (strstr(file, "/include/c++/"))
       continue;
     LLVMValueRef fields[] = {int32(LLVMDILocationGetLine(location)),

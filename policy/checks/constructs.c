@@ -142,12 +142,9 @@ static void note_effects_of(LLVMValueRef instruction) {
 }
 
 void note_effects(void) {
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions) {
-    struct list instructions = instructions_of(function);
-    FOR_EACH (LLVMValueRef, instruction, instructions)
-      note_effects_of(instruction);
-  }
+  struct list instructions = instructions_of_module();
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    note_effects_of(instruction);
   static const char range[] =
       ".pushsection .data.rel.ro, \"aw\"\n"
       ".balign 8\n"

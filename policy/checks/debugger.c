@@ -16,13 +16,10 @@ static bool has_kept_variables;
 static struct list find_descriptions(void) {
   struct list descriptions = {0};
   unsigned kind = metadata_kind(HEDDLE_VARIABLE_METADATA);
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions) {
-    struct list instructions = instructions_of(function);
-    FOR_EACH (LLVMValueRef, instruction, instructions)
-      if (LLVMGetMetadata(instruction, kind))
-        list_add(&descriptions, instruction);
-  }
+  struct list instructions = instructions_of_module();
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (LLVMGetMetadata(instruction, kind))
+      list_add(&descriptions, instruction);
   return descriptions;
 }
 

@@ -116,7 +116,7 @@ static void guard_instruction(struct guarding *guarding,
                               LLVMValueRef instruction) {
   build_before(instruction);
   keep_place(guarding, instruction);
-  if (is_real_call(instruction) && !callee_of(instruction)) {
+  if (is_indirect_call(instruction)) {
     LLVMValueRef target = LLVMGetCalledValue(instruction);
     build_guard(guarding->guard, target, describe_action("call", target));
   }

@@ -52,13 +52,10 @@ static void name_contents(LLVMValueRef local) {
 }
 
 void keep_pointers_names(void) {
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions) {
-    struct list instructions = instructions_of(function);
-    FOR_EACH (LLVMValueRef, local, instructions)
-      if (LLVMIsAAllocaInst(local) && LLVMGetAllocatedType(local) == ir.pointer)
-        name_contents(local);
-  }
+  struct list instructions = instructions_of_module();
+  FOR_EACH (LLVMValueRef, local, instructions)
+    if (LLVMIsAAllocaInst(local) && LLVMGetAllocatedType(local) == ir.pointer)
+      name_contents(local);
 }
 
 /* The object or the pointer that ADDRESS is derived from. It may have come as

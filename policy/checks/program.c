@@ -3,10 +3,11 @@
    threads and iterations begin. */
 #include "include/checks.h"
 #include "policy/analyse/calls.h"
-#include "policy/apply/variant.h"
+#include "policy/analyse/marks.h"
+#include "policy/analyse/sharing.h"
 #include "policy/checks/checks.h"
 #include "policy/decide/decide.h"
-#include "policy/prepare/passes.h"
+#include "policy/prepare/prepare.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

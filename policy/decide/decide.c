@@ -11,8 +11,7 @@ enum {
   ROUNDS = 8,
   TILE_RUN = 4,
   LONGEST_TILE_RUN = 8,
-  WARP = 32,
-  MOST_THREADS = 1024,
+
   LONGEST_SERIAL = 32,    /* inner loops that one thread may be best for */
   LONGEST_IN_TEAM = 2048, /* and that no other team need help with */
   LARGEST_CONTIGUOUS_STRIDE = 32

@@ -4,10 +4,16 @@
 #define HEDDLE_POLICY_MENU_H
 
 #include "plan.h"
+#include "port.h"
 
 #include <stdbool.h>
 
-enum { MOST_PLANS = 4, USUAL_THREADS = 256 };
+enum {
+  MOST_PLANS = 4,
+  USUAL_THREADS = 256,
+  WARP = HEDDLE_WARP,
+  MOST_THREADS = HEDDLE_MOST_THREADS
+};
 
 /* Only uint32_t, so that the link step can store it as an array. */
 struct menu {

@@ -1,5 +1,5 @@
 #include "policy/decide/remarks.h"
-#include "policy/prepare/passes.h"
+#include "policy/ir/report.h"
 
 static const char *width_of(const struct menu *menu,
                             const struct heddle_plan *plan) {

@@ -3,11 +3,6 @@
    for a result, and none keeps a partial sum. Carriers are the values on the
    way: the calls, and the phis and operations that use them. */
 #include "policy/divergence/machine.h"
-#include "policy/sequential/plain.h"
-
-static bool is_intrinsic(LLVMValueRef value, const char *prefix) {
-  return callee_of(value) && starts_with(name_of(callee_of(value)), prefix);
-}
 
 /* The operation's identity, or null if it does not commute and associate. */
 static LLVMValueRef identity_of(LLVMValueRef operation) {
@@ -22,13 +17,13 @@ static LLVMValueRef identity_of(LLVMValueRef operation) {
     return NULL;
   uint64_t sign = (uint64_t)1 << (LLVMGetIntTypeWidth(type) - 1);
   if (code == LLVMAdd || code == LLVMOr || code == LLVMXor ||
-      is_intrinsic(operation, "llvm.umax."))
+      is_call_to_family(operation, "llvm.umax."))
     return LLVMConstNull(type);
-  if (code == LLVMAnd || is_intrinsic(operation, "llvm.umin."))
+  if (code == LLVMAnd || is_call_to_family(operation, "llvm.umin."))
     return LLVMConstAllOnes(type);
-  if (is_intrinsic(operation, "llvm.smax."))
+  if (is_call_to_family(operation, "llvm.smax."))
     return LLVMConstInt(type, sign, false);
-  if (is_intrinsic(operation, "llvm.smin."))
+  if (is_call_to_family(operation, "llvm.smin."))
     return LLVMConstInt(type, sign - 1, false);
   return code == LLVMMul ? LLVMConstInt(type, 1, false) : NULL;
 }

@@ -4,13 +4,13 @@
 #include "markers.h"
 #include "policy/apply/variant.h"
 #include "policy/divergence/divergence.h"
-#include "policy/divergence/graph.h"
+#include "port.h"
 
 #include <string.h>
 
 #define MERGEABLE "heddle.mergeable"
 
-enum { WARP = 32, DEEPEST_ADDRESS = 12 };
+enum { DEEPEST_ADDRESS = 12 };
 
 static const struct operation {
   LLVMAtomicRMWBinOp update;
@@ -40,15 +40,12 @@ static const struct operation *operation_of(LLVMValueRef update) {
 void mark_mergeable_atomics(void) {
   LLVMValueRef mark = LLVMMetadataAsValue(
       ir.context, LLVMMDNodeInContext2(ir.context, NULL, 0));
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions) {
-    struct list instructions = instructions_of(function);
-    FOR_EACH (LLVMValueRef, update, instructions)
-      if (operation_of(update) && !LLVMGetVolatile(update) &&
-          (LLVMTypeOf(update) == ir.i64 ||
-           LLVMGetMetadata(update, metadata_kind(HEDDLE_ASSOCIATIVE_METADATA))))
-        LLVMSetMetadata(update, metadata_kind(MERGEABLE), mark);
-  }
+  struct list instructions = instructions_of_module();
+  FOR_EACH (LLVMValueRef, update, instructions)
+    if (operation_of(update) && !LLVMGetVolatile(update) &&
+        (LLVMTypeOf(update) == ir.i64 ||
+         LLVMGetMetadata(update, metadata_kind(HEDDLE_ASSOCIATIVE_METADATA))))
+      LLVMSetMetadata(update, metadata_kind(MERGEABLE), mark);
 }
 
 /* A guess, which costs only time if it is wrong. */
@@ -57,8 +54,7 @@ static bool seems_uniform(LLVMValueRef value, unsigned depth) {
     return tag_of(LLVMGetParamParent(value), KERNEL_TAG);
   if (!LLVMIsAInstruction(value))
     return true;
-  if (callee_of(value) &&
-      starts_with(name_of(callee_of(value)), "llvm.nvvm.read.ptx.sreg."))
+  if (is_call_to_family(value, "llvm.nvvm.read.ptx.sreg."))
     return strstr(name_of(callee_of(value)), "ctaid");
   if (!depth || !(LLVMIsALoadInst(value) || is_speculatable(value)))
     return false;
@@ -75,7 +71,7 @@ static LLVMValueRef build_shuffle(LLVMValueRef lanes, LLVMValueRef value,
        shift += 32) {
     LLVMValueRef word = LLVMBuildLShr(ir.builder, bits, int64(shift), "");
     LLVMValueRef arguments[] = {lanes, build_bits_as(word, ir.i32), source,
-                                int32(WARP - 1)};
+                                int32(HEDDLE_WARP - 1)};
     word = build_intrinsic("llvm.nvvm.shfl.sync.idx.i32", NULL, arguments,
                            LENGTH(arguments));
     word =
@@ -88,7 +84,7 @@ static LLVMValueRef build_shuffle(LLVMValueRef lanes, LLVMValueRef value,
 /* -1 if there are none. */
 static LLVMValueRef build_highest(LLVMValueRef lanes) {
   LLVMValueRef arguments[] = {lanes, LLVMConstNull(ir.i1)};
-  return LLVMBuildSub(ir.builder, int32(WARP - 1),
+  return LLVMBuildSub(ir.builder, int32(HEDDLE_WARP - 1),
                       build_intrinsic("llvm.ctlz", ir.i32, arguments, 2), "");
 }
 
@@ -112,7 +108,7 @@ static LLVMValueRef build_if_lane(LLVMValueRef lane, LLVMValueRef then,
 static LLVMValueRef build_scan(const struct operation *operation,
                                LLVMValueRef lanes, LLVMValueRef value,
                                LLVMValueRef lower) {
-  for (unsigned reach = 1; reach < WARP; reach *= 2) {
+  for (unsigned reach = 1; reach < HEDDLE_WARP; reach *= 2) {
     LLVMValueRef below = build_shuffle(lanes, value, lower);
     value = build_if_lane(lower, build_merge(operation, below, value), value);
     lower = build_if_lane(lower, build_shuffle(lanes, lower, lower), lower);

@@ -4,8 +4,8 @@
 #include "policy/checks/checks.h"
 #include "policy/divergence/divergence.h"
 #include "policy/divergence/machine.h"
-#include "policy/divergence/overflow.h"
-#include "policy/prepare/passes.h"
+#include "policy/finish/overflow.h"
+#include "policy/ir/report.h"
 
 enum {
   MOST_LOCAL_BYTES = 512,

@@ -1,7 +1,7 @@
 /* Turns each chosen group of recursive functions into a loop. */
 #include "policy/divergence/divergence.h"
 #include "policy/divergence/machine.h"
-#include "policy/divergence/overflow.h"
+#include "policy/finish/overflow.h"
 
 /* Lanes at a barrier or a shuffle would wait for others that wait for them. */
 static bool can_refill(LLVMValueRef call) {

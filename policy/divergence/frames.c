@@ -14,8 +14,7 @@ enum {
   MOST_LEVELS = 128, /* in a segment */
   FEWEST_LEVELS = 2,
   MOST_SEGMENT_BYTES = 1536,
-  MOST_RING_LEVELS = 16,
-  SHARED_ADDRESS_SPACE = 3
+  MOST_RING_LEVELS = 16
 };
 
 struct record {
@@ -128,10 +127,9 @@ static void add_ring(struct stack *stack) {
   build_at_entry(stack->machine->function);
   stack->moved = new_local(ir.i32);
   store_slot(stack->moved, int32(0));
-  stack->ring =
-      room.threads ? LLVMAddGlobalInAddressSpace(ir.module, type, "heddle_ring",
-                                                 SHARED_ADDRESS_SPACE)
-                   : new_local(type);
+  stack->ring = room.threads ? LLVMAddGlobalInAddressSpace(
+                                   ir.module, type, "heddle_ring", SHARED_SPACE)
+                             : new_local(type);
   LLVMSetAlignment(stack->ring, WORD);
   if (!room.threads)
     return;

@@ -1,55 +1,7 @@
 #include "policy/divergence/graph.h"
-#include "policy/sequential/plain.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
-
-bool set_add(struct set *set, const void *item) {
-  if (!map_add(&set->members, item))
-    return false;
-  list_add(&set->list, item);
-  return true;
-}
-
-bool set_has(const struct set *set, const void *item) {
-  return map_get(&set->members, item);
-}
-
-struct list contents_of(LLVMBasicBlockRef block) {
-  struct list blocks = {0};
-  list_add(&blocks, block);
-  return instructions_in(&blocks);
-}
-
-struct list successors_of(LLVMBasicBlockRef block) {
-  struct set successors = {0};
-  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-    set_add(&successors, LLVMGetSuccessor(branch, i));
-  return successors.list;
-}
-
-struct list predecessors_of(LLVMBasicBlockRef block) {
-  struct list predecessors = {0};
-  struct list branches = users_of(LLVMBasicBlockAsValue(block));
-  FOR_EACH (LLVMValueRef, branch, branches)
-    if (LLVMIsATerminatorInst(branch))
-      list_add(&predecessors, LLVMGetInstructionParent(branch));
-  return predecessors;
-}
-
-LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
-  unsigned index = 0;
-  while (LLVMGetIncomingBlock(phi, index) != block)
-    index++;
-  return LLVMGetIncomingValue(phi, index);
-}
-
-void redirect_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef old,
-                   LLVMBasicBlockRef to) {
-  replace_operand(LLVMGetBasicBlockTerminator(from), LLVMBasicBlockAsValue(old),
-                  LLVMBasicBlockAsValue(to));
-}
 
 void bypass_branch(LLVMValueRef branch, LLVMBasicBlockRef join,
                    LLVMValueRef *values) {
@@ -184,29 +136,4 @@ LLVMValueRef load_slot(LLVMValueRef slot) {
 
 void store_slot(LLVMValueRef slot, LLVMValueRef value) {
   LLVMBuildStore(ir.builder, value, slot);
-}
-
-LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
-                             LLVMValueRef *arguments, unsigned count) {
-  return build_call(LLVMGetIntrinsicDeclaration(
-                        ir.module, LLVMLookupIntrinsicID(name, strlen(name)),
-                        &overload, overload != NULL),
-                    arguments, count);
-}
-
-void set_call_flag(LLVMValueRef call, const char *attribute) {
-  unsigned kind = LLVMGetEnumAttributeKindForName(attribute, strlen(attribute));
-  LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                           LLVMCreateEnumAttribute(ir.context, kind, 0));
-}
-
-void set_call_tag(LLVMValueRef call, const char *key) {
-  LLVMAddCallSiteAttribute(
-      call, LLVMAttributeFunctionIndex,
-      LLVMCreateStringAttribute(ir.context, key, strlen(key), "", 0));
-}
-
-bool has_call_tag(LLVMValueRef call, const char *key) {
-  return LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, key,
-                                        strlen(key));
 }

@@ -1,24 +1,8 @@
-/* Walks over the control-flow graph and the call graph. */
+/* Cycles of blocks and of calls, and the edits that this folder shares. */
 #ifndef HEDDLE_POLICY_DIVERGENCE_GRAPH_H
 #define HEDDLE_POLICY_DIVERGENCE_GRAPH_H
 
 #include "policy/ir/ir.h"
-
-/* In the order of their discovery. Empty when zeroed. */
-struct set {
-  struct list list;
-  struct map members;
-};
-
-bool set_add(struct set *set, const void *item); /* whether it is new */
-bool set_has(const struct set *set, const void *item);
-
-struct list contents_of(LLVMBasicBlockRef block);
-struct list successors_of(LLVMBasicBlockRef block);   /* each once */
-struct list predecessors_of(LLVMBasicBlockRef block); /* likewise */
-LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block);
-void redirect_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef old,
-                   LLVMBasicBlockRef to);
 
 /* Goes straight to JOIN, with VALUES for its phis. BRANCH and its arms stay,
    unreachable, for simplifycfg to remove. */
@@ -51,13 +35,5 @@ void reopen(LLVMBasicBlockRef block);
 /* A slot is an alloca that is only loaded and stored whole. */
 LLVMValueRef load_slot(LLVMValueRef slot);
 void store_slot(LLVMValueRef slot, LLVMValueRef value);
-
-/* OVERLOAD is the type that picks one of the intrinsic's forms, or null. */
-LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
-                             LLVMValueRef *arguments, unsigned count);
-
-void set_call_flag(LLVMValueRef call, const char *attribute);
-void set_call_tag(LLVMValueRef call, const char *key);
-bool has_call_tag(LLVMValueRef call, const char *key);
 
 #endif

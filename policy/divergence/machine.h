@@ -1,5 +1,6 @@
-/* A group of recursive functions on its way to becoming one loop. flatten.c
-   shows the order of the steps; each one's file is named beside it. */
+/* A machine is a group of recursive functions on its way to becoming one loop,
+   and a level is one call of them. flatten.c shows the order of the steps. Each
+   is declared under its file's name. */
 #ifndef HEDDLE_POLICY_DIVERGENCE_MACHINE_H
 #define HEDDLE_POLICY_DIVERGENCE_MACHINE_H
 

@@ -103,17 +103,13 @@ static void build_return(const struct machine *machine, LLVMValueRef value) {
                                       field_of(type, LLVMTypeOf(value)), ""));
 }
 
-static bool is_lifetime(LLVMValueRef instruction, const char *edge) {
-  return callee_of(instruction) && starts_with(name_of(callee_of(instruction)),
-                                               text("llvm.lifetime.%s", edge));
-}
-
 /* If not, one copy of LOCAL serves every level. */
 static bool outlives_a_call(LLVMValueRef local, const struct list *calls) {
   struct list users = users_of(local), starts = {0}, ends = {0};
   FOR_EACH (LLVMValueRef, user, users)
-    if (is_lifetime(user, ""))
-      list_add(is_lifetime(user, "start") ? &starts : &ends, user);
+    if (is_lifetime_marker(user))
+      list_add(is_call_to_family(user, "llvm.lifetime.start") ? &starts : &ends,
+               user);
   FOR_EACH (LLVMValueRef, user, *(starts.count ? &starts : &users))
     if (leads_to(user, calls, &ends))
       return true;
@@ -128,7 +124,7 @@ static uint64_t place_locals(struct machine *machine, const struct list *locals,
     bool moves = outlives_a_call(local, calls);
     struct list users = users_of(local);
     FOR_EACH (LLVMValueRef, user, users)
-      if (is_lifetime(user, ""))
+      if (is_lifetime_marker(user))
         replace_instruction(user, NULL);
     if (!moves)
       continue;

@@ -4,7 +4,6 @@
 #include "policy/divergence/branches.h"
 #include "policy/divergence/divergence.h"
 #include "policy/divergence/graph.h"
-#include "policy/sequential/plain.h"
 
 /* Whether BLOCK is an arm: only the branch leads to it, it leads to one place,
    and it is short and safe to run anywhere. */

@@ -4,7 +4,6 @@
 #include "policy/divergence/branches.h"
 #include "policy/divergence/divergence.h"
 #include "policy/divergence/graph.h"
-#include "policy/sequential/plain.h"
 
 enum {
   FEWEST_CASES = 4,

@@ -1,12 +1,13 @@
 /* From the kernels to optimised IR for one kind of device. */
+#include "policy/finish/finish.h"
 #include "policy/analyse/calls.h"
+#include "policy/analyse/effects.h"
 #include "policy/analyse/uses.h"
 #include "policy/apply/variant.h"
 #include "policy/checks/checks.h"
 #include "policy/divergence/divergence.h"
-#include "policy/divergence/overflow.h"
+#include "policy/finish/overflow.h"
 #include "policy/finish/specialise.h"
-#include "policy/prepare/passes.h"
 #include "policy/program.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -15,33 +16,6 @@
 
 /* A library's name for a function that the device itself provides. */
 #define FOREIGN_PREFIX "heddle_host_"
-
-void write_module(const char *path) {
-  char *message;
-  if (LLVMPrintModuleToFile(ir.module, path, &message))
-    fail("cannot write %s: %s", path, message);
-}
-
-static void add_library(const char *path) {
-  LLVMModuleRef library = load_library(path);
-  LLVMSetTarget(library, LLVMGetTarget(ir.module));
-  LLVMSetDataLayout(library, LLVMGetDataLayoutStr(ir.module));
-  if (!link_needed(ir.module, library))
-    fail("cannot link %s", path);
-}
-
-void reserve_routine(const char *name) {
-  LLVMValueRef anchor = private_constant(library_function(name));
-  LLVMSetLinkage(anchor, LLVMExternalLinkage);
-  rename_value(anchor, text(RESERVED_PREFIX "%s", name));
-}
-
-void release_routine(const char *name) {
-  LLVMValueRef anchor =
-      LLVMGetNamedGlobal(ir.module, text(RESERVED_PREFIX "%s", name));
-  if (anchor)
-    LLVMDeleteGlobal(anchor);
-}
 
 static bool is_root(LLVMValueRef global) {
   return tag_of(global, KERNEL_TAG) ||
@@ -68,90 +42,24 @@ static void hide_definitions(void) {
                    text("%s", name_of(global) + strlen(FOREIGN_PREFIX)));
 }
 
-/* The state can only be a local variable where all its users are inlined. */
-static void inline_state_users(const struct map *programs_own) {
-  struct list users = {0};
-  struct map seen = {0};
-  static const char *const sources[] = {"heddle_self", "heddle_adopt"};
-  for (size_t i = 0; i < LENGTH(sources); i++)
-    if (LLVMGetNamedFunction(ir.module, sources[i]))
-      list_add(&users, LLVMGetNamedFunction(ir.module, sources[i]));
-  FOR_EACH (LLVMValueRef, function, users) {
-    struct list calls = users_of(function);
-    FOR_EACH (LLVMValueRef, call, calls) {
-      LLVMValueRef caller =
-          callee_of(call) == function ? function_of(call) : NULL;
-      if (caller && !map_get(programs_own, caller) && map_add(&seen, caller)) {
-        always_inline(caller);
-        list_add(&users, caller);
-      }
-    }
-  }
-}
-
-static void bind_state(void) {
-  struct map states = {0};
-  struct list adoptions = calls_to("heddle_adopt", NULL);
-  FOR_EACH (LLVMValueRef, adoption, adoptions) {
-    map_put(&states, function_of(adoption), LLVMGetOperand(adoption, 0));
-    replace_instruction(adoption, NULL);
-  }
-  struct list calls = calls_to("heddle_self", NULL);
-  FOR_EACH (LLVMValueRef, call, calls) {
-    LLVMValueRef state = map_get(&states, function_of(call));
-    build_before(call);
-    replace_instruction(call, state ? state : CALL("heddle_self_from_table"));
-  }
-}
-
-static void add_runtime(const char *path) {
-  struct map programs_own = {0};
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions)
-    if (!LLVMIsDeclaration(function))
-      map_add(&programs_own, function);
-  reserve_stack_routines();
-  /* The linker takes only what is used. */
-  LLVMValueRef anchor =
-      private_constant(library_function("heddle_self_from_table"));
-  LLVMSetLinkage(anchor, LLVMExternalLinkage);
-  add_library(path);
-  fit_calls();
-  inline_state_users(&programs_own);
-  /* The team runtime is written to be specialised for each call. */
-  functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions)
-    if (starts_with(name_of(function), "heddle_") &&
-        !LLVMIsDeclaration(function) && !has_flag(function, "noinline"))
-      always_inline(function);
-  /* The first round makes the calls of dispatchers direct. */
-  run_passes("always-inline,always-inline", NULL);
-  LLVMDeleteGlobal(anchor);
-  bind_state();
-}
-
 /* C11 has no scopes. Only a sequentially consistent fence of the runtime's is
    meant for the host too. */
 static void narrow_atomics(void) {
   unsigned device = LLVMGetSyncScopeID(ir.context, "device", strlen("device"));
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions) {
-    struct list instructions = instructions_of(function);
-    FOR_EACH (LLVMValueRef, instruction, instructions)
-      if (LLVMIsAtomic(instruction) && !LLVMIsAtomicSingleThread(instruction) &&
-          !(LLVMIsAFenceInst(instruction) &&
-            LLVMGetOrdering(instruction) ==
-                LLVMAtomicOrderingSequentiallyConsistent))
-        LLVMSetAtomicSyncScopeID(instruction, device);
-  }
+  struct list instructions = instructions_of_module();
+  FOR_EACH (LLVMValueRef, instruction, instructions)
+    if (LLVMIsAtomic(instruction) && !LLVMIsAtomicSingleThread(instruction) &&
+        !(LLVMIsAFenceInst(instruction) &&
+          LLVMGetOrdering(instruction) ==
+              LLVMAtomicOrderingSequentiallyConsistent))
+      LLVMSetAtomicSyncScopeID(instruction, device);
 }
 
 static bool is_only_copied(LLVMValueRef local, const struct map *needed) {
   struct list uses = uses_through(local);
   FOR_EACH (struct use *, use, uses) {
     LLVMValueRef user = use->instruction;
-    if (callee_of(user) &&
-        starts_with(name_of(callee_of(user)), "llvm.lifetime"))
+    if (is_lifetime_marker(user))
       continue;
     if (!LLVMIsAMemIntrinsic(user))
       return false;
@@ -245,23 +153,6 @@ static void conclude(struct program *program, const char *path) {
   write_module(path);
 }
 
-static void add_libdevice(const char *path) {
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions) {
-    if (!starts_with(name_of(function), "__nv_") || !LLVMGetFirstUse(function))
-      continue;
-    if (!path)
-      fail("device code calls '%s', which needs CUDA's libdevice; install a "
-           "CUDA toolkit and set CUDA_HOME, or run Heddle's quickstart",
-           name_of(function) + strlen("__nv_"));
-    add_library(path);
-    LLVMAddModuleFlag(
-        ir.module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-prec-sqrt",
-        strlen("nvvm-reflect-prec-sqrt"), LLVMValueAsMetadata(int32(1)));
-    return;
-  }
-}
-
 void write_nvptx(struct program *program, const char *runtime,
                  const char *libdevice, const char *architecture,
                  const char *path) {
@@ -289,15 +180,12 @@ void write_nvptx(struct program *program, const char *runtime,
 static void yield_at_polls(LLVMValueRef function) {
   struct list instructions = instructions_of(function);
   FOR_EACH (LLVMValueRef, access, instructions)
-    if (address_of(access) && !is_plain_access(access) &&
-        LLVMGetFirstUse(access) && !is_local(address_of(access))) {
+    if (address_of(access) && is_poll(access) &&
+        !is_local(address_of(access))) {
       build_after(access);
-      LLVMValueRef pause = LLVMGetNamedFunction(ir.module, "heddle_port_pause");
-      build_call(
-          pause ? pause
-                : LLVMAddFunction(ir.module, "heddle_port_pause",
+      build_call(declare_function("heddle_port_pause",
                                   LLVMFunctionType(ir.none, NULL, 0, false)),
-          NULL, 0);
+                 NULL, 0);
     }
 }
 

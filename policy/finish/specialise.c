@@ -2,9 +2,8 @@
 
 #include "image.h"
 #include "policy/checks/checks.h"
-#include "policy/divergence/overflow.h"
-#include "policy/prepare/passes.h"
-#include "policy/program.h"
+#include "policy/finish/finish.h"
+#include "policy/finish/overflow.h"
 
 #include <errno.h>
 #include <llvm-c/BitWriter.h>
@@ -14,8 +13,6 @@
 
 /* Marks a declaration as one of the image's variables. */
 #define LINKED_SECTION "heddle.linked"
-
-enum { GLOBAL_SPACE = 1, CONSTANT_SPACE = 4 };
 
 static unsigned space_of(LLVMValueRef global) {
   return LLVMGetPointerAddressSpace(LLVMTypeOf(global));
@@ -85,8 +82,7 @@ static bool uses_function_pointers(void) {
         return true;
     struct list instructions = instructions_of(function);
     FOR_EACH (LLVMValueRef, call, instructions)
-      if (LLVMIsACallInst(call) && !callee_of(call) &&
-          !LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+      if (is_indirect_call(call))
         return true;
   }
   return false;

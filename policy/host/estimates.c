@@ -43,10 +43,8 @@ static void guard_division(LLVMValueRef division) {
 }
 
 static LLVMValueRef declare_here(LLVMValueRef intrinsic) {
-  LLVMValueRef here = LLVMGetNamedFunction(ir.module, name_of(intrinsic));
-  return here ? here
-              : LLVMAddFunction(ir.module, name_of(intrinsic),
-                                LLVMGlobalGetValueType(intrinsic));
+  return declare_function(name_of(intrinsic),
+                          LLVMGlobalGetValueType(intrinsic));
 }
 
 static LLVMValueRef copy_arithmetic(struct copier *copier, struct located at) {
@@ -209,11 +207,12 @@ static void note_study(struct copier *copier, const struct study *study) {
 }
 
 static LLVMValueRef extents_of(struct slots slots) {
-  enum { SPECIAL_BITS = 0x1c, ALWAYS = 0x10 };
+  enum { SPECIAL_BITS = 0x1c };
   uint8_t *extents = allocate(slots.count, 1);
   for (unsigned i = 0; i < slots.count; i++) {
     unsigned kind = slots.kinds[i];
-    bool is_copied_in = (kind & SPECIAL_BITS & ~ALWAYS) == 0 && kind & 1;
+    bool is_copied_in =
+        (kind & SPECIAL_BITS & ~MAP_ALWAYS) == 0 && kind & MAP_TO;
     if (kind == MAP_POINTER)
       extents[i] = EXTENT_POINTER;
     else if (is_copied_in || kind == MAP_DESCRIPTOR || kind == MAP_FIRSTPRIVATE)

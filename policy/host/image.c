@@ -28,11 +28,6 @@ void swap_modules(struct program *program) {
   program->host_library = before.library;
 }
 
-static LLVMValueRef string(const char *words) {
-  return private_constant(
-      LLVMConstStringInContext2(ir.context, words, strlen(words), false));
-}
-
 static LLVMValueRef array_of(const struct list *items) {
   if (!items->count)
     return null_pointer();
@@ -46,12 +41,13 @@ static LLVMValueRef describe_region(const struct region *region) {
   for (uint32_t i = 0; i < region->menu.count; i++) {
     const struct heddle_variant *variant = &region->variants[i];
     list_add(&variants,
-             STRUCTURE(string(variant->symbol), string(variant->scheme),
+             STRUCTURE(string_constant(variant->symbol),
+                       string_constant(variant->scheme),
                        int32(variant->stack_bytes), int32(variant->uses_heap)));
   }
   LLVMSetInitializer(region->menu_global,
                      word_array(&region->menu, sizeof region->menu));
-  return STRUCTURE(string(region->name), string(region->file),
+  return STRUCTURE(string_constant(region->name), string_constant(region->file),
                    int32(region->line), int32(inputs->slot_count),
                    int32(inputs->count), int32(region->menu.count),
                    int32((inputs->reads_slots ? HEDDLE_READS_SLOTS : 0) |
@@ -82,8 +78,8 @@ static LLVMValueRef describe_image(const struct program *program) {
   struct list regions = describe_regions(program);
   struct list variables = {0};
   FOR_EACH (struct heddle_variable *, variable, program->variables)
-    list_add(&variables,
-             STRUCTURE(string(variable->name), string(variable->symbol)));
+    list_add(&variables, STRUCTURE(string_constant(variable->name),
+                                   string_constant(variable->symbol)));
   return private_constant(
       STRUCTURE(int32(HEDDLE_IMAGE_MAGIC), int32(HEDDLE_IMAGE_VERSION),
                 int32(regions.count), int32(variables.count),

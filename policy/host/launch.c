@@ -2,11 +2,11 @@
    linked into users' programs. A kernel is right for any grid unless its counts
    are exact, so a wrong estimate costs only time. docs/schemes.md explains the
    constants. */
+#include "arithmetic.h"
 #include "policy/sequential/choose.h"
 
 enum {
-  WARP = 32,
-  MOST_THREADS = 1024,
+
   FILLING_THREADS = 1024, /* on each multiprocessor, to hide latency */
   TRIPS_PER_LANE = 8,
   BLOCK_WIDE_TRIPS = 1024,
@@ -35,12 +35,6 @@ struct choice {
   struct heddle_geometry *geometry;
   const struct heddle_plan *plan;
 };
-
-static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
-static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
-static uint64_t divide_up(uint64_t a, uint64_t b) {
-  return a / b + (a % b > 0);
-}
 
 static uint64_t power_below(uint64_t value) {
   return (uint64_t)1 << (63 - __builtin_clzll(value | 1));

@@ -1,4 +1,4 @@
-/* The half of ir.h that builds. */
+/* The part of ir.h that builds. */
 #include "policy/ir/ir.h"
 
 #include <string.h>
@@ -22,6 +22,11 @@ LLVMValueRef private_constant(LLVMValueRef initialiser) {
   LLVMSetLinkage(global, LLVMPrivateLinkage);
   LLVMSetGlobalConstant(global, true);
   return global;
+}
+
+LLVMValueRef string_constant(const char *words) {
+  return private_constant(
+      LLVMConstStringInContext2(ir.context, words, strlen(words), false));
 }
 
 LLVMValueRef word_array(const void *words, size_t bytes) {
@@ -59,6 +64,11 @@ void build_in(LLVMBasicBlockRef block) {
 
 LLVMBasicBlockRef new_block(LLVMValueRef function) {
   return LLVMAppendBasicBlockInContext(ir.context, function, "");
+}
+
+LLVMValueRef declare_function(const char *name, LLVMTypeRef type) {
+  LLVMValueRef function = LLVMGetNamedFunction(ir.module, name);
+  return function ? function : LLVMAddFunction(ir.module, name, type);
 }
 
 LLVMValueRef new_function(const char *name, LLVMTypeRef result,
@@ -105,6 +115,14 @@ LLVMValueRef build_call(LLVMValueRef function, LLVMValueRef *arguments,
                         unsigned count) {
   return LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function,
                         arguments, count, "");
+}
+
+LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
+                             LLVMValueRef *arguments, unsigned count) {
+  return build_call(LLVMGetIntrinsicDeclaration(
+                        ir.module, LLVMLookupIntrinsicID(name, strlen(name)),
+                        &overload, overload != NULL),
+                    arguments, count);
 }
 
 static LLVMTypeRef integer_like(LLVMTypeRef type) {

@@ -1,4 +1,4 @@
-/* The half of ir.h that loads and reads. */
+/* The part of ir.h that loads, writes and reads a module. */
 #include "policy/ir/ir.h"
 
 #include <llvm-c/Analysis.h>
@@ -75,11 +75,17 @@ void run_function_passes(LLVMValueRef function, const char *pipeline) {
   LLVMDisposePassBuilderOptions(options);
 }
 
-void verify(const char *after) {
+void verify(const char *step) {
   char *message;
   if (LLVMVerifyModule(ir.module, LLVMReturnStatusAction, &message))
-    bug("invalid IR after %s:\n%s", after, message);
+    bug("invalid IR after %s:\n%s", step, message);
   LLVMDisposeMessage(message);
+}
+
+void write_module(const char *path) {
+  char *message;
+  if (LLVMPrintModuleToFile(ir.module, path, &message))
+    fail("cannot write %s: %s", path, message);
 }
 
 LLVMValueRef *new_values(size_t count) {
@@ -147,6 +153,17 @@ struct list instructions_of(LLVMValueRef function) {
   return instructions_in(&blocks);
 }
 
+struct list instructions_of_module(void) {
+  struct list all = {0};
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    struct list instructions = instructions_of(function);
+    FOR_EACH (LLVMValueRef, instruction, instructions)
+      list_add(&all, instruction);
+  }
+  return all;
+}
+
 struct list users_of(LLVMValueRef value) {
   struct list users = {0};
   struct map seen = {0};
@@ -170,38 +187,6 @@ struct list calls_to(const char *name, LLVMValueRef within) {
   return calls;
 }
 
-static void add_successors(struct list *blocks, struct map *seen,
-                           LLVMBasicBlockRef block) {
-  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-    if (map_add(seen, LLVMGetSuccessor(branch, i)))
-      list_add(blocks, LLVMGetSuccessor(branch, i));
-}
-
-struct list blocks_from(LLVMBasicBlockRef start, LLVMBasicBlockRef boundary) {
-  struct list blocks = {0};
-  struct map seen = {0};
-  map_add(&seen, boundary);
-  if (map_add(&seen, start))
-    list_add(&blocks, start);
-  FOR_EACH (LLVMBasicBlockRef, block, blocks)
-    add_successors(&blocks, &seen, block);
-  return blocks;
-}
-
-bool on_cycle(LLVMBasicBlockRef block, LLVMBasicBlockRef boundary) {
-  struct list blocks = {0};
-  struct map seen = {0};
-  map_add(&seen, boundary);
-  add_successors(&blocks, &seen, block);
-  FOR_EACH (LLVMBasicBlockRef, later, blocks) {
-    if (later == block)
-      return true;
-    add_successors(&blocks, &seen, later);
-  }
-  return false;
-}
-
 LLVMValueRef function_of(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
@@ -214,6 +199,24 @@ LLVMValueRef callee_of(LLVMValueRef value) {
 bool is_call_to(LLVMValueRef value, const char *name) {
   LLVMValueRef callee = callee_of(value);
   return callee && strcmp(name_of(callee), name) == 0;
+}
+
+bool is_call_to_family(LLVMValueRef value, const char *prefix) {
+  return callee_of(value) && starts_with(name_of(callee_of(value)), prefix);
+}
+
+bool is_indirect_call(LLVMValueRef value) {
+  return LLVMIsACallInst(value) && !callee_of(value) &&
+         !LLVMIsAInlineAsm(LLVMGetCalledValue(value));
+}
+
+bool is_lifetime_marker(LLVMValueRef value) {
+  return is_call_to_family(value, "llvm.lifetime.");
+}
+
+bool is_division(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return opcode >= LLVMUDiv && opcode <= LLVMFRem;
 }
 
 bool is_zero(LLVMValueRef value) {
@@ -236,6 +239,19 @@ unsigned parameter_index(LLVMValueRef parameter) {
   return index;
 }
 
+LLVMValueRef *arguments_of(LLVMValueRef call) {
+  LLVMValueRef *arguments = new_values(LLVMGetNumArgOperands(call));
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    arguments[i] = LLVMGetOperand(call, i);
+  return arguments;
+}
+
+LLVMValueRef *parameters_of(LLVMValueRef function) {
+  LLVMValueRef *parameters = new_values(LLVMCountParams(function));
+  LLVMGetParams(function, parameters);
+  return parameters;
+}
+
 LLVMValueRef address_of(LLVMValueRef access) {
   if (LLVMIsAStoreInst(access))
     return LLVMGetOperand(access, 1);
@@ -243,6 +259,14 @@ LLVMValueRef address_of(LLVMValueRef access) {
                  LLVMIsAAtomicCmpXchgInst(access)
              ? LLVMGetOperand(access, 0)
              : NULL;
+}
+
+uint64_t access_bytes(LLVMValueRef access) {
+  LLVMValueRef value =
+      LLVMIsALoadInst(access)
+          ? access
+          : LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 0 : 1);
+  return size_of(LLVMTypeOf(value));
 }
 
 bool is_local(LLVMValueRef pointer) {
@@ -281,6 +305,24 @@ void set_tag(LLVMValueRef function, const char *key, const char *value) {
                           LLVMCreateStringAttribute(ir.context, key,
                                                     strlen(key), value,
                                                     strlen(value)));
+}
+
+void set_call_flag(LLVMValueRef call, const char *attribute) {
+
+  LLVMAddCallSiteAttribute(
+      call, LLVMAttributeFunctionIndex,
+      LLVMCreateEnumAttribute(ir.context, attribute_kind(attribute), 0));
+}
+
+void set_call_tag(LLVMValueRef call, const char *key) {
+  LLVMAddCallSiteAttribute(
+      call, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(ir.context, key, strlen(key), "", 0));
+}
+
+bool has_call_tag(LLVMValueRef call, const char *key) {
+  return LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, key,
+                                        strlen(key));
 }
 
 void always_inline(LLVMValueRef function) {

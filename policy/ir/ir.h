@@ -15,12 +15,18 @@ extern struct ir {
   LLVMTypeRef none, i1, i8, i32, i64, pointer;
 } ir;
 
+/* NVPTX's address spaces. */
+enum { GLOBAL_SPACE = 1, SHARED_SPACE = 3, CONSTANT_SPACE = 4 };
+
+/* ir.c */
+
 void start_ir(void);
 LLVMModuleRef load_library(const char *path); /* reads bodies on demand */
 LLVMTargetMachineRef target_machine(const char *triple, const char *processor);
 void run_passes(const char *pipeline, LLVMTargetMachineRef machine);
 void run_function_passes(LLVMValueRef function, const char *pipeline);
-void verify(const char *after);
+void verify(const char *step);
+void write_module(const char *path);
 
 LLVMValueRef *new_values(size_t count);
 LLVMTypeRef *new_types(size_t count);
@@ -36,21 +42,25 @@ struct list globals_of(LLVMModuleRef module);
 struct list blocks_of(LLVMValueRef function);
 struct list instructions_of(LLVMValueRef function);
 struct list instructions_in(const struct list *blocks);
+struct list instructions_of_module(void);
 struct list users_of(LLVMValueRef value); /* each once */
 struct list calls_to(const char *name, LLVMValueRef within);
-
-/* The blocks that START leads to, itself first, without entering BOUNDARY. */
-struct list blocks_from(LLVMBasicBlockRef start, LLVMBasicBlockRef boundary);
-bool on_cycle(LLVMBasicBlockRef block, LLVMBasicBlockRef boundary);
 
 LLVMValueRef function_of(LLVMValueRef instruction);
 LLVMValueRef callee_of(LLVMValueRef value); /* null unless a direct call */
 bool is_call_to(LLVMValueRef value, const char *name);
+bool is_call_to_family(LLVMValueRef value, const char *prefix);
+bool is_indirect_call(LLVMValueRef value);
+bool is_lifetime_marker(LLVMValueRef value);
+bool is_division(LLVMValueRef instruction); /* or a remainder */
 bool is_zero(LLVMValueRef value);
 uint64_t constant_operand(LLVMValueRef call, unsigned index);
 unsigned parameter_index(LLVMValueRef parameter);
-LLVMValueRef
-address_of(LLVMValueRef access);           /* null if it has no one address */
+LLVMValueRef *arguments_of(LLVMValueRef call);
+LLVMValueRef *parameters_of(LLVMValueRef function);
+/* Null unless ACCESS is a load, a store or an atomic update. */
+LLVMValueRef address_of(LLVMValueRef access);
+uint64_t access_bytes(LLVMValueRef access);
 bool is_local(LLVMValueRef pointer);       /* points into an alloca */
 bool is_plain_access(LLVMValueRef access); /* not atomic or volatile */
 
@@ -62,13 +72,40 @@ unsigned metadata_kind(const char *name);
 bool has_flag(LLVMValueRef function, const char *attribute);
 void set_flag(LLVMValueRef function, const char *attribute, bool on);
 void set_tag(LLVMValueRef function, const char *key, const char *value);
+void set_call_flag(LLVMValueRef call, const char *attribute);
+void set_call_tag(LLVMValueRef call, const char *key);
+bool has_call_tag(LLVMValueRef call, const char *key);
 void always_inline(LLVMValueRef function);
 void never_inline(LLVMValueRef function);
+
+static inline bool is_choice(LLVMValueRef value) {
+  return LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
+}
+
+/* blocks.c */
+
+struct list contents_of(LLVMBasicBlockRef block);
+struct list phis_of(LLVMBasicBlockRef block);
+struct list successors_of(LLVMBasicBlockRef block);   /* each once */
+struct list predecessors_of(LLVMBasicBlockRef block); /* likewise */
+LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block);
+void redirect_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef old,
+                   LLVMBasicBlockRef to);
+
+/* The blocks that START leads to, itself first, without entering BOUNDARY. */
+struct list blocks_from(LLVMBasicBlockRef start, LLVMBasicBlockRef boundary);
+bool on_cycle(LLVMBasicBlockRef block, LLVMBasicBlockRef boundary);
+
+/* What runs after INSTRUCTION. Null at a return, a choice or a loop. */
+LLVMValueRef next_in_line(LLVMValueRef instruction);
+
+/* build.c */
 
 LLVMValueRef int32(uint64_t value);
 LLVMValueRef int64(uint64_t value);
 LLVMValueRef null_pointer(void);
 LLVMValueRef private_constant(LLVMValueRef initialiser);
+LLVMValueRef string_constant(const char *words);
 LLVMValueRef word_array(const void *words, size_t bytes); /* of uint32_t */
 
 void build_before(LLVMValueRef instruction);
@@ -77,8 +114,11 @@ void build_at_entry(LLVMValueRef function); /* after its allocas */
 void build_in(LLVMBasicBlockRef block);
 LLVMBasicBlockRef new_block(LLVMValueRef function);
 
-/* Internal, with the builder in its first block. Debuggers
-   see it at MODEL's place. */
+/* The module's function of that name, which is declared if it has none. */
+LLVMValueRef declare_function(const char *name, LLVMTypeRef type);
+
+/* Internal, with the builder in its first block. Debuggers see it at MODEL's
+   place. */
 LLVMValueRef new_function(const char *name, LLVMTypeRef result,
                           LLVMTypeRef *parameters, unsigned count,
                           LLVMValueRef model);
@@ -92,8 +132,11 @@ LLVMValueRef build_is_true(LLVMValueRef integer);
 LLVMValueRef build_call(LLVMValueRef function, LLVMValueRef *arguments,
                         unsigned count);
 
-/* Reinterprets an integer, a pointer or a real as TYPE, cut or zero extended.
- */
+/* OVERLOAD is the type that picks one of the intrinsic's forms, or null. */
+LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
+                             LLVMValueRef *arguments, unsigned count);
+
+/* The bits of an integer, a pointer or a real as TYPE, cut or zero extended. */
 LLVMValueRef build_bits_as(LLVMValueRef value, LLVMTypeRef type);
 
 /* Calls a function of the library by name, fitting integers to its types. */
@@ -114,9 +157,5 @@ void replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef with);
 LLVMValueRef build_assembly(LLVMTypeRef type, const char *code,
                             const char *operands, bool has_effects,
                             LLVMValueRef *arguments);
-
-static inline bool is_choice(LLVMValueRef value) {
-  return LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
-}
 
 #endif

@@ -3,7 +3,7 @@
    thread can have them in registers, and which it really shares. */
 #include "policy/analyse/calls.h"
 #include "policy/analyse/uses.h"
-#include "policy/prepare/passes.h"
+#include "policy/prepare/prepare.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Reads the units of neutral IR and links them. */
 #include "markers.h"
-#include "policy/prepare/passes.h"
+#include "policy/prepare/prepare.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/IRReader.h>

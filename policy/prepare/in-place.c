@@ -1,10 +1,9 @@
 /* GCC shares a mapped scalar with a parallel region by copying it in before the
    region and out after. That copy-out would make the region's blocks wait for
    each other, so a lone region gets the scalar itself. */
-#include "policy/analyse/calls.h"
 #include "policy/analyse/scope.h"
 #include "policy/analyse/uses.h"
-#include "policy/prepare/passes.h"
+#include "policy/prepare/prepare.h"
 
 struct copies {
   int slot;

@@ -1,6 +1,6 @@
 /* Calls of libgomp that are better said in other terms, before analysis. */
 #include "markers.h"
-#include "policy/prepare/passes.h"
+#include "policy/prepare/prepare.h"
 
 /* From omp.h. Those in between are for a contention group and for a team. */
 enum { LOW_LATENCY_ALLOCATOR = 5, THREAD_ALLOCATOR = 8 };
@@ -14,16 +14,11 @@ static void split_parallel_reductions(LLVMValueRef call) {
   CALL("heddle_task_reductions_enter", LLVMGetParam(outlined, 0));
 
   LLVMTypeRef types[] = {ir.pointer, ir.pointer, ir.i32, ir.i32};
-  LLVMValueRef parallel = LLVMGetNamedFunction(ir.module, "GOMP_parallel");
-  if (!parallel)
-    parallel =
-        LLVMAddFunction(ir.module, "GOMP_parallel",
-                        LLVMFunctionType(ir.none, types, LENGTH(types), false));
-  LLVMValueRef arguments[LENGTH(types)];
-  for (unsigned i = 0; i < LENGTH(types); i++)
-    arguments[i] = LLVMGetOperand(call, i);
+  LLVMValueRef parallel = declare_function(
+      "GOMP_parallel", LLVMFunctionType(ir.none, types, LENGTH(types), false));
+  LLVMValueRef *arguments = arguments_of(call);
   build_before(call);
-  build_call(parallel, arguments, LENGTH(arguments));
+  build_call(parallel, arguments, LENGTH(types));
   replace_instruction(call,
                       CALL("heddle_task_reductions_threads", arguments[1]));
 }

@@ -1,8 +1,8 @@
 /* Brings each nest into one place, in a form that is easy to read. */
+#include "policy/prepare/prepare.h"
 #include "policy/analyse/calls.h"
 #include "policy/analyse/effects.h"
 #include "policy/analyse/scope.h"
-#include "policy/prepare/passes.h"
 
 #include <string.h>
 
@@ -94,17 +94,10 @@ static void mark_inlining(LLVMValueRef function) {
 
 /* Whether nothing that other threads could notice follows FIRST in its body. */
 static bool only_ends_after(LLVMValueRef first) {
-  for (LLVMValueRef next = first; !LLVMIsAReturnInst(next);) {
-    if (LLVMIsABranchInst(next) && !LLVMIsConditional(next) &&
-        !on_cycle(LLVMGetInstructionParent(next), NULL)) {
-      next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
-      continue;
-    }
-    if (LLVMIsATerminatorInst(next) ||
-        (effect_of(next) && !is_call_to(next, "heddle_reduce")))
+  for (LLVMValueRef next = first; !LLVMIsAReturnInst(next);
+       next = next_in_line(next))
+    if (!next || (effect_of(next) && !is_call_to(next, "heddle_reduce")))
       return false;
-    next = LLVMGetNextInstruction(next);
-  }
   return true;
 }
 
@@ -150,14 +143,11 @@ static void unloop_teams(void) {
 
 /* The inliner adds them, and a variable that moves cannot keep them. */
 static void drop_lifetimes(void) {
-  static const char *const names[] = {"llvm.lifetime.start.p0",
-                                      "llvm.lifetime.end.p0"};
-  for (size_t i = 0; i < LENGTH(names); i++) {
-    struct list calls = calls_to(names[i], NULL);
-    FOR_EACH (LLVMValueRef, call, calls)
-      if (facts_of_function(function_of(call)) & USES_STATE)
-        replace_instruction(call, NULL);
-  }
+  struct list instructions = instructions_of_module();
+  FOR_EACH (LLVMValueRef, call, instructions)
+    if (is_lifetime_marker(call) &&
+        facts_of_function(function_of(call)) & USES_STATE)
+      replace_instruction(call, NULL);
 }
 
 /* An index is below its count. LLVM can then drop the signs from "i % 16". */

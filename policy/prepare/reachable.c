@@ -1,62 +1,8 @@
 /* Errors for what the device lacks, at the user's file and line. */
 #include "markers.h"
 #include "policy/analyse/calls.h"
-#include "policy/prepare/passes.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
-char *file_of(LLVMValueRef place) {
-  unsigned length = 0;
-  const char *file = LLVMGetDebugLocFilename(place, &length);
-  return length ? text("%.*s", (int)length, file) : text("heddle");
-}
-
-char *file_at(LLVMMetadataRef location) {
-  unsigned length;
-  const char *file = LLVMDIFileGetFilename(
-      LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), &length);
-  return text("%.*s", (int)length, file);
-}
-
-static void start_report(const char *file, unsigned line, unsigned column,
-                         const char *kind) {
-  fputs(file, stderr);
-  if (line)
-    fprintf(stderr, ":%u", line);
-  if (line && column)
-    fprintf(stderr, ":%u", column);
-  fprintf(stderr, ": %s: ", kind);
-}
-
-void report(LLVMValueRef place, const char *kind, const char *format, ...) {
-  start_report(file_of(place), LLVMGetDebugLocLine(place),
-               LLVMIsAInstruction(place) ? LLVMGetDebugLocColumn(place) : 0,
-               kind);
-  va_list arguments;
-  va_start(arguments, format);
-  vfprintf(stderr, format, arguments);
-  va_end(arguments);
-  fputc('\n', stderr);
-}
-
-/* The fault may lie in a header, so show the way to it from the user's code. */
-static void report_callers(LLVMValueRef instruction, LLVMValueRef region) {
-  LLVMMetadataRef place = LLVMInstructionGetDebugLoc(instruction);
-  unsigned line = LLVMGetDebugLocLine(instruction);
-  while (place && (place = LLVMDILocationGetInlinedAt(place))) {
-    /* Column 0 marks the calls that we made ourselves. */
-    if (!LLVMDILocationGetColumn(place) || LLVMDILocationGetLine(place) == line)
-      continue;
-    line = LLVMDILocationGetLine(place);
-    start_report(file_at(place), line, LLVMDILocationGetColumn(place), "note");
-    fputs("called from here\n", stderr);
-  }
-  if (region)
-    report(region, "note", "reached from this target region");
-}
+#include "policy/ir/report.h"
+#include "policy/prepare/prepare.h"
 
 bool is_missing(LLVMValueRef global) {
   if (!LLVMIsDeclaration(global))
@@ -148,10 +94,8 @@ static void check_functions(struct search *search, struct list functions,
 /* A table may name a function that the program never calls on the device, such
    as a virtual one for the host. Calling it is then an error at run time. */
 static void stub_out(LLVMValueRef function) {
-  char *words =
-      text("called '%s', which has no device definition", users_name(function));
-  LLVMValueRef message = private_constant(
-      LLVMConstStringInContext2(ir.context, words, strlen(words), false));
+  LLVMValueRef message = string_constant(text(
+      "called '%s', which has no device definition", users_name(function)));
   LLVMSetLinkage(function, LLVMInternalLinkage);
   build_in(new_block(function));
   LLVMSetCurrentDebugLocation2(ir.builder, NULL);

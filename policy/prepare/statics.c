@@ -2,7 +2,8 @@
 #include "image.h"
 #include "markers.h"
 #include "policy/analyse/calls.h"
-#include "policy/prepare/passes.h"
+#include "policy/ir/report.h"
+#include "policy/prepare/prepare.h"
 
 #include <stdlib.h>
 #include <string.h>

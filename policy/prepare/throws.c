@@ -1,5 +1,6 @@
 /* A throw stops the program, and its message names the user's line. */
-#include "policy/prepare/passes.h"
+#include "policy/ir/report.h"
+#include "policy/prepare/prepare.h"
 
 #include <fnmatch.h>
 #include <llvm-c/DebugInfo.h>
@@ -35,9 +36,7 @@ static void pass_place(LLVMValueRef call, LLVMValueRef thrower) {
   LLVMValueRef *arguments = new_values(count + 1);
   for (unsigned i = 0; i < count; i++)
     arguments[i] = LLVMGetOperand(call, i);
-  char *place = users_place(call);
-  arguments[count] = private_constant(
-      LLVMConstStringInContext2(ir.context, place, strlen(place), false));
+  arguments[count] = string_constant(users_place(call));
   build_before(call);
   build_call(thrower, arguments, count + 1);
   replace_instruction(call, NULL);

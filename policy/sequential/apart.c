@@ -47,13 +47,12 @@ static unsigned number_of(const struct arrays *arrays, int slot) {
 
 /* A clause may name a section of a larger array, but an implicit map cannot. */
 static bool is_whole(unsigned kind) {
-  enum { DIRECTIONS = 3 };
-  return (kind | DIRECTIONS) == (MAP_IMPLICIT_TO | DIRECTIONS);
+  return (kind & ~(unsigned)MAP_DIRECTIONS) == MAP_IMPLICIT;
 }
 
 static struct arrays list_arrays(const struct survey *survey) {
   struct arrays arrays = {0};
-  FOR_EACH (struct access *, access, survey->accesses) {
+  FOR_EACH (struct traced_access *, access, survey->accesses) {
     if (access->object < 0)
       continue;
     unsigned number = number_of(&arrays, access->object);
@@ -72,7 +71,7 @@ static struct arrays list_arrays(const struct survey *survey) {
 static bool has_waiting_load(const struct survey *survey,
                              const struct list *blocks) {
   struct map accesses = {0};
-  FOR_EACH (struct access *, access, survey->accesses)
+  FOR_EACH (struct traced_access *, access, survey->accesses)
     if (access->object >= 0 && address_of(access->instruction))
       map_put(&accesses, access->instruction, access);
   /* For each block, a mask of the slots, modulo 64, that may be written. */
@@ -86,7 +85,7 @@ static bool has_waiting_load(const struct survey *survey,
     uint64_t slots = *(uint64_t *)map_get(&written, block);
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
-      const struct access *access = map_get(&accesses, instruction);
+      const struct traced_access *access = map_get(&accesses, instruction);
       uint64_t own = access ? (uint64_t)1 << access->object % 64 : 0;
       if (access && !access->writes && slots & ~own)
         return true;
@@ -114,7 +113,7 @@ struct arrays tag_arrays(struct scope *root, struct scope *body,
   for (unsigned i = 0; i < arrays.count; i++)
     tags[i] = tag_for(&arrays, i);
   /* Another region may have tagged the same body. */
-  FOR_EACH (struct access *, access, survey.accesses)
+  FOR_EACH (struct traced_access *, access, survey.accesses)
     if (access->scope == body && address_of(access->instruction))
       LLVMSetMetadata(access->instruction, metadata_kind(DOMAIN),
                       tags[number_of(&arrays, access->object)]);

@@ -6,7 +6,7 @@
 #include "policy/sequential/arrays.h"
 
 enum {
-  WARP = 32,
+
   SECTOR_LANES = 8,
   SHORTEST_COALESCED = 40,
   SHORTEST_SPREAD = 64, /* where only more threads are gained */

@@ -100,9 +100,7 @@ static struct field field_of(LLVMValueRef access) {
                        constant_offset(field.element, &offset);
        field.element = LLVMGetOperand(field.element, 0))
     field.start += offset;
-  LLVMValueRef value =
-      LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access;
-  field.end = field.start + (int64_t)size_of(LLVMTypeOf(value));
+  field.end = field.start + (int64_t)access_bytes(access);
   return field;
 }
 

@@ -34,13 +34,10 @@ static void count_in_elements(LLVMValueRef address) {
 }
 
 void expose_indices(void) {
-  struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions) {
-    struct list instructions = instructions_of(function);
-    FOR_EACH (LLVMValueRef, address, instructions)
-      if (LLVMIsAGetElementPtrInst(address) &&
-          LLVMGetGEPSourceElementType(address) == ir.i8 &&
-          LLVMGetNumOperands(address) == 2)
-        count_in_elements(address);
-  }
+  struct list instructions = instructions_of_module();
+  FOR_EACH (LLVMValueRef, address, instructions)
+    if (LLVMIsAGetElementPtrInst(address) &&
+        LLVMGetGEPSourceElementType(address) == ir.i8 &&
+        LLVMGetNumOperands(address) == 2)
+      count_in_elements(address);
 }

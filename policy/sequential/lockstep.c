@@ -1,5 +1,4 @@
 #include "policy/sequential/lockstep.h"
-#include "policy/sequential/plain.h"
 
 struct variation {
   unsigned axes;

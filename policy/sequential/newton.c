@@ -25,15 +25,6 @@ static LLVMValueRef real_like(LLVMValueRef model, double value) {
   return LLVMConstReal(LLVMTypeOf(model), value);
 }
 
-static LLVMValueRef build_intrinsic(const char *name, LLVMValueRef *operands,
-                                    unsigned count) {
-  unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-  LLVMTypeRef type = LLVMTypeOf(operands[0]);
-  return build_call(LLVMGetIntrinsicDeclaration(ir.module, id, &type,
-                                                LLVMIntrinsicIsOverloaded(id)),
-                    operands, count);
-}
-
 static LLVMValueRef build_high_word(LLVMValueRef x) {
   return build_bits_as(
       LLVMBuildLShr(ir.builder, build_bits_as(x, ir.i64), int64(32), ""),
@@ -66,8 +57,8 @@ LLVMValueRef build_is_ordinary_radicand(LLVMValueRef x) {
 
 LLVMValueRef build_is_ordinary_operand(LLVMValueRef x) {
   x = build_leading_float(x);
-  return build_is_between(build_intrinsic("llvm.fabs", &x, 1), LEAST_OPERAND,
-                          GREATEST_OPERAND);
+  return build_is_between(build_intrinsic("llvm.fabs", LLVMTypeOf(x), &x, 1),
+                          LEAST_OPERAND, GREATEST_OPERAND);
 }
 
 static LLVMValueRef build_product(LLVMValueRef a, LLVMValueRef b) {
@@ -76,7 +67,8 @@ static LLVMValueRef build_product(LLVMValueRef a, LLVMValueRef b) {
 
 /* A * B + C, rounded once. */
 static LLVMValueRef build_fma(LLVMValueRef a, LLVMValueRef b, LLVMValueRef c) {
-  return build_intrinsic("llvm.fma", (LLVMValueRef[]){a, b, c}, 3);
+  return build_intrinsic("llvm.fma", LLVMTypeOf(a), (LLVMValueRef[]){a, b, c},
+                         3);
 }
 
 /* WHOLE - A * B, likewise. */
@@ -88,7 +80,7 @@ static LLVMValueRef build_rest(LLVMValueRef whole, LLVMValueRef a,
 static LLVMValueRef build_estimate(const char *operation, LLVMValueRef x) {
   return build_intrinsic(
       text("llvm.nvvm.%s.approx.ftz.%c", operation, is_double(x) ? 'd' : 'f'),
-      &x, 1);
+      NULL, &x, 1);
 }
 
 static LLVMValueRef with_low_word(LLVMValueRef estimate, LLVMValueRef word) {

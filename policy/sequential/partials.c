@@ -7,8 +7,8 @@ static bool is_extremum(LLVMValueRef link) {
   static const char *const prefixes[] = {"llvm.smin.",   "llvm.smax.",
                                          "llvm.umin.",   "llvm.umax.",
                                          "llvm.minnum.", "llvm.maxnum."};
-  for (size_t i = 0; callee_of(link) && i < LENGTH(prefixes); i++)
-    if (starts_with(name_of(callee_of(link)), prefixes[i]))
+  for (size_t i = 0; i < LENGTH(prefixes); i++)
+    if (is_call_to_family(link, prefixes[i]))
       return true;
   return false;
 }

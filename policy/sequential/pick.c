@@ -1,6 +1,6 @@
 /* Which plain loops of a nest should have the lanes. The code outside them runs
    on every lane alike, so it must hold no long loop. */
-#include "policy/apply/variant.h"
+#include "policy/analyse/lanes.h"
 #include "policy/sequential/spread.h"
 
 enum {

@@ -99,14 +99,6 @@ unsigned line_of_loop(const struct plain_loop *loop) {
       LLVMGetBasicBlockTerminator(loop->latch ? loop->latch : loop->header));
 }
 
-struct list phis_of(LLVMBasicBlockRef block) {
-  struct list phis = {0};
-  for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
-       phi = LLVMGetNextInstruction(phi))
-    list_add(&phis, phi);
-  return phis;
-}
-
 LLVMValueRef first_value(const struct plain_loop *loop, LLVMValueRef phi) {
   return LLVMGetIncomingValue(phi, LLVMGetIncomingBlock(phi, 0) == loop->latch);
 }
@@ -165,11 +157,6 @@ bool coalesces(struct stride stride) {
   return stride.kind == STRIDE_CONSTANT && llabs(stride.bytes) <= SECTOR_BYTES;
 }
 
-static bool is_division(LLVMValueRef instruction) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  return opcode >= LLVMUDiv && opcode <= LLVMFRem;
-}
-
 bool is_harmless_arithmetic(LLVMValueRef instruction) {
   return is_speculatable(instruction) && !may_read(instruction);
 }
@@ -190,7 +177,7 @@ unsigned weight_of_code(const struct list *instructions) {
   FOR_EACH (LLVMValueRef, instruction, *instructions) {
     LLVMValueRef callee = callee_of(instruction);
     if (is_division(instruction) ||
-        (callee && starts_with(name_of(callee), "llvm.sqrt.")))
+        is_call_to_family(instruction, "llvm.sqrt."))
       weight += DIVISION_WEIGHT;
     else if (callee && !LLVMIsAIntrinsicInst(instruction) &&
              !facts_of(instruction))

@@ -32,7 +32,6 @@ struct parallel_loop tidy_parallel_loop(struct scope *scope);
 
 bool is_inside(const struct plain_loop *loop, LLVMValueRef value);
 unsigned line_of_loop(const struct plain_loop *loop);
-struct list phis_of(LLVMBasicBlockRef block);
 LLVMValueRef first_value(const struct plain_loop *loop, LLVMValueRef phi);
 LLVMValueRef next_value(const struct plain_loop *loop, LLVMValueRef phi);
 

@@ -5,12 +5,7 @@
 
 #include <string.h>
 
-enum { SHARED_ADDRESS_SPACE = 3 };
-
-static unsigned mark_kind(void) {
-  static const char name[] = "heddle.window";
-  return LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
-}
+static unsigned mark_kind(void) { return metadata_kind("heddle.window"); }
 
 static LLVMValueRef mark_for(size_t number) {
   LLVMMetadataRef operand = LLVMValueAsMetadata(int32(number));
@@ -39,45 +34,22 @@ LLVMValueRef prepare_windows(const struct list *windows,
   return LLVMGetLastFunction(ir.module);
 }
 
-/* Moves INSTRUCTION to where it runs unless CONDITION holds, and returns a copy
-   that runs if it does. */
-static LLVMValueRef fork_instruction(LLVMValueRef instruction,
-                                     LLVMValueRef condition) {
-  LLVMValueRef rest = LLVMGetNextInstruction(instruction);
-  LLVMValueRef then = insert_if(condition, instruction);
-  LLVMBasicBlockRef head = LLVMGetInstructionParent(condition);
-  LLVMBasicBlockRef ways[] = {
-      split_edges(&head, 1, LLVMGetInstructionParent(rest)),
-      LLVMGetInstructionParent(then)};
-  move_before(instruction, LLVMGetBasicBlockTerminator(ways[0]));
-  LLVMValueRef both[] = {instruction, LLVMInstructionClone(instruction)};
-  build_before(then);
-  LLVMInsertIntoBuilder(ir.builder, both[1]);
-  if (LLVMGetFirstUse(instruction)) {
-    build_before(rest);
-    LLVMValueRef result = LLVMBuildPhi(ir.builder, LLVMTypeOf(instruction), "");
-    LLVMReplaceAllUsesWith(instruction, result);
-    LLVMAddIncoming(result, both, ways, 2);
-  }
-  return both[1];
-}
-
 static void redirect(LLVMValueRef access, size_t number) {
   LLVMSetMetadata(access, mark_kind(), NULL);
   build_before(access);
   LLVMValueRef address = address_of(access);
-  LLVMValueRef near = fork_instruction(
-      access,
-      build_is_true(CALL("heddle_window_holds", int32(number), address)));
+  LLVMValueRef near = duplicate_if(
+      build_is_true(CALL("heddle_window_holds", int32(number), address)),
+      access);
   /* The array may never change, but the window is filled. */
   LLVMSetMetadata(near, metadata_kind("invariant.load"), NULL);
   build_before(near);
   /* The type keeps LLVM from merging the two into one generic access. */
-  LLVMSetOperand(
-      near, 0,
-      LLVMBuildAddrSpaceCast(
-          ir.builder, CALL("heddle_window_entry", int32(number), address),
-          LLVMPointerTypeInContext(ir.context, SHARED_ADDRESS_SPACE), ""));
+  LLVMSetOperand(near, 0,
+                 LLVMBuildAddrSpaceCast(
+                     ir.builder,
+                     CALL("heddle_window_entry", int32(number), address),
+                     LLVMPointerTypeInContext(ir.context, SHARED_SPACE), ""));
   /* A window is aligned only as far as its entries need. */
   LLVMSetAlignment(near, size_of(LLVMTypeOf(near)));
 }
@@ -174,7 +146,7 @@ static void add_plain_copy(LLVMValueRef kernel, LLVMValueRef setting) {
   FOR_EACH (LLVMValueRef, call, instructions)
     if (callee_of(call) && tag_of(callee_of(call), CLONE_TAG)) {
       build_before(call);
-      fork_instruction(call, build_is_true(setting));
+      duplicate_if(build_is_true(setting), call);
       build_before(call);
       CALL("heddle_place_windows", int64(0));
     }

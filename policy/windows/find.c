@@ -6,23 +6,19 @@
    that has no means to synchronise with another. That leaves other slots that
    point into the same array, the rivals, which the launch rules out. */
 #include "policy/analyse/survey.h"
-#include "policy/prepare/passes.h"
+#include "policy/ir/report.h"
 #include "policy/windows/windows.h"
 
 enum { WIDEST_ACCESS = 16, GUESSED_TRIPS = 16 };
 
-static uint64_t width_of(LLVMValueRef access) {
-  return size_of(LLVMTypeOf(access));
-}
-
 /* Then it lies wholly inside a window or wholly outside. */
 static bool is_aligned(LLVMValueRef access) {
-  uint64_t width = width_of(access);
+  uint64_t width = access_bytes(access);
   return width && width <= WIDEST_ACCESS && !(width & (width - 1)) &&
          LLVMGetAlignment(access) >= width;
 }
 
-static unsigned weight_of(const struct access *access) {
+static unsigned weight_of(const struct traced_access *access) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(access->instruction);
   FOR_EACH (struct marked_loop *, loop, access->scope->loops)
     if (loop_contains(loop, access->instruction) &&
@@ -31,18 +27,19 @@ static unsigned weight_of(const struct access *access) {
   return on_cycle(block, NULL) ? GUESSED_TRIPS : 1;
 }
 
-static void add_access(struct window *window, const struct access *access) {
+static void add_access(struct window *window,
+                       const struct traced_access *access) {
   list_add(&window->accesses, access->instruction);
   window->needs.weight += weight_of(access);
-  if (window->needs.unit < width_of(access->instruction))
-    window->needs.unit = width_of(access->instruction);
+  if (window->needs.unit < access_bytes(access->instruction))
+    window->needs.unit = access_bytes(access->instruction);
 }
 
 /* Returns false if there are too many. */
 static bool add_rivals(const struct survey *survey,
                        struct window_needs *needs) {
   bool *is_rival = allocate(survey->slots.count, sizeof *is_rival);
-  FOR_EACH (struct access *, access, survey->accesses)
+  FOR_EACH (struct traced_access *, access, survey->accesses)
     if (access->object >= 0 && (access->writes || needs->kind == TALLY))
       is_rival[access->object] = true;
   for (unsigned slot = 0; slot < survey->slots.count; slot++) {
@@ -91,7 +88,7 @@ static struct window *new_window(const struct survey *survey,
 
 static struct window *find_tally(const struct survey *survey, int slot) {
   struct window *window = new_window(survey, TALLY, slot);
-  FOR_EACH (struct access *, access, survey->accesses) {
+  FOR_EACH (struct traced_access *, access, survey->accesses) {
     if (access->object != slot)
       continue;
     LLVMAtomicRMWBinOp merge = merge_of(access->instruction);
@@ -100,7 +97,7 @@ static struct window *find_tally(const struct survey *survey, int slot) {
         map_get(&survey->met_again, access->instruction) ||
         (window->accesses.count &&
          (merge != window->merge ||
-          width_of(access->instruction) != window->needs.unit)))
+          access_bytes(access->instruction) != window->needs.unit)))
       return NULL;
     window->merge = merge;
     add_access(window, access);
@@ -111,7 +108,7 @@ static struct window *find_tally(const struct survey *survey, int slot) {
 
 /* The cache serves a warp well if its lanes read one element, or neighbours. */
 static bool is_lookup(const struct survey *survey,
-                      const struct access *access) {
+                      const struct traced_access *access) {
   LLVMValueRef load = access->instruction;
   struct scope *scope = access->scope;
   if (!LLVMIsALoadInst(load) || !is_plain_access(load) || !is_aligned(load) ||
@@ -131,7 +128,7 @@ static struct window *find_mapped_table(const struct survey *survey, int slot) {
   struct window *window = new_window(survey, MAPPED_TABLE, slot);
   if (!window->needs.has_size)
     return NULL;
-  FOR_EACH (struct access *, access, survey->accesses) {
+  FOR_EACH (struct traced_access *, access, survey->accesses) {
     if (access->object == slot && access->writes)
       return NULL;
     if (access->object == slot && is_lookup(survey, access))
@@ -144,13 +141,13 @@ static struct window *find_mapped_table(const struct survey *survey, int slot) {
 static void find_constant_tables(const struct survey *survey,
                                  struct list *windows) {
   struct map known = {0};
-  FOR_EACH (struct access *, access, survey->accesses) {
+  FOR_EACH (struct traced_access *, access, survey->accesses) {
     LLVMValueRef global = LLVMIsAGlobalVariable(
         object_of((struct located){access->scope, access->pointer}).value);
     if (access->object != CONSTANT || !global || LLVMIsDeclaration(global) ||
         size_of(LLVMGlobalGetValueType(global)) > LARGEST_WINDOW ||
         !is_lookup(survey, access) ||
-        LLVMGetAlignment(global) < width_of(access->instruction))
+        LLVMGetAlignment(global) < access_bytes(access->instruction))
       continue;
     struct window *window = map_get(&known, global);
     if (!window) {

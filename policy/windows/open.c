@@ -1,6 +1,7 @@
 /* Decides at a launch which windows are safe and worth opening. This is linked
    into users' programs. Unlike the rest of the launch's choices, the safety of
    a window must be certain. */
+#include "arithmetic.h"
 #include "policy/host/peek.h"
 #include "policy/windows/needs.h"
 
@@ -14,8 +15,6 @@ enum {
   READS_PER_ENTRY = 4,
   GUESSED_TRIPS = 1 << 20
 };
-
-static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 static bool is_out_of_reach(const struct heddle_request *request,
                             const struct window_needs *needs, uint64_t array) {

@@ -13,14 +13,14 @@ struct window {
   struct list accesses;     /* instructions that may use the window */
 };
 
-/* find-windows.c: at most HEDDLE_WINDOWS, for which all holds that the link
+/* find.c: at most HEDDLE_WINDOWS, for which all holds that the link
    step can check. */
 struct list find_windows(struct scope *root);
 bool allows_tallies(struct scope *root);
 bool has_tally(const struct list *windows);
 void explain_windows(LLVMValueRef region, const struct list *windows);
 
-/* apply-windows.c */
+/* apply.c */
 
 /* Comes before PLAN is applied, and returns a mark in the module. */
 LLVMValueRef prepare_windows(const struct list *windows,

@@ -1,6 +1,6 @@
 /* Stack overflow as an error that says where, and which setting to raise. */
-#ifndef HEDDLE_POLICY_DIVERGENCE_OVERFLOW_H
-#define HEDDLE_POLICY_DIVERGENCE_OVERFLOW_H
+#ifndef HEDDLE_POLICY_OVERFLOW_H
+#define HEDDLE_POLICY_OVERFLOW_H
 
 #include "policy/ir/ir.h"
 

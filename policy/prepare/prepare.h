@@ -1,6 +1,6 @@
 /* The steps from the objects' IR to a module that is ready for analysis. */
-#ifndef HEDDLE_POLICY_PASSES_H
-#define HEDDLE_POLICY_PASSES_H
+#ifndef HEDDLE_POLICY_PREPARE_H
+#define HEDDLE_POLICY_PREPARE_H
 
 #include "policy/ir/ir.h"
 
@@ -45,31 +45,12 @@ void share_in_place(LLVMValueRef region);
 /* Reports what regions can reach but the device lacks. Returns whether all is
    well. */
 bool check_reachable(void);
-bool is_missing(
-    LLVMValueRef global); /* neither the program nor the runtime has it */
+
+/* Whether neither the program nor the runtime has it. */
+bool is_missing(LLVMValueRef global);
 const char *users_name(LLVMValueRef global);
 const char *construct_of(LLVMValueRef unsupported);
 
-/* Keeps a function of the runtime, which a later step may call, until it is
-   released. A variable whose name has the prefix points to it. */
-#define RESERVED_PREFIX "heddle_reserved_"
-void reserve_routine(const char *name);
-void release_routine(const char *name);
-
-/* Those that legalise may need. */
-void reserve_copy_routines(void);
-
-/* Needs: optimised IR for NVPTX. Gives: no atomic that can touch a stack, and
-   no long copy or fill that would go byte by byte. */
-void legalise(void);
-void hide_nulls(LLVMValueRef function);
-
 struct list regions_of_module(void);
-
-/* In GCC's format, at the place of an instruction or a function. */
-PRINTF_LIKE(3)
-void report(LLVMValueRef place, const char *kind, const char *format, ...);
-char *file_of(LLVMValueRef place);
-char *file_at(LLVMMetadataRef location);
 
 #endif

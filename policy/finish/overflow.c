@@ -1,10 +1,10 @@
 /* A kernel that can need an unbounded stack notes at its start where the stack
    must end. Its checks come before the calls that could pass that, so room for
    one more call of every function must lie beyond. */
-#include "policy/divergence/overflow.h"
+#include "policy/finish/overflow.h"
 #include "policy/analyse/calls.h"
-#include "policy/divergence/graph.h"
-#include "policy/prepare/passes.h"
+#include "policy/finish/finish.h"
+#include "policy/ir/report.h"
 
 #include <string.h>
 
@@ -55,7 +55,7 @@ void reserve_stack_routines(void) {
     }
 }
 
-/* ptxas gets an alloca wrong after a stacksave; see legalise.c. */
+/* ptxas gets an alloca wrong after a stacksave; see workarounds.c. */
 static LLVMValueRef build_stack_pointer(LLVMValueRef function) {
   if (has_dynamic_alloca(function))
     return new_local(ir.i8);
@@ -63,9 +63,7 @@ static LLVMValueRef build_stack_pointer(LLVMValueRef function) {
 }
 
 static void build_check(LLVMValueRef pointer, const char *culprit) {
-  CALL(CHECK, pointer,
-       private_constant(LLVMConstStringInContext2(ir.context, culprit,
-                                                  strlen(culprit), false)));
+  CALL(CHECK, pointer, string_constant(culprit));
 }
 
 static bool is_recursive(LLVMValueRef function, struct map *answers) {

@@ -1,0 +1,39 @@
+/* The steps that finish.c takes, each under the name of its file. */
+#ifndef HEDDLE_FINISH_FINISH_H
+#define HEDDLE_FINISH_FINISH_H
+
+#include "policy/ir/ir.h"
+
+/* libraries.c */
+
+/* Gives: the runtime's routines inlined, and no call of heddle_self. */
+void add_runtime(const char *path);
+
+/* Fails if PATH is null and the code needs libdevice. */
+void add_libdevice(const char *path);
+
+/* Keeps a function of the runtime, which a later step may call, until it is
+   released. A variable whose name has the prefix points to it. */
+#define RESERVED_PREFIX "heddle_reserved_"
+void reserve_routine(const char *name);
+void release_routine(const char *name);
+
+/* legalise.c */
+
+/* Before the runtime is added: keeps the parts of it that legalise needs. */
+void reserve_copy_routines(void);
+
+/* Needs: optimised IR for NVPTX. Gives: no atomic that can touch a stack, no
+   long copy or fill that would go byte by byte, and the workarounds. */
+void legalise(void);
+
+/* workarounds.c */
+
+void avoid_stack_saves(LLVMValueRef function);
+void hide_stored_reals(LLVMValueRef function);
+
+/* No pass may follow these two. */
+void hide_nulls(LLVMValueRef function);
+void reload_callees(LLVMValueRef function);
+
+#endif

@@ -1,0 +1,143 @@
+/* Ways round faults of LLVM and ptxas. docs/architecture.md names the test of
+   each. */
+#include "policy/finish/finish.h"
+
+/* Whether each trip round the program's loops ends the variable's life. */
+static bool is_scoped(LLVMValueRef local, const struct list *saves) {
+  FOR_EACH (LLVMValueRef, save, *saves)
+    if (dominates(save, local) && !on_cycle(LLVMGetInstructionParent(local),
+                                            LLVMGetInstructionParent(save)))
+      return true;
+  return false;
+}
+
+/* It keeps its memory for the next trip, and doubles it when that is short. */
+static void reuse_memory(LLVMValueRef local) {
+  struct list users = users_of(local);
+  build_at_entry(function_of(local));
+  LLVMValueRef memory = new_local(ir.pointer);
+  LLVMValueRef capacity = new_local(ir.i64);
+  LLVMBuildStore(ir.builder, null_pointer(), memory);
+  LLVMBuildStore(ir.builder, int64(0), capacity);
+  build_before(local);
+  LLVMValueRef count = build_bits_as(LLVMGetOperand(local, 0), ir.i64);
+  LLVMValueRef had = LLVMBuildLoad2(ir.builder, ir.i64, capacity, "");
+  LLVMValueRef larger = LLVMBuildAdd(ir.builder, count, had, "");
+  LLVMValueRef grow =
+      insert_if(LLVMBuildICmp(ir.builder, LLVMIntUGT, count, had, ""), local);
+  build_before(local);
+  LLVMValueRef address = LLVMBuildLoad2(ir.builder, ir.pointer, memory, "");
+  FOR_EACH (LLVMValueRef, user, users)
+    replace_operand(user, local, address);
+  move_before(local, grow);
+  LLVMSetOperand(local, 0, larger);
+  build_before(grow);
+  LLVMBuildStore(ir.builder, local, memory);
+  LLVMBuildStore(ir.builder, larger, capacity);
+}
+
+/* After a stacksave, ptxas 13.0 can align the old stack pointer in place of the
+   new one, so that an alloca overlaps the frame. */
+void avoid_stack_saves(LLVMValueRef function) {
+  struct list saves = calls_to("llvm.stacksave.p0", function);
+  if (!saves.count)
+    return;
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, local, instructions)
+    if (LLVMIsAAllocaInst(local) && !is_static_alloca(local) &&
+        on_cycle(LLVMGetInstructionParent(local), NULL) &&
+        is_scoped(local, &saves))
+      reuse_memory(local);
+  FOR_EACH (LLVMValueRef, restore, instructions)
+    if (is_call_to(restore, "llvm.stackrestore.p0"))
+      replace_instruction(restore, NULL);
+  FOR_EACH (LLVMValueRef, save, saves)
+    replace_instruction(save, null_pointer());
+}
+
+/* ptxas 13.0 stores the low bytes of a register that holds a double by
+   converting it to an integer. It cannot see through two halves. */
+void hide_stored_reals(LLVMValueRef function) {
+  static const char halves[] =
+      "{.reg .b32 low, high; mov.b64 {low, high}, $1; mov.b32 $0, low;}";
+  LLVMTypeRef type = LLVMFunctionType(ir.i32, &ir.i64, 1, false);
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, store, instructions) {
+    LLVMValueRef value =
+        LLVMIsAStoreInst(store) ? LLVMGetOperand(store, 0) : NULL;
+    LLVMValueRef source = value;
+    while (source && (LLVMIsATruncInst(source) || LLVMIsABitCastInst(source) ||
+                      LLVMIsAFreezeInst(source)))
+      source = LLVMGetOperand(source, 0);
+    if (!source || LLVMIsAConstant(source) ||
+        LLVMGetTypeKind(LLVMTypeOf(source)) != LLVMDoubleTypeKind ||
+        (size_of(LLVMTypeOf(value)) == 8 && LLVMGetAlignment(store) >= 8))
+      continue;
+    build_before(store);
+    LLVMValueRef bits = build_bits_as(source, ir.i64);
+    LLVMValueRef low = build_assembly(type, halves, "=r,l", false, &bits);
+    bits =
+        LLVMBuildOr(ir.builder, build_bits_as(low, ir.i64),
+                    LLVMBuildAnd(ir.builder, bits, int64(~0ULL << 32), ""), "");
+    LLVMSetOperand(store, 0, build_bits_as(bits, LLVMTypeOf(value)));
+  }
+}
+
+/* ptxas 13.0 can lose the target of a call if it is a choice among pointers. */
+void reload_callees(LLVMValueRef function) {
+  LLVMValueRef slot = NULL;
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, call, instructions) {
+    LLVMValueRef callee =
+        LLVMIsACallInst(call) ? LLVMGetCalledValue(call) : NULL;
+    if (!callee || !(LLVMIsAInstruction(callee) || LLVMIsAArgument(callee)))
+      continue;
+    build_before(call);
+    slot = slot ? slot : new_local(ir.pointer);
+    LLVMSetVolatile(LLVMBuildStore(ir.builder, callee, slot), true);
+    LLVMValueRef reloaded = LLVMBuildLoad2(ir.builder, ir.pointer, slot, "");
+    LLVMSetVolatile(reloaded, true);
+    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, reloaded);
+  }
+}
+
+static bool may_be_shared_or_local(LLVMValueRef pointer, struct map *seen) {
+  LLVMValueRef object = underlying_object(pointer);
+  if (LLVMTypeOf(object) != ir.pointer)
+    return LLVMGetTypeKind(LLVMTypeOf(object)) == LLVMPointerTypeKind &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(object)) == SHARED_SPACE;
+  if (!is_choice(object) || !map_add(seen, object))
+    return LLVMIsAAllocaInst(object);
+  for (int i = 0; i < LLVMGetNumOperands(object); i++)
+    if (may_be_shared_or_local(LLVMGetOperand(object, i), seen))
+      return true;
+  return false;
+}
+
+static bool needs_hiding(LLVMValueRef user) {
+  bool has_null = false;
+  for (int i = 0; i < LLVMGetNumOperands(user); i++)
+    has_null |= LLVMGetOperand(user, i) == null_pointer();
+  struct map seen = {0};
+  for (int i = 0; has_null && i < LLVMGetNumOperands(user); i++)
+    if (may_be_shared_or_local(LLVMGetOperand(user, i), &seen))
+      return true;
+  return false;
+}
+
+/* LLVM takes a choice between null and an address in shared or local memory to
+   be in that memory, and null does not survive the way there and back. */
+void hide_nulls(LLVMValueRef function) {
+  LLVMValueRef hidden = NULL;
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, user, instructions) {
+    if (!(is_choice(user) || LLVMIsAICmpInst(user)) || !needs_hiding(user))
+      continue;
+    if (!hidden) {
+      build_at_entry(function);
+      hidden = build_assembly(LLVMFunctionType(ir.pointer, NULL, 0, false),
+                              "mov.u64 $0, 0;", "=l", false, NULL);
+    }
+    replace_operand(user, null_pointer(), hidden);
+  }
+}

@@ -1,0 +1,18 @@
+/* Errors, warnings and remarks at the user's file and line, in GCC's format. */
+#ifndef HEDDLE_IR_REPORT_H
+#define HEDDLE_IR_REPORT_H
+
+#include "policy/ir/ir.h"
+
+/* PLACE is an instruction or a function. */
+PRINTF_LIKE(3)
+void report(LLVMValueRef place, const char *kind, const char *format, ...);
+
+/* A fault may lie in a header, so these notes show the way to INSTRUCTION from
+   the user's code. REGION may be null. */
+void report_callers(LLVMValueRef instruction, LLVMValueRef region);
+
+char *file_of(LLVMValueRef place);
+char *file_at(LLVMMetadataRef location);
+
+#endif
