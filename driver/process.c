@@ -54,7 +54,7 @@ const char *program_of(struct list command) {
   return program;
 }
 
-static char **vector_of(struct list command) {
+char **vector_of(struct list command) {
   char **vector = (char **)allocate(command.count + 1, sizeof *vector);
   FOR_EACH (char *, word, command)
     vector[word_index] = word;

@@ -6,6 +6,7 @@
 #include "driver/words.h"
 
 const char *program_of(struct list command);
+char **vector_of(struct list command); /* as for exec */
 
 /* Replaces this process. */
 _Noreturn void become(struct list command);

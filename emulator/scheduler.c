@@ -2,6 +2,7 @@
    gives, each until it waits. A new block starts as soon as a resident one
    ends. Grids launched from the device have places of their own, beside the
    host's. */
+#include "arithmetic.h"
 #include "emulator/machine.h"
 
 #include <pthread.h>
@@ -37,15 +38,13 @@ static struct thread *ready[MOST_READY];
 static struct block blocks[MOST_BLOCKS];
 static char *shared_areas[MOST_BLOCKS];
 
-static uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
-
 uint32_t emulator_resident_blocks(uint32_t threads, uint32_t shared_bytes) {
   if (threads == 0)
     return 0;
   uint32_t count =
-      least(MULTIPROCESSOR_BLOCKS, MULTIPROCESSOR_THREADS / threads);
+      smaller(MULTIPROCESSOR_BLOCKS, MULTIPROCESSOR_THREADS / threads);
   if (shared_bytes)
-    count = least(count, EMULATOR_MOST_SHARED_BYTES / shared_bytes);
+    count = smaller(count, EMULATOR_MOST_SHARED_BYTES / shared_bytes);
   return count * EMULATOR_MULTIPROCESSORS;
 }
 

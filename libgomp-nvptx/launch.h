@@ -1,8 +1,8 @@
 #ifndef HEDDLE_LAUNCH_H
 #define HEDDLE_LAUNCH_H
 
+#include "libgomp-nvptx/loaded.h"
 #include "libgomp-nvptx/memory/queue.h"
-#include "libgomp-nvptx/registry.h"
 
 /* Runs a region to its end. ARGUMENTS are those of GOMP_target_ext. */
 void launch_region(struct queue *queue, const struct loaded_region *loaded,

@@ -9,6 +9,7 @@ libgomp_nvptx_libdevices_a_SOURCES = $(EMULATOR_FILES) \
   libgomp-nvptx/entries.c \
   libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
   libgomp-nvptx/libgomp.h \
+  libgomp-nvptx/loaded.c libgomp-nvptx/loaded.h \
   libgomp-nvptx/plugin.c \
   libgomp-nvptx/process.c libgomp-nvptx/process.h \
   libgomp-nvptx/recording.c libgomp-nvptx/recording.h \

@@ -6,6 +6,7 @@
 #include "libgomp-nvptx/memory/transfers.h"
 #include "libgomp-nvptx/nowait/nowait.h"
 #include "libgomp-nvptx/recording.h"
+#include "libgomp-nvptx/registry.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/scope.h"
 
@@ -58,8 +59,7 @@ int GOMP_OFFLOAD_load_image(int number, unsigned version, const void *data,
   } else {
     count = load_image(device_numbered(number), data, ranges);
   }
-  /* libgomp 15 insists on one for its control variables, but it may be empty.
-   */
+  /* libgomp 15 insists on one for its control variables; it may be empty. */
   *ranges = reallocarray(*ranges, count + 1, sizeof **ranges);
   if (!*ranges)
     fail("the host is out of memory");

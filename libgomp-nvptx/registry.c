@@ -1,21 +1,12 @@
 #include "libgomp-nvptx/registry.h"
 
-#include "emulator/emulator.h"
-#include "libgomp-nvptx/jit/jit.h"
-#include "libgomp-nvptx/launch.h"
-#include "libgomp-nvptx/memory/queue.h"
+#include "libgomp-nvptx/loaded.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <link.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct loaded_image {
-  void *module;
-  struct loaded_region *regions;
-};
 
 struct registration {
   struct registration *next;
@@ -77,7 +68,7 @@ static int is_read_only_in(struct dl_phdr_info *object, size_t size,
 }
 
 /* The loader merges C++'s inline variables across shared libraries, while each
- * image has a copy. */
+   image has a copy. */
 static bool is_registered(const void *address) {
   bool found = false;
   pthread_mutex_lock(&registry_lock);
@@ -186,28 +177,6 @@ static struct registration *registration_of(const void *image) {
   return registration;
 }
 
-static void forget_histories(struct device *device,
-                             struct loaded_region *regions, uint32_t count) {
-  for (uint32_t i = 0; regions && i < count; i++)
-    for (uint32_t j = 0; j < regions[i].region->variant_count; j++)
-      forget_history(device,
-                     atomic_exchange(&regions[i].variants[j].history, NULL));
-}
-
-static void free_regions(struct loaded_region *regions, uint32_t count) {
-  forget_histories(NULL, regions, count);
-  for (uint32_t i = 0; regions && i < count; i++) {
-    for (uint32_t j = 0; j < regions[i].region->variant_count; j++)
-      for (struct occupancy *known = regions[i].variants[j].occupancies, *next;
-           known; known = next) {
-        next = known->next;
-        free(known);
-      }
-    free(regions[i].variants);
-  }
-  free(regions);
-}
-
 void heddle_unregister(const struct heddle_image *image) {
   struct registration *registration = registration_of(image);
   if (!registration)
@@ -218,7 +187,7 @@ void heddle_unregister(const struct heddle_image *image) {
   *link_to(image) = registration->next;
   pthread_mutex_unlock(&registry_lock);
   for (int number = 0; number < MOST_DEVICES; number++)
-    free_regions(registration->loaded[number].regions, image->region_count);
+    free_loaded(&registration->loaded[number]);
   free(registration->table.regions);
   free(registration->table.variables);
   free(registration->region_indices);
@@ -241,15 +210,6 @@ const struct heddle_region *region_of(const void *function) {
   return region;
 }
 
-/* The first of a kind in the mask, or null. */
-static const struct heddle_code *code_of_kind(const struct heddle_image *image,
-                                              unsigned kinds) {
-  const struct heddle_code *code = image->codes;
-  while (code->kind != HEDDLE_CODE_END && !(kinds >> code->kind & 1))
-    code++;
-  return code->kind != HEDDLE_CODE_END ? code : NULL;
-}
-
 bool every_image_has(unsigned kinds) {
   pthread_mutex_lock(&registry_lock);
   bool all = registrations != NULL;
@@ -257,88 +217,6 @@ bool every_image_has(unsigned kinds) {
     all &= code_of_kind(each->image, kinds) != NULL;
   pthread_mutex_unlock(&registry_lock);
   return all;
-}
-
-static void introduce_device(struct device *device,
-                             const struct heddle_image *image, void *module) {
-  /* compute-sanitizer counts a look-up that fails as an error. */
-  const struct heddle_code *code =
-      code_of_kind(image, 1U << device->backend->code_kind);
-  if (code && !memmem(code->bytes, code->size, HEDDLE_DEVICE_SYMBOL,
-                      strlen(HEDDLE_DEVICE_SYMBOL)))
-    return;
-  size_t size;
-  void *address = device->backend->find_variable(device, module,
-                                                 HEDDLE_DEVICE_SYMBOL, &size);
-  struct heddle_device identity = {.number = device->openmp_number,
-                                   .count = device->count,
-                                   .stop = device->stop,
-                                   .spin_seconds = device->spin_seconds,
-                                   .trace = settings()->trace,
-                                   .stack_bytes = device->stack_bytes,
-                                   .cancellation = omp_get_cancellation(),
-                                   .max_task_priority =
-                                       omp_get_max_task_priority()};
-  if (address)
-    fill_unused_memory(device, address, &identity,
-                       size < sizeof identity ? size : sizeof identity);
-}
-
-/* Runs the regions whose names start with PREFIX. */
-static void run_own_regions(struct device *device,
-                            const struct registration *registration,
-                            const char *prefix) {
-  if (device->is_lost)
-    return;
-  const struct loaded_region *regions =
-      registration->loaded[device->number].regions;
-  for (uint32_t i = 0; i < registration->image->region_count; i++)
-    if (strncmp(regions[i].region->name, prefix, strlen(prefix)) == 0) {
-      struct queue *queue = take_queue(device, NULL);
-      launch_region(queue, &regions[i], NULL, NULL);
-      return_queue(queue);
-    }
-}
-
-static const struct heddle_region *
-regions_in(const struct device *device, void *module,
-           const struct heddle_image *image) {
-  const struct heddle_region *own = device->backend == &emulator_backend
-                                        ? emulator_own_regions(module)
-                                        : NULL;
-  return own ? own : image->regions;
-}
-
-static struct loaded_region *
-make_regions(const struct device *device,
-             const struct registration *registration, void *module) {
-  const struct heddle_image *image = registration->image;
-  const struct heddle_code *ir =
-      code_of_kind(image, 1U << device->backend->ir_kind);
-  const struct heddle_region *described = regions_in(device, module, image);
-  struct loaded_region *regions =
-      allocate_zeroed(image->region_count, sizeof *regions);
-  for (uint32_t i = 0; i < image->region_count; i++)
-    regions[i] = (struct loaded_region){
-        &described[i], module, registration->host_variables,
-        allocate_zeroed(described[i].variant_count,
-                        sizeof(struct loaded_variant)),
-        ir};
-  return regions;
-}
-
-static struct gomp_range locate_variable(struct device *device, void *module,
-                                         const struct heddle_variable *variable,
-                                         size_t host_size) {
-  size_t needed = host_size & HEDDLE_LINK_VARIABLE ? sizeof(void *) : host_size;
-  size_t size = 0;
-  uintptr_t start = (uintptr_t)device->backend->find_variable(
-      device, module, variable->symbol, &size);
-  if (!start || size < needed)
-    fail("the variable '%s' has %zu bytes on the device, not %zu; declare it "
-         "alike in every file, and rebuild the program",
-         variable->name, size, needed);
-  return (struct gomp_range){start, start + needed};
 }
 
 int load_image(struct device *device, const void *data,
@@ -356,10 +234,7 @@ int load_image(struct device *device, const void *data,
   const struct heddle_image *image = registration->image;
   const struct gomp_host_table *table = &registration->table;
   struct loaded_image *loaded = &registration->loaded[device->number];
-  loaded->module = device->backend->load(device, image);
-  loaded->regions = make_regions(device, registration, loaded->module);
-  introduce_device(device, image, loaded->module);
-  run_own_regions(device, registration, HEDDLE_CONSTRUCTOR_PREFIX);
+  load_onto(device, loaded, image, registration->host_variables);
 
   size_t region_count = table->regions_end - table->regions;
   size_t variable_count = table->variables_end - table->variables;
@@ -383,15 +258,10 @@ void destroy_objects(struct device *device) {
     return;
   pthread_mutex_lock(&registry_lock);
   for (struct registration *each = registrations; each; each = each->next)
-    if (each->loaded[device->number].regions)
-      run_own_regions(device, each, HEDDLE_DESTRUCTOR_NAME);
+    run_destructors(device, &each->loaded[device->number]);
   pthread_mutex_unlock(&registry_lock);
 }
 
 void unload_image(struct device *device, const void *data) {
-  const struct registration *registration = registration_of(data);
-  const struct loaded_image *loaded = &registration->loaded[device->number];
-  run_own_regions(device, registration, HEDDLE_DESTRUCTOR_NAME);
-  forget_histories(device, loaded->regions, registration->image->region_count);
-  device->backend->unload(device, loaded->module);
+  unload_from(device, &registration_of(data)->loaded[device->number]);
 }

@@ -1,30 +1,9 @@
-/* The program's device images, and their copies on each device. */
+/* The program's device images, and how they match its host tables. */
 #ifndef HEDDLE_REGISTRY_H
 #define HEDDLE_REGISTRY_H
 
 #include "libgomp-nvptx/devices/device.h"
 #include "libgomp-nvptx/libgomp.h"
-
-struct occupancy {
-  struct occupancy *next;
-  uint32_t threads, shared_bytes, blocks;
-};
-
-/* All are filled in on demand, by any thread. */
-struct loaded_variant {
-  void *_Atomic kernel;
-  struct occupancy *_Atomic occupancies;
-  struct history *_Atomic history;
-};
-
-/* What libgomp takes for a region's address on a device. */
-struct loaded_region {
-  const struct heddle_region *region;
-  void *module;
-  void *const *host_variables;
-  struct loaded_variant *variants;
-  const struct heddle_code *ir; /* null without -fheddle-jit */
-};
 
 /* Whether there are images, and each has code of a kind in the mask. */
 bool every_image_has(unsigned kinds);

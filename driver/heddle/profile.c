@@ -2,6 +2,7 @@
 #include "driver/heddle/profile.h"
 
 #include "driver/heddle/commands.h"
+#include "driver/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,8 +19,7 @@ enum { SHELLS_SIGNAL_STATUS = 128 };
 
 /* Ctrl-C ends the program, and not the report on it. */
 static int run_program(struct list command) {
-  char **vector = (char **)allocate(command.count + 1, sizeof *vector);
-  memcpy((void *)vector, (void *)command.items, command.count * sizeof *vector);
+  char **vector = vector_of(command);
   signal(SIGCHLD, SIG_DFL);
   pid_t child;
   int status,

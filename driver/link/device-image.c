@@ -289,9 +289,7 @@ struct list build_image(const struct options *options, struct bytes units,
     make_emulator_library(&build);
   add_kept_ir(&build, HEDDLE_CODE_PTX_IR, build.architecture, "nvptx.ll.bc");
   add_kept_ir(&build, HEDDLE_CODE_EMULATOR_IR, 0, "emulator.ll.bc");
-  struct list objects =
-      WORDS(compile_for_host(&build, "image"), embed_codes(&build));
-  return objects;
+  return WORDS(compile_for_host(&build, "image"), embed_codes(&build));
 }
 
 const char *compile_kernel(const char *scratch, unsigned architecture) {

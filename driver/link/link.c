@@ -178,10 +178,8 @@ static void correct_dependency_file(const struct link *link) {
 static struct bytes concatenate(struct bytes first, struct bytes second) {
   if (!second.size)
     return first;
-  struct bytes both = {malloc(first.size + second.size),
-                       first.size + second.size};
-  if (!both.data)
-    fail("out of memory");
+  size_t size = first.size + second.size;
+  struct bytes both = {allocate(size, 1), size};
   memcpy(both.data, first.data, first.size);
   memcpy(both.data + first.size, second.data, second.size);
   return both;

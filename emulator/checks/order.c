@@ -1,3 +1,4 @@
+#include "arithmetic.h"
 #include "emulator/machine.h"
 #include "markers.h"
 
@@ -24,8 +25,6 @@ static struct team *teams;
 static size_t team_count;
 /* The latest release that was published at any address with this remainder. */
 static uint64_t published[LOCATIONS];
-
-static uint64_t later(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 /* Makes room for one more after COUNT items. */
 static void *grow(void *items, size_t count, size_t size) {
@@ -99,7 +98,7 @@ void heddle_port_note_publishing(const void *address, uint32_t releases) {
   uint64_t time = releases ? release(thread) : thread->order.fenced;
   uint64_t *location = address ? &published[(uintptr_t)address % LOCATIONS]
                                : &thread->order.fenced;
-  *location = later(*location, time);
+  *location = larger(*location, time);
 }
 
 void heddle_port_note_observing(const void *address, uint32_t acquires) {
@@ -107,13 +106,13 @@ void heddle_port_note_observing(const void *address, uint32_t acquires) {
   struct team_order *team = &machine.thread->block->order;
   uint64_t time =
       address ? published[(uintptr_t)address % LOCATIONS] : own->observed;
-  own->observed = later(own->observed, time);
+  own->observed = larger(own->observed, time);
   if (!acquires)
     return;
-  own->acquired = later(own->acquired, time);
-  own->loop.acquired = later(own->loop.acquired, time);
-  team->acquired_since = later(team->acquired_since, time);
-  team->loop.acquired = later(team->loop.acquired, time);
+  own->acquired = larger(own->acquired, time);
+  own->loop.acquired = larger(own->loop.acquired, time);
+  team->acquired_since = larger(team->acquired_since, time);
+  team->loop.acquired = larger(team->loop.acquired, time);
 }
 
 void heddle_port_note_loop(uint32_t event, uint32_t levels, uint32_t threads) {
@@ -206,7 +205,7 @@ enum relation relate(struct moment earlier, const struct section *section) {
     return ORDERED; /* The memory has passed on to another team. */
   bool is_same_thread = is_same_team && earlier.thread == thread->number;
   if (!is_same_thread && !(is_same_team && earlier.time < team->barrier) &&
-      !release_of(earlier, later(thread->order.acquired, team->acquired)))
+      !release_of(earlier, larger(thread->order.acquired, team->acquired)))
     return OTHER_THREAD;
   if (is_same_thread && !thread->order.knows_itself &&
       !(is_blocks && section->thread == thread->number) &&

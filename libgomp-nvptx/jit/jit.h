@@ -2,7 +2,7 @@
 #ifndef HEDDLE_JIT_H
 #define HEDDLE_JIT_H
 
-#include "libgomp-nvptx/registry.h"
+#include "libgomp-nvptx/loaded.h"
 
 /* May replace CALL's kernel, and then returns how many of the region's inputs
    are constants in it. */

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_RECOMPILE_H
 #define HEDDLE_RECOMPILE_H
 
-#include "libgomp-nvptx/registry.h"
+#include "libgomp-nvptx/loaded.h"
 
 /* Loads CALL's kernel again, with the parameters that are FIXED as constants.
    Returns its module, or null. */
