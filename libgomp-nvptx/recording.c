@@ -73,7 +73,9 @@ static void record(struct heddle_event *event, const struct device *device,
            device->number);
   struct iovec parts[] = {
       {event, sizeof *event}, {(char *)file, length}, {(char *)zeros, padding}};
-  if (events >= 0 && writev(events, parts, sizeof parts / sizeof *parts) < 0)
+  errno = ENOSPC; /* A short write gives no cause. */
+  if (events >= 0 && writev(events, parts, sizeof parts / sizeof *parts) !=
+                         (ssize_t)(sizeof *event + event->file_bytes))
     fail("cannot record the profile: %s", strerror(errno));
 }
 
