@@ -10,7 +10,7 @@
 /* Idle memory is of no use to CUDA libraries in the same program. */
 enum { IDLE_SHARE_OF_MEMORY = 4 };
 
-_Thread_local bool is_helper;
+_Thread_local bool is_helper, spares_processor;
 
 static struct device devices[MOST_DEVICES];
 static int device_count = -1;

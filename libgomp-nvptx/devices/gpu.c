@@ -15,7 +15,8 @@ enum {
   MINOR_VERSIONS = 10,
   NAPS_IN_A_WAIT = 64,
   SHORTEST_NAP_NANOSECONDS = 20000,
-  LONGEST_NAP_NANOSECONDS = 200000
+  LONGEST_NAP_NANOSECONDS = 200000,
+  TRAP_NANOSECONDS = 2000000000 /* for the driver to report one */
 };
 
 struct gpu {
@@ -280,21 +281,33 @@ static void *create_stream(struct device *device) {
 
 /* The driver waits by spinning, on a processor that the program may want. Naps
    in proportion to the time so far add little to it. */
-static void nap_while_busy(struct device *device, void *stream) {
-  uint64_t start = nanoseconds();
+static void nap(uint64_t waited) {
+  long length = MIN((long)waited / NAPS_IN_A_WAIT, LONGEST_NAP_NANOSECONDS);
+  if (length >= SHORTEST_NAP_NANOSECONDS)
+    nanosleep(&(struct timespec){.tv_nsec = length}, NULL);
+}
+
+/* A kernel that stops the program says so in host memory, and traps. Only the
+   trap brings what it printed, but the program ends even if none is reported.
+ */
+static void watch_kernel(struct device *device, void *stream) {
+  uint64_t start = nanoseconds(), seen_running = start;
   while (TRY(device, cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY) {
-    long nap = (long)(nanoseconds() - start) / NAPS_IN_A_WAIT;
-    if (nap >= SHORTEST_NAP_NANOSECONDS)
-      nanosleep(
-          &(struct timespec){.tv_nsec = MIN(nap, LONGEST_NAP_NANOSECONDS)},
-          NULL);
+    uint64_t now = nanoseconds();
+    if (device->stop->kind == HEDDLE_RUNNING)
+      seen_running = now;
+    else if (now - seen_running > TRAP_NANOSECONDS)
+      obey_stop(device->stop);
+    if (spares_processor)
+      nap(now - start);
   }
 }
 
 /* This is also when the driver writes what kernels printed to stdout. */
 static void finish(struct device *device, void *stream) {
-  if (is_helper && current_region)
-    nap_while_busy(device, stream);
+  if (current_region &&
+      (spares_processor || !(current_region->traits & HEDDLE_NEVER_POLLS)))
+    watch_kernel(device, stream);
   MUST(device, current_region ? "finish the region" : "finish a copy",
        cuStreamSynchronize(stream));
 }

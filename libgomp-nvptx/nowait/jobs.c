@@ -10,10 +10,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
   MOST_HELPERS = 32,
   ALERT_NANOSECONDS = 50000, /* for which a waiting thread stays awake */
+  TICK_NANOSECONDS = 250000,
+  HELD_TICKS = 2, /* the first may be nearly over */
   /* Regions that map more than this part of the memory take turns, since they
      might not fit together. */
   SHARE_OF_MEMORY = 8
@@ -31,7 +34,8 @@ struct job {
   struct construct *construct; /* null once it has ended */
   void *task;
   size_t mapped_bytes;
-  size_t obstacles; /* earlier jobs, or else the lack of a task */
+  size_t obstacles;    /* earlier jobs, or else the lack of a task */
+  uint64_t held_until; /* the tick before which only its maker may do it */
   enum job_kind kind;
   unsigned data_depth; /* the target data regions around it */
   bool is_running, may_wait;
@@ -45,9 +49,10 @@ struct board {
   struct job *jobs; /* that have not ended, oldest first */
   int unblocked;    /* of them, that have no obstacles and are not running */
   int helpers, sleepers;
-  bool has_alert_helper;
-  bool
-      is_crowded; /* The last job came from a team that fills the processors. */
+  bool has_alert_helper, has_timekeeper;
+  /* The last job came from a team that fills the processors. */
+  bool is_crowded;
+  uint64_t ticks, held_until; /* Ticks pass only while a job may be held. */
   atomic_uint calls, endings; /* for threads that stay awake */
 };
 
@@ -60,6 +65,8 @@ static struct board board = EMPTY_BOARD;
 static atomic_bool had_host_task;
 static _Thread_local bool may_have_jobs;
 static _Thread_local unsigned data_depth;
+static _Thread_local uint64_t last_submission;
+static _Thread_local bool waited_at_once; /* after that */
 
 void note_host_task(void) {
   if (!had_host_task)
@@ -135,11 +142,34 @@ static bool is_ready(const struct job *job) {
   return !job->obstacles && !job->is_running && has_room(job);
 }
 
-static struct job *ready_job(void) {
+static struct job *job_for_helper(void) {
   struct job *job = board.unblocked ? board.jobs : NULL;
-  while (job && !is_ready(job))
+  while (job && (job->held_until > board.ticks || !is_ready(job)))
     job = job->next;
   return job;
+}
+
+/* In a crowd, a helper displaces a thread that may hold one of libgomp's locks,
+   and the rest spin on that. So a thread that is in the habit of waiting at
+   once gets the time to do its job itself. */
+static void hold_for_maker(struct job *job) {
+  if (board.is_crowded && waited_at_once && job->kind == EAGER_JOB)
+    job->held_until = board.held_until = board.ticks + HELD_TICKS;
+  waited_at_once = false;
+  last_submission = nanoseconds();
+}
+
+static bool needs_timekeeper(void) {
+  return board.ticks < board.held_until && !board.has_timekeeper;
+}
+
+static void keep_time(void) {
+  board.has_timekeeper = true;
+  pthread_mutex_unlock(&board.lock);
+  nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+  pthread_mutex_lock(&board.lock);
+  board.has_timekeeper = false;
+  board.ticks++;
 }
 
 static void *help(void *unused);
@@ -169,7 +199,7 @@ static void start_helper(void) {
 
 /* Each helper that takes a job calls the next. */
 static void call_helper(void) {
-  if (!ready_job())
+  if (!job_for_helper() && !needs_timekeeper())
     return;
   if (board.has_alert_helper)
     board.calls++;
@@ -196,8 +226,10 @@ static bool stay_alert(const atomic_uint *counter) {
 
 static struct job *take_job(void) {
   struct job *job;
-  for (bool is_drowsy = false; !(job = ready_job());)
-    if (is_drowsy || board.has_alert_helper) {
+  for (bool is_drowsy = false; !(job = job_for_helper());)
+    if (needs_timekeeper()) {
+      keep_time();
+    } else if (is_drowsy || board.has_alert_helper) {
       board.sleepers++;
       pthread_cond_wait(&board.has_work, &board.lock);
       board.sleepers--;
@@ -248,6 +280,7 @@ static void run_job(struct job *job) {
 }
 
 static void *help(void *unused) {
+  spares_processor = true;
   pthread_mutex_lock(&board.lock);
   for (struct job *job; (job = take_job());)
     run_job(job);
@@ -272,6 +305,7 @@ struct job *submit_job(const struct construct *construct, void **depend,
     processors = omp_get_num_procs();
   pthread_mutex_lock(&board.lock);
   board.is_crowded = 2 * omp_get_num_threads() > processors;
+  hold_for_maker(job);
   struct job **link = &board.jobs;
   for (; *link; link = &(*link)->next)
     job->obstacles += waits_for(job, *link);
@@ -312,6 +346,8 @@ static bool is_own(const struct job *unused, const struct job *job) {
 static void await(selector *is_awaited, const struct job *wanted) {
   pthread_mutex_lock(&board.lock);
   bool is_drowsy = false;
+  if (any_job(is_awaited, wanted))
+    waited_at_once = nanoseconds() - last_submission < TICK_NANOSECONDS;
   for (struct job *job; (job = any_job(is_awaited, wanted));)
     if (is_ready(job)) {
       do

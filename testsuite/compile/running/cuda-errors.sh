@@ -35,3 +35,20 @@ fails_in cuModuleLoadDataEx:222 'cannot load the device code.*update the NVIDIA 
 fails_in cuMemcpyHtoDAsync_v2:999 'cannot copy to the GPU.*nvidia-smi'
 fails_in cuMemcpyDtoHAsync_v2:1 'cannot copy from the GPU'
 fails_in none 'gpu0 has no room for [0-9]+ more bytes' 100000000
+
+# A region has stopped the program, but the driver says that it is still busy.
+cat >stopped.c <<'END'
+#include "image.h"
+#include <stdlib.h>
+struct heddle_device heddle_device;
+int main(void) {
+#pragma omp target enter data map(alloc : heddle_device)
+  *heddle_device.stop = (struct heddle_stop){HEDDLE_STOP_ERROR, 1, "its words"};
+#pragma omp target
+#pragma omp critical
+  abort();
+}
+END
+heddle-gcc -fopenmp -rdynamic -I"$TOP/include" stopped.c -o stopped
+STAND_IN_CUDA_FAIL=cuStreamQuery:600 \
+  refuses 'stopped.c:7: error: its words' timeout 20 ./stopped

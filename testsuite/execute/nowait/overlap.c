@@ -69,8 +69,23 @@ static void chains_beside_the_host(void) {
 #pragma omp taskwait
 }
 
+/* In a full team, a thread that has always waited at once now does not. */
+static void after_a_habit_of_waiting(void) {
+  static int count;
+#pragma omp parallel master num_threads(omp_get_num_procs())
+  for (int turn = 1; turn <= 12; turn++) {
+#pragma omp target nowait map(count)
+    count++;
+    if (turn % 4 == 0)
+      await_on_host(&count, turn);
+#pragma omp taskwait
+  }
+  CHECK_EQ(count, 12);
+}
+
 int main(void) {
   for (int device = 0; device < omp_get_num_devices(); device++)
     region_beside_copies(device);
   chains_beside_the_host();
+  after_a_habit_of_waiting();
 }
