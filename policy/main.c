@@ -1,5 +1,6 @@
 /* heddle-lower: the link step's work on LLVM IR. The driver runs it. */
 #include "policy/analyse/analyse.h"
+#include "policy/analyse/calls.h"
 #include "policy/analyse/effects.h"
 #include "policy/checks/checks.h"
 #include "policy/decide/decide.h"
@@ -130,7 +131,7 @@ static void lower_region(struct program *program, LLVMValueRef function,
     allow_rings(kernel, plan);
     apply_windows(&region->windows, &region->inputs, plan, kernel, mark);
   }
-  LLVMDeleteFunction(function);
+  delete_function(function);
   list_add(&program->regions, region);
 }
 

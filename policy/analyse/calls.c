@@ -180,6 +180,11 @@ void inherit_facts(LLVMValueRef clone, LLVMValueRef original) {
   map_put(&nodes, clone, node_of(original));
 }
 
+void delete_function(LLVMValueRef function) {
+  map_put(&nodes, function, NULL);
+  LLVMDeleteFunction(function);
+}
+
 unsigned facts_of_function(LLVMValueRef function) {
   return node_of(function)->facts;
 }

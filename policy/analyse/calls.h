@@ -30,6 +30,9 @@ void survey_calls(void);
 /* For a function made since then. */
 void inherit_facts(LLVMValueRef clone, LLVMValueRef original);
 
+/* Its facts go too, or a new function at the same address would have them. */
+void delete_function(LLVMValueRef function);
+
 unsigned facts_of_function(LLVMValueRef function);
 unsigned facts_of(LLVMValueRef instruction);
 

@@ -142,6 +142,6 @@ LLVMValueRef take_inputs(struct scope *root, const struct nest *nest,
     replace_instruction(lifted->load,
                         build_bits_as(parameter, LLVMTypeOf(lifted->load)));
   }
-  LLVMDeleteFunction(root->function);
+  delete_function(root->function);
   return region;
 }

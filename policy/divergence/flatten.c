@@ -1,4 +1,5 @@
 /* Turns each chosen group of recursive functions into a loop. */
+#include "policy/analyse/calls.h"
 #include "policy/divergence/divergence.h"
 #include "policy/divergence/machine.h"
 #include "policy/finish/overflow.h"
@@ -36,7 +37,7 @@ static void flatten(struct machine *machine) {
   FOR_EACH (LLVMValueRef, call, calls)
     if (has_call_tag(call, REFILL_TAG) && can_refill(call))
       refill_at(call, unwoven);
-  LLVMDeleteFunction(unwoven);
+  delete_function(unwoven);
 }
 
 /* Optimising may have changed the group since it was chosen. */

@@ -149,7 +149,7 @@ static LLVMValueRef unpack(LLVMValueRef body, unsigned index) {
     use_parameter(piece, LLVMGetParam(wider, first + piece_index));
   FOR_EACH (LLVMValueRef, fork, forks)
     refork(fork, wider, index, &pieces);
-  LLVMDeleteFunction(body);
+  delete_function(body);
   return wider;
 }
 

@@ -133,7 +133,7 @@ void drop_host_initializers(void) {
              "lacks %s; copy the value with 'target update'",
              users_name(region), lack);
     map_put(&unset, variable, text("%s", users_name(region)));
-    LLVMDeleteFunction(region);
+    delete_function(region);
     dropped = true;
   }
   if (dropped)
@@ -141,7 +141,7 @@ void drop_host_initializers(void) {
   LLVMValueRef destructor =
       LLVMGetNamedFunction(ir.module, HEDDLE_DESTRUCTOR_NAME);
   if (destructor && !registers_destructors())
-    LLVMDeleteFunction(destructor);
+    delete_function(destructor);
   if (dropped || destructor)
     survey_calls();
 }

@@ -1,4 +1,5 @@
 /* A throw stops the program, and its message names the user's line. */
+#include "policy/analyse/calls.h"
 #include "policy/ir/report.h"
 #include "policy/prepare/prepare.h"
 
@@ -56,6 +57,6 @@ void locate_throws(void) {
       if (callee_of(user) == function)
         pass_place(user, thrower);
     LLVMReplaceAllUsesWith(function, thrower);
-    LLVMDeleteFunction(function);
+    delete_function(function);
   }
 }
