@@ -60,7 +60,9 @@ static unsigned parse_architecture(const char *name) {
   return number;
 }
 
+/* As with any of GCC's -march options, the last one wins. */
 static void parse_architectures(struct options *options, const char *value) {
+  options->architectures = (struct architectures){0};
   struct list names = split(value, ",");
   FOR_EACH (const char *, name, names)
     options->architectures.has[parse_architecture(name)] = true;

@@ -30,6 +30,7 @@ static const struct {
     {"-foffload-options=nvptx-none=-march=sm_120", TARGET_NVPTX, 120},
     {"-foffload-options=amdgcn-amdhsa=-march=gfx906", TARGET_NVPTX, 0},
     {"-foffload-options=-march=sm_90,sm_80", TARGET_NVPTX, 80},
+    {"-foffload=-misa=sm_35 -foffload-options=-march=sm_90", TARGET_NVPTX, 90},
     {"-march=native -o -foffload=disable", TARGET_NVPTX, 0},
 };
 
