@@ -125,6 +125,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/checks/checks.h \
   policy/checks/constructs.c \
   policy/checks/debugger.c \
+  policy/checks/frames.c \
   policy/checks/guards.c \
   policy/checks/names.c \
   policy/checks/program.c

@@ -1,4 +1,5 @@
-/* Checks in emulator code. include/checks.h has what they call. */
+/* Checks of the user's code, most of them in emulator code. include/checks.h
+   has what those call. */
 #ifndef HEDDLE_POLICY_CHECKS_H
 #define HEDDLE_POLICY_CHECKS_H
 
@@ -10,11 +11,18 @@
 /* Before local variables become registers, which drops their names. */
 void keep_pointers_names(void);
 
+/* The user's name for a local or a global, or "" if it is not plain to see. */
+const char *variable_name(LLVMValueRef object);
+
 /* As in " through 's.data'", or "". */
 const char *words_for_address(LLVMValueRef address);
 
 /* The name that a kernel's PARAMETER has in the region's function, or "". */
 const char *name_of_input(LLVMValueRef parameter);
+
+/* frames.c. Needs: optimised GPU code. */
+struct program;
+void warn_of_large_stacks(const struct program *program);
 
 /* accesses.c */
 

@@ -75,8 +75,7 @@ static LLVMValueRef origin_of_address(LLVMValueRef address) {
   return pointer;
 }
 
-/* The user's name for a local or a global, or "" if it is not plain to see. */
-static const char *variable_name(LLVMValueRef object) {
+const char *variable_name(LLVMValueRef object) {
   enum { UNIT_SUFFIX_DIGITS = 16 };
   if (!LLVMIsAAllocaInst(object) && !LLVMIsAGlobalVariable(object))
     return "";

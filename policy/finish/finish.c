@@ -170,6 +170,7 @@ void write_nvptx(struct program *program, const char *runtime,
   if (program->jit)
     keep_for_specialising(text("%s.bc", path));
   legalise();
+  warn_of_large_stacks(program);
   size_stacks(program);
   conclude(program, path);
   LLVMDisposeModule(ir.module);

@@ -17,8 +17,8 @@ char *file_at(LLVMMetadataRef location) {
   return text("%.*s", (int)length, file);
 }
 
-static void start_report(const char *file, unsigned line, unsigned column,
-                         const char *kind) {
+void start_report(const char *file, unsigned line, unsigned column,
+                  const char *kind) {
   fputs(file, stderr);
   if (line)
     fprintf(stderr, ":%u", line);

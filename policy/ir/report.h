@@ -8,6 +8,11 @@
 PRINTF_LIKE(3)
 void report(LLVMValueRef place, const char *kind, const char *format, ...);
 
+/* For a place that is no longer in the IR. COLUMN may be 0. The caller ends the
+   line, on stderr. */
+void start_report(const char *file, unsigned line, unsigned column,
+                  const char *kind);
+
 /* A fault may lie in a header, so these notes show the way to INSTRUCTION from
    the user's code. REGION may be null. */
 void report_callers(LLVMValueRef instruction, LLVMValueRef region);
