@@ -1,6 +1,7 @@
 /* heddle-gcc, heddle-g++ and heddle-gfortran: GCC's command for LANGUAGE, with
    the plugin loaded and heddle-ld in front of its linker. */
 #include "driver/compiler.h"
+#include "driver/files.h"
 #include "driver/heddle-flags.h"
 #include "driver/locate.h"
 #include "driver/options.h"
@@ -10,6 +11,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* What an object remembers for the link step. */
 static struct list flags_to_store(const struct options *options) {
@@ -37,6 +39,27 @@ static void load_plugin(struct list *command, const struct options *options) {
   setenv("OFFLOAD_TARGET_NAMES", "nvptx-none", 1);
 }
 
+/* Not a pipe, which only one of us could read. */
+static bool is_regular_file(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* GCC ignores the directives without a word. */
+static void warn_of_missing_openmp(const struct options *options) {
+  FOR_EACH (const char *, argument, options->for_gcc) {
+    if (fnmatch("[!-]*.@(c|cc|cp|cpp|cxx|c++|f|for|ftn|fpp|f[0-9][0-9])",
+                argument, FNM_EXTMATCH | FNM_CASEFOLD) != 0 ||
+        !is_regular_file(argument))
+      continue;
+    const char *source = read_file(argument).data;
+    if (source && strcasestr(source, "omp target"))
+      warning("the target regions of %s will run on the host, because -fopenmp "
+              "is missing",
+              argument);
+  }
+}
+
 static void add_heddle(struct list *command, const struct options *options) {
   FOR_EACH (const char *, option, options->ignored)
     warning("device option '%s' is ignored; device code is compiled with the "
@@ -49,6 +72,8 @@ static void add_heddle(struct list *command, const struct options *options) {
   setenv(OPTIONS_VARIABLE, print_response(options->ours), 1);
   if (options->openmp && options->targets)
     load_plugin(command, options);
+  else if (options->names_targets && options->targets)
+    warn_of_missing_openmp(options);
   append_all(command, options->for_gcc);
 }
 

@@ -195,6 +195,10 @@ struct heddle_device {
    construct's depend clauses. Objects from Heddle 0.1.0 have neither. */
 enum { HEDDLE_DEPENDENCES_WHOLE = 1 << 29, HEDDLE_DEPENDENCES_LOST = 1 << 30 };
 
+/* Likewise: after the array of kinds comes a string for each slot, which is its
+   variable's name or empty. */
+enum { HEDDLE_NAMES_FOLLOW_KINDS = 1 << 28 };
+
 /* The libgomp plugin exports these. An image's constructor and destructor call
    the first two. Host code calls the third in place of GOMP_target_ext. */
 void heddle_register(const struct heddle_image *image,

@@ -20,6 +20,7 @@ struct construct {
   /* Only a TARGET has these. */
   void (*region)(void *);
   void **arguments;
+  const char *names; /* as HEDDLE_NAMES_FOLLOW_KINDS describes, or null */
 };
 
 void pass_to_libgomp(const struct construct *construct, void **depend);

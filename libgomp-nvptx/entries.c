@@ -1,5 +1,7 @@
 /* What the program's host code calls in place of libgomp's functions. */
+#include "libgomp-nvptx/fallback.h"
 #include "libgomp-nvptx/launch.h"
+#include "libgomp-nvptx/memory/components.h"
 #include "libgomp-nvptx/nowait/jobs.h"
 #include "libgomp-nvptx/nowait/nowait.h"
 #include "libgomp-nvptx/recording.h"
@@ -7,21 +9,6 @@
 #include "libgomp-nvptx/settings.h"
 
 #include <stdlib.h>
-
-/* The number of the device if it is ours, or else -1. */
-static int our_device(int device) {
-  if (device == GOMP_DEFAULT_DEVICE)
-    device = omp_get_default_device();
-  if (device == GOMP_UNSETTLED_DEVICE)
-    device = 0;
-  if (device < 0)
-    return -1;
-  omp_get_num_devices(); /* makes libgomp load its plugins */
-  if (chosen_device_count() < 0 && !offload_is_disabled())
-    fall_back_to_host("this libgomp was built without offloading; use one that "
-                      "has it, such as your distribution's");
-  return device < chosen_device_count() ? device : -1;
-}
 
 /* libgomp would wait inside the construct's scope, and run other tasks there.
    They may also change firstprivate variables. */
@@ -44,7 +31,7 @@ static void leave_to_libgomp(struct construct *construct, void **depend) {
 }
 
 static void meet(struct construct *construct, void **depend) {
-  int device = our_device(construct->device);
+  int device = device_for(construct);
   if (device < 0) {
     leave_to_libgomp(construct, depend);
     return;
@@ -87,6 +74,8 @@ void heddle_target(int device, void (*region)(void *), size_t slot_count,
                                 flags & GOMP_NOWAIT,
                                 .region = region,
                                 .arguments = arguments};
+  if (flags & HEDDLE_NAMES_FOLLOW_KINDS)
+    construct.names = (const char *)(kinds + slot_count);
   if (depend || flags & HEDDLE_DEPENDENCES_WHOLE)
     meet(&construct, depend);
   else if (flags & HEDDLE_DEPENDENCES_LOST && omp_get_level() == 0)
@@ -124,13 +113,14 @@ void __wrap_GOMP_target_data_ext(int device, size_t count,
     merged[i] = kinds[i];
   merge_repeated_maps(count, host_addresses, sizes, merged);
   struct maps maps = {count, host_addresses, sizes, merged};
+  open_data_scope();
   meet(&(struct construct){.kind = TARGET_DATA, device, maps}, NULL);
   enter_data_region();
 }
 
 void __wrap_GOMP_target_end_data(void) {
   leave_data_region();
-  GOMP_target_end_data();
+  close_data_scope();
 }
 
 int __wrap_omp_target_associate_ptr(const void *host, const void *memory,

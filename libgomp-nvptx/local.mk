@@ -7,6 +7,7 @@ libgomp_nvptx_libdevices_a_CFLAGS = $(AM_CFLAGS) -fPIC -pthread \
 libgomp_nvptx_libdevices_a_SOURCES = $(EMULATOR_FILES) \
   libgomp-nvptx/construct.c libgomp-nvptx/construct.h \
   libgomp-nvptx/entries.c \
+  libgomp-nvptx/fallback.c libgomp-nvptx/fallback.h \
   libgomp-nvptx/launch.c libgomp-nvptx/launch.h \
   libgomp-nvptx/libgomp.h \
   libgomp-nvptx/loaded.c libgomp-nvptx/loaded.h \
@@ -26,11 +27,13 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/devices/staging.c libgomp-nvptx/devices/staging.h
 
 libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/memory/components.c libgomp-nvptx/memory/components.h \
   libgomp-nvptx/memory/isolate.c libgomp-nvptx/memory/isolate.h \
   libgomp-nvptx/memory/maps.c libgomp-nvptx/memory/maps.h \
   libgomp-nvptx/memory/pool.c libgomp-nvptx/memory/pool.h \
   libgomp-nvptx/memory/queue.c libgomp-nvptx/memory/queue.h \
   libgomp-nvptx/memory/shadow.c libgomp-nvptx/memory/shadow.h \
+  libgomp-nvptx/memory/sizes.c libgomp-nvptx/memory/sizes.h \
   libgomp-nvptx/memory/transfers.c libgomp-nvptx/memory/transfers.h
 
 libgomp_nvptx_libdevices_a_SOURCES += \

@@ -3,6 +3,7 @@
 #include "emulator/emulator.h"
 #include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/memory/isolate.h"
+#include "libgomp-nvptx/memory/sizes.h"
 #include "libgomp-nvptx/memory/transfers.h"
 #include "libgomp-nvptx/nowait/nowait.h"
 #include "libgomp-nvptx/recording.h"
@@ -86,7 +87,9 @@ void *GOMP_OFFLOAD_alloc(int number, size_t size) {
   if (memory)
     note_allocation(device, memory, size);
   if (!memory && own_construct())
-    fail(OUT_OF_MEMORY, device->backend->name, number, size);
+    blame_largest_object(
+        own_construct(),
+        format_text(OUT_OF_MEMORY, device->backend->name, number, size));
   if (!memory)
     notice(OUT_OF_MEMORY, device->backend->name, number, size);
   return memory;

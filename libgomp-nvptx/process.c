@@ -7,12 +7,20 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 uint64_t nanoseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
+}
+
+bool is_host_memory(const void *address, size_t size) {
+  size_t offset = (uintptr_t)address % getpagesize();
+  return size <= PTRDIFF_MAX &&
+         msync((char *)address - offset, offset + size, MS_ASYNC) == 0;
 }
 
 struct span own_stack(void) {

@@ -25,6 +25,9 @@ uint64_t nanoseconds(void);
 /* The calling thread's. */
 struct span own_stack(void);
 
+/* Whether the process has all those bytes. It costs a system call. */
+bool is_host_memory(const void *address, size_t size);
+
 /* Ways in which code that Heddle did not link goes straight to libgomp. */
 enum { USES_TASKS_UNSEEN = 1, MOVES_DATA_UNSEEN = 2 };
 

@@ -1,7 +1,9 @@
 #include "libgomp-nvptx/scope.h"
 
 #include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/memory/components.h"
 #include "libgomp-nvptx/memory/isolate.h"
+#include "libgomp-nvptx/memory/sizes.h"
 #include "libgomp-nvptx/memory/transfers.h"
 #include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
@@ -33,6 +35,7 @@ void note_launch(void) { scope->has_launched = true; }
 void run_construct(const struct construct *construct) {
   const struct maps *maps = &construct->maps;
   struct device *device = device_numbered(construct->device);
+  check_sizes(construct);
   /* Newer libgomps overwrite some of these with device addresses. */
   void **addresses =
       allocate_zeroed(maps->count, sizeof *addresses + sizeof *maps->kinds);
@@ -45,6 +48,7 @@ void run_construct(const struct construct *construct) {
   adjusted.maps.kinds = aligned;
   adjusted.flags &= ~GOMP_NOWAIT;
 
+  struct component *components = prepare_components(&adjusted);
   isolate_objects(&adjusted);
 
   struct scope own = {.construct = construct};
@@ -63,6 +67,7 @@ void run_construct(const struct construct *construct) {
   if (own.queue)
     return_queue(own.queue);
   release_isolated(construct);
+  settle_components(construct, components);
   if (construct->kind == TARGET && !own.has_launched)
     fall_back_to_host("a region ran while its device code was not loaded; link "
                       "with Heddle, and offload only before libgomp shuts down "

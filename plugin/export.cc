@@ -121,6 +121,7 @@ static void keep_host_side(cgraph_node *node, tree launcher) {
     if (is_launch(statement)) {
       gimple_call_set_fndecl(statement, launcher);
       vouch_for_dependences(statement);
+      name_maps(statement);
     } else if (calls_marker(statement, MARKER_ON_DEVICE)) {
       gimple_cond_make_false(as_a<gcond *>(statement->next));
       remove_call(statement);

@@ -27,6 +27,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/iteration.cc \
   plugin/iteration.h \
   plugin/loops.cc \
+  plugin/map-names.cc \
   plugin/plugin.cc \
   plugin/private-allocatables.cc \
   plugin/reductions.cc \

@@ -92,6 +92,9 @@ tree device_variant(tree caller, tree callee);
 /* dependences.cc */
 void vouch_for_dependences(gcall *launch);
 
+/* map-names.cc */
+void name_maps(gcall *launch);
+
 /* export.cc */
 void export_device_code(const char *flags);
 void suppress_stock_offloading();

@@ -74,6 +74,22 @@ bool uses_offloading_library(struct list arguments) {
   return false;
 }
 
+void warn_of_foreign_libraries(struct list arguments) {
+  struct list seen = {0};
+  FOR_EACH (const char *, argument, arguments) {
+    const char *library = library_for(argument, arguments);
+    if (!library || is_one_of(library, seen) ||
+        strcmp(basename(library), LIBGOMP_PLUGIN) == 0)
+      continue;
+    APPEND(&seen, library);
+    if (imports(map_file(library), "GOMP_target_ext"))
+      warning("%s has target regions that Heddle did not compile, which will "
+              "run on the host, and not see the device's data; build it with "
+              "heddle-gcc -fopenmp",
+              library);
+  }
+}
+
 const char *choose_libgomp(struct list arguments) {
   refuse_static_libgomp(arguments);
   const char *named = setting(LIBGOMP_VARIABLE);

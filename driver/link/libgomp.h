@@ -13,6 +13,9 @@ bool names_libgomp(const char *argument);
 /* Whether the linker's ARGUMENTS have a shared library with device code. */
 bool uses_offloading_library(struct list arguments);
 
+/* Of shared libraries among them whose target regions have no device code. */
+void warn_of_foreign_libraries(struct list arguments);
+
 /* The libgomp that they select if it cannot offload, or else null. */
 const char *unfit_libgomp(struct list arguments);
 

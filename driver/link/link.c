@@ -195,6 +195,7 @@ static void warn_of_foreign_regions(const struct link *link,
     warning("%s has target regions that Heddle did not compile, which will "
             "run on the host; compile them with heddle-gcc -fopenmp",
             link->output);
+  warn_of_foreign_libraries(link->arguments);
 }
 
 static void add_device_code(const struct link *link) {

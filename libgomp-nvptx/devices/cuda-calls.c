@@ -11,8 +11,6 @@
 #define TO_FIND_IT                                                             \
   ". To find the line, build with -g and run under compute-sanitizer, or "     \
   "build with -fheddle-check"
-#define OR_EMULATE "or link with -foffload=emulator"
-
 struct cuda_calls cuda;
 
 static const char *cure_for(int error) {
@@ -132,7 +130,7 @@ int count_gpus(const char **why) {
   if (!load_driver()) {
     snprintf(text, sizeof text,
              "the NVIDIA driver did not load (%s); install or update "
-             "it, " OR_EMULATE,
+             "it",
              dlerror());
     return 0;
   }
@@ -142,7 +140,7 @@ int count_gpus(const char **why) {
     result = cuda.cuDeviceGetCount(&count);
   if (result == CUDA_SUCCESS && count)
     return count;
-  snprintf(text, sizeof text, "CUDA finds no usable GPU: %s, " OR_EMULATE,
+  snprintf(text, sizeof text, "CUDA finds no usable GPU: %s",
            explain(result ? result : CUDA_ERROR_NO_DEVICE).text);
   return 0;
 }

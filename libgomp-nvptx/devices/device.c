@@ -4,7 +4,9 @@
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Idle memory is of no use to CUDA libraries in the same program. */
@@ -28,6 +30,10 @@ static void lose_gpus(void) {
     devices[number].is_lost = true;
 }
 
+static bool has_driver(void) {
+  return dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+}
+
 static const struct backend *choose_backend(int *count) {
   enum device_choice choice = settings()->device;
   bool can_emulate = every_image_has(1U << HEDDLE_CODE_EMULATOR);
@@ -44,9 +50,14 @@ static const struct backend *choose_backend(int *count) {
     if (choice == CHOOSE_GPU)
       fail("HEDDLE_DEVICE is 'gpu', but %s", why);
     if (!can_emulate) {
-      fall_back_to_host(why);
+      char *advice = format_text("%s, or link with -foffload=emulator", why);
+      fall_back_to_host(advice);
+      free(advice);
       return NULL;
     }
+    /* A machine that has the driver was meant to have a GPU. */
+    if (has_driver())
+      notice("running target regions on the emulator: %s", why);
   }
   *count = settings()->emulated_devices;
   return &emulator_backend;

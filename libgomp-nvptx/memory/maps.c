@@ -25,6 +25,21 @@ bool is_plain_map(unsigned kind) {
          (implicit == 0 || implicit == MAP_IMPLICIT_BITS);
 }
 
+enum { RANK_OFFSET = 28, BOUNDS_OFFSET = 40, DIMENSION_BYTES = 24 };
+enum { HIGHEST_RANK = 15 };
+
+bool is_descriptor_size(size_t size) {
+  return size > BOUNDS_OFFSET &&
+         size <= BOUNDS_OFFSET + HIGHEST_RANK * DIMENSION_BYTES &&
+         (size - BOUNDS_OFFSET) % DIMENSION_BYTES == 0;
+}
+
+bool is_descriptor(const void *address, size_t size) {
+  return is_descriptor_size(size) &&
+         ((const unsigned char *)address)[RANK_OFFSET] ==
+             (size - BOUNDS_OFFSET) / DIMENSION_BYTES;
+}
+
 /* A structure's members, which follow it, keep their places in it. */
 static size_t next_object(const size_t *sizes, const unsigned short *kinds,
                           size_t i) {

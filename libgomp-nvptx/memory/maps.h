@@ -19,6 +19,11 @@ unsigned kind_of(const struct maps *maps, size_t i);
 /* alloc, to, from or tofrom, with any modifier. */
 bool is_plain_map(unsigned kind);
 
+/* Whether gfortran's descriptor of an array could have that size, and whether
+   the object at ADDRESS has the rank that goes with it. */
+bool is_descriptor_size(size_t size);
+bool is_descriptor(const void *address, size_t size);
+
 /* libgomp packs a construct's objects into one block. This gives each array the
    alignment that whole cache lines and casts to vector types need. */
 void align_arrays(size_t count, const size_t *sizes,

@@ -25,6 +25,7 @@ done
 
 export STAND_IN_CUDA_FAIL=cuInit:100
 prints device=emulator0 ./both
+prints 'on the emulator: CUDA finds no usable GPU' ./both
 ./gpu-only >output 2>errors
 [[ $(<output) == 'on the host' && $(wc -l <errors) == 1 ]] || fail "$(<errors)"
 prints 'on the host: CUDA finds no usable GPU.*-foffload=emulator' cat errors

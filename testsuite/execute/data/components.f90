@@ -39,6 +39,12 @@ program components
   !$omp end target
   CHECK(.not. has_target)
 
+  ! Mapped, but not used.
+  !$omp target map(nothing, alias) map(from: has_target)
+  has_target = .true.
+  !$omp end target
+  CHECK(has_target)
+
 contains
   subroutine number(values)
     integer :: values(:), j
