@@ -13,8 +13,7 @@ enum {
   GOMP_FIRST_IMAGE_VERSION = 1 << 16, /* which every libgomp accepts */
   GOMP_DEFAULT_DEVICE = -1,
   /* Under MANDATORY, since 14: a task made before devices were counted. */
-  GOMP_UNSETTLED_DEVICE = INT32_MIN,
-  GOMP_DEPEND_IN = 1
+  GOMP_UNSETTLED_DEVICE = INT32_MIN
 };
 
 /* A construct's flags. */
@@ -118,7 +117,6 @@ int omp_get_max_task_priority(void);
 int omp_get_default_device(void);
 int omp_get_num_devices(void);
 int omp_target_is_present(const void *host, int device);
-int omp_get_cancellation(void);
 int omp_get_level(void);
 int omp_get_num_procs(void);
 int omp_get_num_threads(void);

@@ -23,7 +23,8 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/devices/cuda-calls.c libgomp-nvptx/devices/cuda-calls.h \
   libgomp-nvptx/devices/device.c libgomp-nvptx/devices/device.h \
   libgomp-nvptx/devices/emulated.c \
-  libgomp-nvptx/devices/gpu.c \
+  libgomp-nvptx/devices/gpu.c libgomp-nvptx/devices/gpu.h \
+  libgomp-nvptx/devices/gpu-code.c \
   libgomp-nvptx/devices/staging.c libgomp-nvptx/devices/staging.h
 
 libgomp_nvptx_libdevices_a_SOURCES += \

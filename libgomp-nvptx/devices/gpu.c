@@ -1,30 +1,19 @@
 /* The back end for NVIDIA GPUs. It works in each device's primary context,
    which it shares with the CUDA runtime and its libraries. */
-#include "libgomp-nvptx/devices/cuda-calls.h"
-#include "libgomp-nvptx/devices/staging.h"
+#include "libgomp-nvptx/devices/gpu.h"
+
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 enum {
   PLAIN_SHARED_BYTES = 48 * 1024, /* a kernel must ask for more */
-  PRINT_BUFFER_BYTES = 16 << 20,  /* when full, it loses the oldest lines */
-  MINOR_VERSIONS = 10,
   NAPS_IN_A_WAIT = 64,
   SHORTEST_NAP_NANOSECONDS = 20000,
   LONGEST_NAP_NANOSECONDS = 200000,
   TRAP_NANOSECONDS = 2000000000 /* for the driver to report one */
-};
-
-struct gpu {
-  void *context;
-  uint32_t architecture;
-  int most_shared_bytes;
-  pthread_mutex_t limit_lock;
-  struct staging *staging[WITHIN_DEVICE]; /* the bus goes both ways at once */
 };
 
 static void refuse_after_fork(const struct device *device) {
@@ -42,8 +31,7 @@ static bool check_unless_exiting(const struct device *device, int result,
   return result == CUDA_SUCCESS;
 }
 
-/* Makes the device's context current, and returns one to go back to, if any. */
-static void *enter(const struct device *device) {
+void *enter_context(const struct device *device) {
   static const char action[] = "switch to the GPU's context";
   const struct gpu *gpu = device->state;
   void *previous = NULL;
@@ -55,20 +43,10 @@ static void *enter(const struct device *device) {
   return NULL;
 }
 
-static int leave(void *previous, int result) {
+int leave_context(void *previous, int result) {
   int error = previous ? cuda.cuCtxSetCurrent(previous) : CUDA_SUCCESS;
   return error ? error : result;
 }
-
-/* Makes a driver call in the device's context, and leaves the program's own
-   choice of device as it was. */
-#define TRY(device, call)                                                      \
-  __extension__({                                                              \
-    void *previous = enter(device);                                            \
-    leave(previous, cuda.call);                                                \
-  })
-
-#define MUST(device, action, call) check_cuda(device, TRY(device, call), action)
 
 static int device_attribute(const struct device *device, int handle, int name) {
   int value = 0;
@@ -101,8 +79,7 @@ static void open_gpu(struct device *device) {
   gpu->staging[TO_HOST] = create_staging(device, TO_HOST);
 }
 
-/* Never lowers a limit, which CUDA code in the program may rely on. */
-static int raise_limit(struct device *device, int limit, size_t value) {
+int raise_limit(struct device *device, int limit, size_t value) {
   struct gpu *gpu = device->state;
   size_t current = 0;
   pthread_mutex_lock(&gpu->limit_lock);
@@ -113,113 +90,6 @@ static int raise_limit(struct device *device, int limit, size_t value) {
   }
   pthread_mutex_unlock(&gpu->limit_lock);
   return result;
-}
-
-static bool uses_heap(const struct heddle_image *image) {
-  for (uint32_t i = 0; i < image->region_count; i++)
-    for (uint32_t j = 0; j < image->regions[i].variant_count; j++)
-      if (image->regions[i].variants[j].uses_heap)
-        return true;
-  return false;
-}
-
-/* CUDA refuses these with INVALID_VALUE once a kernel has used the heap or
-   printed, and then the old size serves. */
-static void size_buffers(struct device *device,
-                         const struct heddle_image *image) {
-  raise_limit(device, CU_LIMIT_PRINTF_FIFO_SIZE, PRINT_BUFFER_BYTES);
-  if (!uses_heap(image))
-    return;
-  int result =
-      raise_limit(device, CU_LIMIT_MALLOC_HEAP_SIZE, settings()->heap_bytes);
-  if (result != CUDA_ERROR_INVALID_VALUE)
-    check_cuda(device, result, "reserve the device's heap");
-}
-
-/* PTX runs on every later GPU, a cubin only within its major version. */
-static const struct heddle_code *best_code(const struct heddle_image *image,
-                                           enum heddle_code_kind kind,
-                                           uint32_t architecture) {
-  uint32_t oldest = kind == HEDDLE_CODE_CUBIN
-                        ? architecture - architecture % MINOR_VERSIONS
-                        : 0;
-  const struct heddle_code *best = NULL;
-  for (const struct heddle_code *code = image->codes;
-       code->kind != HEDDLE_CODE_END; code++)
-    if (code->kind == kind && code->architecture >= oldest &&
-        code->architecture <= architecture &&
-        (!best || code->architecture > best->architecture))
-      best = code;
-  return best;
-}
-
-static int add_input(struct device *device, void *linker, int type,
-                     const struct heddle_code *code) {
-  return TRY(device, cuLinkAddData(linker, type, code->bytes, code->size,
-                                   "device code", 0, NULL, NULL));
-}
-
-static int link_and_load(struct device *device, void *linker,
-                         const struct heddle_code *ptx,
-                         const struct heddle_code *library, void **module) {
-  void *cubin = NULL;
-  size_t size = 0;
-  int result = add_input(device, linker, CU_JIT_INPUT_PTX, ptx);
-  if (result == CUDA_SUCCESS)
-    result = add_input(device, linker, CU_JIT_INPUT_LIBRARY, library);
-  if (result == CUDA_SUCCESS)
-    result = TRY(device, cuLinkComplete(linker, &cubin, &size));
-  if (result == CUDA_SUCCESS)
-    result = TRY(device, cuModuleLoadDataEx(module, cubin, 0, NULL, NULL));
-  TRY(device, cuLinkDestroy(linker)); /* which owns the cubin */
-  return result;
-}
-
-static void *load_ptx(struct device *device, const struct heddle_code *ptx,
-                      const struct heddle_code *library) {
-  char log[2048] = "";
-  int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-                   CU_JIT_GENERATE_LINE_INFO};
-  uintptr_t has_lines = strstr(ptx->bytes, HEDDLE_PTX_LINE) != NULL;
-  void *values[] = {log, (void *)sizeof log, (void *)has_lines};
-  unsigned count = sizeof options / sizeof *options;
-  void *module = NULL, *linker = NULL;
-  if (library)
-    MUST(device, "link the device code",
-         cuLinkCreate(count, options, values, &linker));
-  int result = library
-                   ? link_and_load(device, linker, ptx, library, &module)
-                   : TRY(device, cuModuleLoadDataEx(&module, ptx->bytes, count,
-                                                    options, values));
-  if (result != CUDA_SUCCESS && log[0])
-    notice("%s", log);
-  check_cuda(device, result, "load the device code");
-  return module;
-}
-
-static void *load(struct device *device, const struct heddle_image *image) {
-  uint32_t architecture = ((struct gpu *)device->state)->architecture;
-  const struct heddle_code *cubin =
-      best_code(image, HEDDLE_CODE_CUBIN, architecture);
-  const struct heddle_code *ptx =
-      best_code(image, HEDDLE_CODE_PTX, architecture);
-  if (!cubin && !ptx)
-    fail("gpu%d is sm_%u, and the program or one of its libraries has no code "
-         "for it; link with -foffload=nvptx -foffload-options=-march=sm_%u",
-         device->number, architecture, architecture);
-  size_buffers(device, image);
-  if (cubin) {
-    void *module = NULL;
-    int result =
-        TRY(device, cuModuleLoadDataEx(&module, cubin->bytes, 0, NULL, NULL));
-    /* A driver older than the ptxas that made it may still take the PTX. */
-    if (result == CUDA_SUCCESS || !ptx) {
-      check_cuda(device, result, "load the device code");
-      return module;
-    }
-  }
-  return load_ptx(device, ptx,
-                  best_code(image, HEDDLE_CODE_LIBRARY, architecture));
 }
 
 static void unload(struct device *device, void *module) {
@@ -288,8 +158,7 @@ static void nap(uint64_t waited) {
 }
 
 /* A kernel that stops the program says so in host memory, and traps. Only the
-   trap brings what it printed, but the program ends even if none is reported.
- */
+   trap brings what it printed, but the program ends even without one. */
 static void watch_kernel(struct device *device, void *stream) {
   uint64_t start = nanoseconds(), seen_running = start;
   while (TRY(device, cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY) {
@@ -444,7 +313,7 @@ const struct backend gpu_backend = {.name = "gpu",
                                     .ir_kind = HEDDLE_CODE_PTX_IR,
                                     .code_kind = HEDDLE_CODE_PTX,
                                     .open = open_gpu,
-                                    .load = load,
+                                    .load = load_on_gpu,
                                     .unload = unload,
                                     .find_kernel = find_kernel,
                                     .find_variable = find_variable,

@@ -1,5 +1,6 @@
 #include "libgomp-nvptx/nowait/jobs.h"
 
+#include "dependences.h"
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/nowait/hazards.h"
 #include "libgomp-nvptx/process.h"
@@ -20,11 +21,6 @@ enum {
   /* Regions that map more than this part of the memory take turns, since they
      might not fit together. */
   SHARE_OF_MEMORY = 8
-};
-
-struct dependence {
-  void *address; /* null for omp_all_memory */
-  bool writes;
 };
 
 struct job {
@@ -75,25 +71,15 @@ void note_host_task(void) {
 
 bool has_host_tasks(void) { return had_host_task; }
 
-/* The short form has two counts: all, and those that write. The long one has a
-   zero, then all, out, mutexinoutset and in; the rest are depend objects. */
 static struct job *job_with_dependences(void **depend) {
-  const uintptr_t *counts = (const uintptr_t *)depend;
-  size_t count = !depend ? 0 : counts[0] ? counts[0] : counts[1];
+  size_t count = dependence_count(depend);
   struct job *job =
       allocate_zeroed(1, sizeof *job + count * sizeof *job->dependences);
   job->maker = pthread_self();
   job->level = omp_get_level();
   job->dependence_count = count;
-  for (size_t i = 0; i < count; i++) {
-    size_t writers = counts[0] ? counts[1] : counts[2] + counts[3];
-    void **entry = depend[(counts[0] ? 2 : 5) + i];
-    job->dependences[i] =
-        counts[0] || i < writers + counts[4]
-            ? (struct dependence){entry, i < writers}
-            : (struct dependence){entry[0],
-                                  (intptr_t)entry[1] != GOMP_DEPEND_IN};
-  }
+  for (size_t i = 0; i < count; i++)
+    job->dependences[i] = dependence_at(depend, i);
   return job;
 }
 
@@ -116,12 +102,9 @@ static bool waits_for(const struct job *later, const struct job *earlier) {
   if (later->kind == LAZY_JOB || !are_siblings(later, earlier))
     return false;
   for (size_t i = 0; i < later->dependence_count; i++)
-    for (size_t j = 0; j < earlier->dependence_count; j++) {
-      struct dependence a = later->dependences[i], b = earlier->dependences[j];
-      if ((a.writes || b.writes) &&
-          (a.address == b.address || !a.address || !b.address))
+    for (size_t j = 0; j < earlier->dependence_count; j++)
+      if (are_ordered(later->dependences[i], earlier->dependences[j]))
         return true;
-    }
   return follows_unasked(later, earlier);
 }
 
@@ -209,9 +192,9 @@ static void call_helper(void) {
     start_helper();
 }
 
-/* Waking a thread takes longer than a launch. Yielding would lose a whole time
- * slice to an idle OpenMP thread, which spins. Returns whether COUNTER moved.
- */
+/* Returns whether COUNTER moved. Waking a thread takes longer than a launch,
+   and yielding would lose a whole time slice to an idle OpenMP thread, which
+   spins. */
 static bool stay_alert(const atomic_uint *counter) {
   if (board.is_crowded)
     return false;

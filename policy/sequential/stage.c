@@ -8,6 +8,7 @@
 
    An array there has a line for each iteration of the strip, in which the
    elements of one thread are neighbours. */
+#include "arithmetic.h"
 #include "policy/sequential/tile.h"
 
 enum {
@@ -57,7 +58,7 @@ struct list stageable_loads(const struct tile *tile,
   FOR_EACH (LLVMValueRef, load, instructions) {
     unsigned axes = axes_of(&tile->lockstep, load);
     uint64_t size = LLVMIsALoadInst(load) ? size_of(LLVMTypeOf(load)) : 0;
-    if (size && size <= sizeof(uint64_t) && !(size & (size - 1)) &&
+    if (is_power_of_two(size) && size <= sizeof(uint64_t) &&
         (axes == ALONG_ROW || axes == ALONG_COLUMN) &&
         loads.count < MOST_STAGED &&
         dominates(load, LLVMGetBasicBlockTerminator(loop->latch)) &&

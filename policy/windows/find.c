@@ -5,6 +5,7 @@
    that commute. Both need every access to be traced to its object, and a kernel
    that has no means to synchronise with another. That leaves other slots that
    point into the same array, the rivals, which the launch rules out. */
+#include "arithmetic.h"
 #include "policy/analyse/survey.h"
 #include "policy/ir/report.h"
 #include "policy/windows/windows.h"
@@ -14,7 +15,7 @@ enum { WIDEST_ACCESS = 16, GUESSED_TRIPS = 16 };
 /* Then it lies wholly inside a window or wholly outside. */
 static bool is_aligned(LLVMValueRef access) {
   uint64_t width = access_bytes(access);
-  return width && width <= WIDEST_ACCESS && !(width & (width - 1)) &&
+  return is_power_of_two(width) && width <= WIDEST_ACCESS &&
          LLVMGetAlignment(access) >= width;
 }
 

@@ -68,7 +68,7 @@ uint8_t compare_exchange(size_t size, void *object, void *expected,
 }
 
 uint8_t is_lock_free(size_t size, const void *object) {
-  return size && size <= sizeof(uint64_t) && !(size & (size - 1)) &&
+  return is_power_of_two(size) && size <= sizeof(uint64_t) &&
          (uintptr_t)object % size == 0;
 }
 

@@ -14,8 +14,6 @@ static struct header *header_of(void *memory) {
   return (struct header *)memory - 1;
 }
 
-static bool is_power_of_two(size_t n) { return n && !(n & (n - 1)); }
-
 void *aligned_alloc(size_t alignment, size_t size) {
   size_t total;
   if (!is_power_of_two(alignment))

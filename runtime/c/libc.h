@@ -2,6 +2,8 @@
 #ifndef HEDDLE_RUNTIME_LIBC_H
 #define HEDDLE_RUNTIME_LIBC_H
 
+#include "arithmetic.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -34,8 +36,6 @@ void *malloc(size_t size);
 void *realloc(void *memory, size_t size);
 void *aligned_alloc(size_t alignment, size_t size);
 void free(void *memory);
-
-static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 _Noreturn void __assert_fail(const char *condition, const char *file,
                              unsigned line, const char *function);

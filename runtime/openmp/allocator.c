@@ -37,8 +37,6 @@ static struct allocator *custom(uintptr_t handle) {
   return handle > LAST_PREDEFINED_ALLOCATOR ? (struct allocator *)handle : NULL;
 }
 
-static bool is_power_of_two(size_t n) { return n && !(n & (n - 1)); }
-
 /* Returns whether the trait is valid. Some make no difference on one heap. */
 static bool apply_trait(struct allocator *allocator, struct trait trait) {
   if (trait.value == DEFAULT_VALUE)

@@ -7,33 +7,11 @@ static uint32_t list_lock;
 static struct event *unfulfilled;
 static uint32_t owners;
 
-/* GCC's list is {count, writers, ADDRESSES}, or else {0, count, writers,
-   mutexinoutsets, readers, ADDRESSES, DEPOBJS}. Writers come first. */
-static size_t dependence_count(void *const *depend) {
-  return depend ? (size_t)(depend[0] ? depend[0] : depend[1]) : 0;
-}
-
-static struct dependence dependence_at(void *const *depend, size_t index) {
-  enum { DEPOBJ_IN = 1 };
-  if (depend[0])
-    return (struct dependence){depend[2 + index], index < (size_t)depend[1]};
-  size_t writers = (size_t)depend[2] + (size_t)depend[3];
-  void *const *entry = depend[5 + index];
-  if (index < writers + (size_t)depend[4])
-    return (struct dependence){entry, index < writers};
-  return (struct dependence){entry[0], (size_t)entry[1] != DEPOBJ_IN};
-}
-
 static bool must_precede(const struct event *event, void *const *depend) {
   for (size_t i = 0; i < dependence_count(depend); i++)
-    for (size_t j = 0; j < event->dependence_count; j++) {
-      struct dependence later = dependence_at(depend, i);
-      struct dependence earlier = event->dependences[j];
-      if ((later.writes || earlier.writes) &&
-          (later.address == earlier.address || !later.address ||
-           !earlier.address))
+    for (size_t j = 0; j < event->dependence_count; j++)
+      if (are_ordered(dependence_at(depend, i), event->dependences[j]))
         return true;
-    }
   return false;
 }
 

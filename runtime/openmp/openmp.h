@@ -5,9 +5,6 @@
 #include "runtime/c/libc.h"
 #include "runtime/team/self.h"
 
-/* For a parameter that libgomp's interface has and the device does not need. */
-#define UNUSED __attribute__((unused))
-
 /* _Bool in the device's calling convention. */
 typedef uint8_t gcc_bool;
 

@@ -3,6 +3,7 @@
 #ifndef HEDDLE_RUNTIME_OPENMP_TASK_H
 #define HEDDLE_RUNTIME_OPENMP_TASK_H
 
+#include "dependences.h"
 #include "runtime/openmp/openmp.h"
 
 void GOMP_taskgroup_start(void);
@@ -14,11 +15,6 @@ bool heddle_tasks_are_cancelled(void);
 /* Start task reductions: this thread's, or all of the region's together. */
 void GOMP_taskgroup_reduction_register(struct reductions *reductions);
 void GOMP_scope_start(struct reductions *reductions);
-
-struct dependence {
-  const void *address; /* null for omp_all_memory */
-  bool writes;
-};
 
 /* A detached task that is not yet complete. Its address is the event handle. */
 struct event {

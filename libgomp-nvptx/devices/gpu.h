@@ -1,0 +1,39 @@
+/* What the files of the back end for NVIDIA GPUs share. */
+#ifndef HEDDLE_GPU_H
+#define HEDDLE_GPU_H
+
+#include "libgomp-nvptx/devices/cuda-calls.h"
+#include "libgomp-nvptx/devices/staging.h"
+
+enum { MINOR_VERSIONS = 10 }; /* sm_86 is version 8.6 */
+
+struct gpu {
+  void *context;
+  uint32_t architecture;
+  int most_shared_bytes;
+  pthread_mutex_t limit_lock;
+  struct staging *staging[WITHIN_DEVICE]; /* the bus goes both ways at once */
+};
+
+/* Makes the device's context current, and returns one to go back to, if any. */
+void *enter_context(const struct device *device);
+/* Returns RESULT, unless going back fails. */
+int leave_context(void *previous, int result);
+
+/* Makes a driver call in the device's context, and leaves the program's own
+   choice of device as it was. */
+#define TRY(device, call)                                                      \
+  __extension__({                                                              \
+    void *previous = enter_context(device);                                    \
+    leave_context(previous, cuda.call);                                        \
+  })
+
+#define MUST(device, action, call) check_cuda(device, TRY(device, call), action)
+
+/* Never lowers a limit, which CUDA code in the program may rely on. */
+int raise_limit(struct device *device, int limit, size_t value);
+
+/* Returns the module. */
+void *load_on_gpu(struct device *device, const struct heddle_image *image);
+
+#endif
