@@ -120,6 +120,19 @@ static unsigned parse_target(const char *name) {
        name);
 }
 
+/* A Makefile for stock GCC may name this beside ours. */
+static bool is_amd(const char *name) {
+  return after(lower_case(name), "amdgcn");
+}
+
+static bool names_our_target(struct list names) {
+  unsigned targets = 0;
+  FOR_EACH (const char *, name, names)
+    if (!is_amd(name))
+      targets |= parse_target(name);
+  return targets != 0;
+}
+
 static void select_targets(struct options *options, struct list names) {
   for (size_t i = 0; i < names.count; i++) {
     const char *name = names.items[i];
@@ -129,18 +142,10 @@ static void select_targets(struct options *options, struct list names) {
     }
     if (IS_ONE_OF(lower_case(name), "default"))
       options->targets = TARGETS_UNSET;
-    else
+    else if (!is_amd(name) || !names_our_target(names))
       options->targets =
           (options->targets & ~TARGETS_UNSET) | parse_target(name);
   }
-}
-
-static bool names_our_target(struct list names) {
-  unsigned targets = 0;
-  for (size_t i = 0; i < names.count; i++)
-    if (!after(names.items[i], "amdgcn"))
-      targets |= parse_target(names.items[i]);
-  return targets != 0;
 }
 
 /* VALUE is OPTIONS, TARGETS=OPTIONS or, if it SELECTS targets, TARGETS. */

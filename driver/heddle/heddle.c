@@ -71,7 +71,8 @@ static const struct command {
     {"env", "", "put Heddle behind gcc:  eval \"$(heddle env)\"",
      print_environment},
     {"doctor", "", "check the tools, the driver and the GPU", doctor},
-    {"profile", " PROGRAM", "run it, and show its regions and copies", profile},
+    {"profile", " [-o FILE] PROGRAM", "run it, and show its regions and copies",
+     profile},
     {"add-gcc", " [GCC]", "build the plugin for another GCC", add_gcc},
     {"fetch-cuda", "", "download the parts of CUDA that Heddle uses",
      fetch_cuda},
@@ -109,6 +110,8 @@ static const struct command *find_command(const char *name) {
 
 int main(int argc, char **argv) {
   const struct command *command = find_command(argc > 1 ? argv[1] : "");
+  if (argc == 3 && IS_ONE_OF(argv[2], "--help", "-h"))
+    command = find_command("--help");
   int status = command->run(words_from((const char *const *)argv + 2));
   if (fflush(stdout) != 0)
     fail("cannot write the output: %s", strerror(errno));

@@ -35,11 +35,17 @@ static bool stands_alone(const struct maps *maps, size_t i) {
   return true;
 }
 
-static void move(int device, const struct maps *maps, size_t i,
+/* A profile gives the copy to CONSTRUCT's place. */
+static void move(const struct construct *construct, size_t i,
                  unsigned short kind, unsigned flags) {
+  const struct maps *maps = &construct->maps;
   struct maps one = {1, &maps->host_addresses[i], &maps->sizes[i], &kind};
-  run_construct(&(struct construct){
-      .kind = TARGET_ENTER_OR_EXIT_DATA, device, one, flags});
+  run_construct(&(struct construct){.kind = TARGET_ENTER_OR_EXIT_DATA,
+                                    construct->device,
+                                    one,
+                                    flags,
+                                    construct->call,
+                                    construct->region});
 }
 
 static bool packs_objects(const struct construct *construct) {
@@ -55,7 +61,7 @@ void isolate_objects(const struct construct *construct) {
       continue;
     /* 'enter data' maps each alone anyway, but pads it for its alignment. */
     if (packs_objects(construct))
-      move(construct->device, maps, i, maps->kinds[i], 0);
+      move(construct, i, maps->kinds[i], 0);
     else if (1UL << (maps->kinds[i] >> MAP_ALIGNMENT_SHIFT) <= POOL_ALIGNMENT)
       maps->kinds[i] &= MAP_KIND_MASK;
   }
@@ -69,7 +75,7 @@ void release_isolated(const struct construct *construct) {
     return;
   for (size_t i = 0; i < maps->count; i++)
     if (stands_alone(maps, i))
-      move(construct->device, maps, i,
+      move(construct, i,
            construct->kind == TARGET && maps->kinds[i] & MAP_FROM_BIT
                ? MAP_FROM_BIT
                : MAP_RELEASE,

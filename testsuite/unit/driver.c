@@ -28,6 +28,7 @@ static const struct {
     {"'-foffload=nvptx-none=-lm -misa=sm_80'", TARGET_NVPTX, 80},
     {"-foffload-options=-march=SM_90", TARGET_NVPTX, 90},
     {"-foffload-options=nvptx-none=-march=sm_120", TARGET_NVPTX, 120},
+    {"-foffload=amdgcn-amdhsa,nvptx-none", TARGET_NVPTX, 0},
     {"-foffload-options=amdgcn-amdhsa=-march=gfx906", TARGET_NVPTX, 0},
     {"-foffload-options=-march=sm_90,sm_80", TARGET_NVPTX, 80},
     {"-foffload=-misa=sm_35 -foffload-options=-march=sm_90", TARGET_NVPTX, 90},

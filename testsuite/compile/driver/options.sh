@@ -5,6 +5,7 @@
 write_program main.c
 refuses 'unknown offload target .gpu.*nvptx.*emulator' heddle-gcc -foffload=gpu main.c
 refuses 'unknown offload target' heddle-gcc -foffload= main.c
+refuses 'unknown offload target' heddle-gcc -foffload=amdgcn-amdhsa main.c
 refuses 'unknown scheme.*if-master' heddle-gcc -fheddle-scheme=fast main.c
 refuses 'power of two' heddle-gcc -fheddle-width=48 main.c
 refuses 'power of two' heddle-gcc -fheddle-width=4294967328 main.c
@@ -17,6 +18,7 @@ refuses 'usage' heddle frobnicate
 [[ ! -e a.out ]]
 prints '^Heddle [0-9]' heddle --version
 prints -foffload heddle --help
+prints 'profile .-o' heddle profile --help
 prints -fheddle-scheme heddle-g++ --help
 
 is_silent heddle-gcc -fopenmp -foffload=nvptx-none -foffload=-lm -foffload=Emulator \

@@ -3,7 +3,10 @@
 . "$TOP/testsuite/harness/scenario.sh"
 
 include=${CUDA_HOME:-/usr/local/cuda}/include
-[[ -f $include/cuda.h ]] || exit 77
+if [[ ! -f $include/cuda.h ]]; then
+  echo "there is no $include/cuda.h"
+  exit 77
+fi
 ours=$TOP/libgomp-nvptx/devices/cuda-calls.h
 {
   cat <<'END'

@@ -53,6 +53,8 @@ prints 'true ran no region on a device' heddle profile true
 refuses 'cannot run steps.*write ./steps' heddle profile steps
 refuses 'cannot write nowhere/t.json' heddle profile -o nowhere/t.json ./steps
 refuses 'usage: heddle profile' heddle profile
+heddle-gcc -O2 -fopenmp -fheddle-check "$source" -o checked
+refuses 'é.c:7 +5 .* 1.00 MB +1.00 MB ' heddle profile ./checked a
 has_no_temporaries
 
 # CUDA's tools find the lines in the cubin.
