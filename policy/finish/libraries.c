@@ -97,7 +97,7 @@ void add_libdevice(const char *path) {
       continue;
     if (!path)
       fail("device code calls '%s', which needs CUDA's libdevice; install a "
-           "CUDA toolkit and set CUDA_HOME, or run Heddle's quickstart",
+           "CUDA toolkit and set CUDA_HOME, or run 'heddle fetch-cuda'",
            name_of(function) + strlen("__nv_"));
     add_library(path);
     LLVMAddModuleFlag(

@@ -18,6 +18,8 @@ prints device=emulator0 env HEDDLE_DEVICE=$' Emulator\r' ./both
 refuses "HEDDLE_DEVICE is 'tpu'; set it to" env HEDDLE_DEVICE=tpu ./both
 refuses 'no code for the emulator' env HEDDLE_DEVICE=emulator ./gpu-only
 refuses 'gpu0 is sm_90.* no code for it' env HEDDLE_DEVICE=GPU ./emulator-only
+heddle-gcc -fopenmp -foffload-options=-march=sm_120 where.c -o too-new
+refuses 'gpu0 is sm_90.* no code for it.*-march=sm_90' ./too-new
 for setting in OMP_STACKSIZE_DEV=4X HEDDLE_HEAP_SIZE=-1 HEDDLE_TRACE=loud \
   HEDDLE_EMULATOR_DEVICES=0 HEDDLE_SPIN_SECONDS=1.5; do
   refuses "${setting%=*} is '${setting#*=}'; set it to" env "$setting" ./both
