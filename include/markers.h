@@ -7,12 +7,21 @@
 #include <stdint.h>
 
 /* Units of textual LLVM IR, each ending in a NUL and starting with a line of
-   HEDDLE_IR_HEADER and the version. */
+   HEDDLE_IR_HEADER, the version and, since 0.2.0, the checksum of the other
+   lines. */
 #define HEDDLE_IR_SECTION ".heddle.ir"
 /* The same, for units that only offer constants to the others. */
 #define HEDDLE_CONSTANTS_SECTION ".heddle.constants"
 #define HEDDLE_IR_HEADER "; heddle-ir "
 #define HEDDLE_IR_VERSION 1
+
+/* FNV-1a. Damaged IR may still be valid, and would be wrong code. */
+static inline uint32_t heddle_ir_checksum(const char *lines) {
+  uint32_t hash = 0x811c9dc5;
+  for (; *lines; lines++)
+    hash = (hash ^ (unsigned char)*lines) * 0x01000193;
+  return hash;
+}
 
 /* Marks a target region's function, void(ptr slots). Its value lists libgomp's
    map kind of each 8-byte slot, in decimal, separated by spaces. */

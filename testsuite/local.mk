@@ -13,14 +13,26 @@ lint: all
 print-%:
 	@printf '%s\n' $($*)
 
-.PHONY: check-libgomp unit-tests lint
+# The tests again, with a driver and a link step that have sanitizers. Those
+# programs free nothing, and the runtimes fail under some random addresses.
+SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZED = $(bin_PROGRAMS) $(filter %-ld %-jit %-lower,$(tools_PROGRAMS))
+check-sanitizers: all
+	$(MKDIR_P) sanitized && cp -RPpf bin lib sanitized
+	cd sanitized && rm $(SANITIZED) && { test -f Makefile || \
+	  eval "'$(abs_srcdir)/configure' -q $$(../config.status --config)"; }
+	$(MAKE) -C sanitized CFLAGS='$(SANITIZE)' CXXFLAGS='$(SANITIZE)' $(SANITIZED)
+	@cd sanitized && ASAN_OPTIONS=detect_leaks=0 setarch -R \
+	  "$(abs_srcdir)/testsuite/run" $(or $(TESTS_TO_RUN),execute)
+
+.PHONY: check-libgomp check-sanitizers unit-tests lint
 
 # GCC's own offloading tests. LIBGOMP_OPTIONS are for testsuite/libgomp/run.
 check-libgomp: all
 	@$(srcdir)/testsuite/libgomp/run $(LIBGOMP_OPTIONS)
 
 clean-local:
-	rm -rf testsuite/results testsuite/gcc
+	rm -rf sanitized testsuite/results testsuite/gcc
 
 EXTRA_DIST += testsuite/run testsuite/check.h testsuite/check.inc \
   testsuite/nests.h testsuite/fuzz \

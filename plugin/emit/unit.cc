@@ -91,6 +91,12 @@ static const char *with_suffix(const string &text, const string &suffix) {
   return xstrdup(result.c_str());
 }
 
+static const char *with_heading(const char *lines) {
+  return xstrdup(join(HEDDLE_IR_HEADER, HEDDLE_IR_VERSION, " ",
+                      heddle_ir_checksum(lines), "\n", lines)
+                     .c_str());
+}
+
 static string define_required_functions() {
   string text;
   while (tree function = next_required_function())
@@ -119,8 +125,7 @@ emit_result emit_unit(const emit_request &request) {
   functions += define_required_functions();
   if (functions.empty() && variable_definitions().empty())
     return {};
-  string text = join(HEDDLE_IR_HEADER, HEDDLE_IR_VERSION,
-                     "\nsource_filename = ", quoted(main_input_filename), "\n",
+  string text = join("source_filename = ", quoted(main_input_filename), "\n",
                      TARGET, variable_definitions(), "\n", functions,
                      function_declarations(), "\n", line_tables());
   text += all_metadata();
@@ -132,6 +137,6 @@ emit_result emit_unit(const emit_request &request) {
   std::vector<emit_variable> &variables = table_variables();
   for (emit_variable &variable : variables)
     variable.name = with_suffix(variable.name, suffix);
-  return {with_suffix(text, suffix), variables.data(),
+  return {with_heading(with_suffix(text, suffix)), variables.data(),
           (unsigned)variables.size(), only_constants};
 }

@@ -8,20 +8,40 @@
 #include <stdlib.h>
 #include <string.h>
 
-static LLVMModuleRef parse_unit(const char *unit) {
+#define SOURCE_LINE "\nsource_filename = \""
+
+_Noreturn static void refuse_unit(const char *unit, const char *fault) {
+  const char *source = strstr(unit, SOURCE_LINE);
+  source = source ? source + strlen(SOURCE_LINE) : "an object";
+  fail("the device code of %.*s %s", (int)strcspn(source, "\"\n"), source,
+       fault);
+}
+
+static void check_heading(const char *unit) {
+  static const char corrupt[] = "is corrupt; compile it again";
   if (!starts_with(unit, HEDDLE_IR_HEADER))
-    fail("an object's device code is corrupt; rebuild it");
-  long version = strtol(unit + strlen(HEDDLE_IR_HEADER), NULL, 10);
+    refuse_unit(unit, corrupt);
+  char *rest;
+  long version = strtol(unit + strlen(HEDDLE_IR_HEADER), &rest, 10);
   if (version != HEDDLE_IR_VERSION)
-    fail("an object's device code has format %ld, and this Heddle reads format "
-         "%d; upgrade Heddle, or rebuild the object",
-         version, HEDDLE_IR_VERSION);
+    refuse_unit(unit, text("has format %ld, and this Heddle reads format %d; "
+                           "upgrade Heddle, or compile it again",
+                           version, HEDDLE_IR_VERSION));
+  if (*rest == '\n')
+    return;
+  unsigned long checksum = strtoul(rest, &rest, 10);
+  if (*rest != '\n' || checksum != heddle_ir_checksum(rest + 1))
+    refuse_unit(unit, corrupt);
+}
+
+static LLVMModuleRef parse_unit(const char *unit) {
+  check_heading(unit);
   LLVMMemoryBufferRef bytes =
       LLVMCreateMemoryBufferWithMemoryRange(unit, strlen(unit), "unit", true);
   LLVMModuleRef module;
   char *message;
   if (LLVMParseIRInContext2(ir.context, bytes, &module, &message))
-    fail("an object's device code is corrupt; rebuild it\n%s", message);
+    refuse_unit(unit, text("cannot be read; compile it again\n%s", message));
   LLVMDisposeMemoryBuffer(bytes);
   return module;
 }
@@ -53,7 +73,7 @@ void gather(const char *path) {
   const char *unit = LLVMGetBufferStart(file);
   const char *end = unit + LLVMGetBufferSize(file);
   if (unit < end && end[-1] != '\0')
-    fail("an object's device code is truncated; rebuild it");
+    fail("an object's device code is truncated; compile it again");
   for (; unit < end; unit += strlen(unit) + 1) {
     if (!*unit)
       continue;

@@ -1,0 +1,4 @@
+module table
+  use iso_c_binding
+  integer(c_int), parameter :: primes(5) = [2, 3, 5, 7, 11]
+end module
