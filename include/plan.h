@@ -49,7 +49,10 @@ struct heddle_plan {
   uint32_t is_unbounded;   /* ptxas is not told, so fewer may be all that fit */
   uint32_t most_registers; /* for each thread; 0: as many as ptxas likes */
   uint32_t exact_threads;  /* the program can tell how many threads it has */
-  uint32_t has_no_windows; /* they would cost more than they save */
+  uint32_t fits_crew;      /* and a block has just those of its regions */
+  uint32_t exact_teams;    /* the launch knows num_teams for certain */
+  uint32_t ignores_order;  /* a clause for one thread orders no iterations */
+  uint32_t has_no_windows; /* or they would cost more than they save */
   uint32_t tracks_last;    /* a team asks whether it ran the last iteration */
   uint32_t rounds;         /* split: teams for each place, if several */
   uint32_t uses_heap;      /* each team or thread may hold heap memory */
@@ -147,6 +150,13 @@ static inline int heddle_descends(const struct heddle_plan *plan) {
 static inline int heddle_has_queue(const struct heddle_plan *plan) {
   return plan->scheme == HEDDLE_SPLIT ||
          (plan->scheme == HEDDLE_DYNAMIC && !heddle_descends(plan));
+}
+
+/* Whether the grid has a block for each team, as CUDA's would. Blocks that
+   leave something behind are kept few instead, and take teams in turn. */
+static inline int heddle_fits_teams(const struct heddle_plan *plan) {
+  return plan->exact_teams && plan->has_no_windows && !plan->finish_bytes &&
+         !plan->far_bytes && !plan->uses_heap && !plan->refills;
 }
 
 /* Where a block's warps pass values to each other. */

@@ -41,6 +41,9 @@ void heddle_port_rejoin(void);
    waits for one. */
 void heddle_port_issue_loads(void);
 
+/* Zero, though LLVM cannot tell. */
+HEDDLE_FIXED uint64_t heddle_port_hidden_zero(void);
+
 /* Lets other threads run; every spin calls it. */
 void heddle_port_pause(void);
 

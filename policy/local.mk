@@ -30,6 +30,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/analyse/analyse.c policy/analyse/analyse.h \
   policy/analyse/batches.c policy/analyse/batches.h \
   policy/analyse/calls.c policy/analyse/calls.h \
+  policy/analyse/clauses.c \
   policy/analyse/cuts.c policy/analyse/cuts.h \
   policy/analyse/describe.c \
   policy/analyse/effects.c policy/analyse/effects.h \
@@ -56,6 +57,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/apply/forks.c \
   policy/apply/gate.c \
   policy/apply/inputs.c policy/apply/inputs.h \
+  policy/apply/interchange.c \
   policy/apply/lanes.c \
   policy/apply/locals.c \
   policy/apply/loops.c \

@@ -104,6 +104,8 @@ static void lower_region(struct program *program, LLVMValueRef function,
   struct nest *nest = analyse(root);
   bool is_plain =
       is_checked() || (keeps_variables() && !options->forces_scheme);
+  if (!is_plain && interchange_loops(root, nest, options->remarks))
+    nest = analyse(root);
   if (!is_plain)
     region->study = study_plain_loops(root, nest, options);
   struct decision decision =
@@ -124,7 +126,8 @@ static void lower_region(struct program *program, LLVMValueRef function,
     plan->refills = plan->scheme == HEDDLE_FLAT ? refills : HEDDLE_NO_REFILL;
     /* A kernel with a queue has no registers to spare for a mere table. */
     plan->has_no_windows =
-        heddle_has_queue(plan) && !has_tally(&region->windows);
+        !region->windows.count ||
+        (heddle_has_queue(plan) && !has_tally(&region->windows));
     LLVMValueRef mark = prepare_windows(&region->windows, plan);
     LLVMValueRef kernel =
         apply_plan(function, nest, plan, options->coarsen, variant->symbol);

@@ -7,124 +7,6 @@
 #include "policy/analyse/sharing.h"
 #include "policy/analyse/uses.h"
 
-static bool in_worksharing_loop(const struct scope *scope,
-                                LLVMValueRef instruction) {
-  FOR_EACH (struct marked_loop *, loop, scope->loops)
-    if (loop->levels & HEDDLE_THREADS && loop_contains(loop, instruction))
-      return true;
-  return false;
-}
-
-static bool is_one(LLVMValueRef value) {
-  LLVMBool loses_bits;
-  return LLVMIsAConstantInt(value)
-             ? LLVMConstIntGetZExtValue(value) == 1
-             : LLVMIsAConstantFP(value) &&
-                   LLVMConstRealGetDouble(value, &loses_bits) == 1;
-}
-
-/* Whether VALUE is the operator's identity, but for what iterations add. */
-static bool comes_from_loops(const struct scope *scope, LLVMValueRef value,
-                             bool starts_at_one, struct map *seen) {
-  if (LLVMIsAConstant(value))
-    return starts_at_one ? is_one(value) : is_zero(value);
-  if (!LLVMIsAInstruction(value))
-    return false;
-  if (in_worksharing_loop(scope, value) || !map_add(seen, value))
-    return true;
-  for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value);
-       i++)
-    if (!comes_from_loops(scope, LLVMGetIncomingValue(value, i), starts_at_one,
-                          seen))
-      return false;
-  return LLVMIsAPHINode(value);
-}
-
-/* Whether a thread with no iterations can change the reduction's result. */
-static bool counts_threads(const struct scope *scope, LLVMValueRef reduce) {
-  enum heddle_operator operation = constant_operand(reduce, REDUCE_OPERATOR);
-  if (operation == HEDDLE_MIN || operation == HEDDLE_MAX ||
-      operation == HEDDLE_BIT_AND || operation == HEDDLE_BIT_OR ||
-      operation == HEDDLE_AND || operation == HEDDLE_OR)
-    return false;
-  bool starts_at_one =
-      operation == HEDDLE_MULTIPLY || operation == HEDDLE_EQUIVALENT;
-  struct list uses = uses_through(LLVMGetOperand(reduce, REDUCE_OWN));
-  FOR_EACH (struct use *, use, uses) {
-    LLVMValueRef write = use->instruction;
-    if (!(use->kinds & WRITES) || in_worksharing_loop(scope, write))
-      continue;
-    LLVMValueRef value = LLVMIsAStoreInst(write)    ? LLVMGetOperand(write, 0)
-                         : LLVMIsAMemSetInst(write) ? LLVMGetOperand(write, 1)
-                                                    : write;
-    if (!comes_from_loops(scope, value, starts_at_one, &(struct map){0}))
-      return true;
-  }
-  return false;
-}
-
-/* Whether a region's result can depend on how many threads run it. */
-static bool depends_on_threads(const struct scope *scope) {
-  struct list instructions = instructions_of(scope->function);
-  FOR_EACH (LLVMValueRef, instruction, instructions) {
-    if (in_worksharing_loop(scope, instruction) ||
-        is_call_to(instruction, "GOMP_barrier"))
-      continue;
-    if (!is_call_to(instruction, "heddle_reduce")) {
-      if (effect_of(instruction) == CHANGES)
-        return true;
-    } else if (counts_threads(scope, instruction)) {
-      return true;
-    }
-  }
-  FOR_EACH (struct marked_loop *, loop, scope->loops)
-    if (constant_operand(loop->declare, LOOP_SCHEDULE) != HEDDLE_SCHEDULE_ANY &&
-        !is_zero(LLVMGetOperand(scope->fork, 0)))
-      return true;
-  return false;
-}
-
-static bool has_worksharing(const struct scope *scope) {
-  FOR_EACH (struct marked_loop *, loop, scope->loops)
-    if (loop->levels & HEDDLE_THREADS)
-      return true;
-  return false;
-}
-
-static bool may_be_one(struct amount amount) {
-  return amount.origin != AT_LINK || amount.value == 1;
-}
-
-static bool is_absent(struct amount amount) {
-  return amount.origin == AT_LINK && amount.value == 0;
-}
-
-static void read_clauses(struct nest *nest, struct scope *root) {
-  struct list teams = calls_to("heddle_teams_begin", root->function);
-  struct amount limit = {AT_LINK, 0};
-  FOR_EACH (LLVMValueRef, begin, teams) {
-    nest->has_teams = true;
-    nest->has_num_teams = !is_zero(LLVMGetOperand(begin, TEAMS_MOST));
-    limit = amount_of(
-        (struct located){root, LLVMGetOperand(begin, TEAMS_THREAD_LIMIT)});
-  }
-  nest->may_be_in_order = may_be_one(limit);
-  FOR_EACH (struct scope *, child, root->children) {
-    struct amount wanted =
-        amount_of((struct located){root, LLVMGetOperand(child->fork, 0)});
-    nest->may_be_in_order |= may_be_one(wanted);
-    nest->has_free_region |= is_absent(wanted);
-    if (wanted.origin > nest->num_threads.origin ||
-        (wanted.origin == nest->num_threads.origin &&
-         wanted.value > nest->num_threads.value))
-      nest->num_threads = wanted;
-    bool is_limited = !is_absent(wanted) || !is_absent(limit);
-    nest->sees_threads |=
-        !has_worksharing(child) || (is_limited && depends_on_threads(child));
-  }
-  nest->thread_limit = limit;
-}
-
 static void read_sequential_code(struct nest *nest, const struct scope *root) {
   struct list instructions = instructions_of(root->function);
   FOR_EACH (LLVMValueRef, instruction, instructions) {
@@ -258,6 +140,7 @@ struct nest *analyse(struct scope *root) {
   read_calls(nest, root);
   nest->is_combined = is_combined(root);
   nest->ends_with_region = ends_with_region(root);
+  relax_clauses(nest, root);
   nest->has_lanes_in_region = has_lanes_in_region(root);
   nest->spread_refusal = spread_refusal(nest, root);
   FOR_EACH (struct scope *, child, root->children)

@@ -4,27 +4,87 @@
 #include "policy/analyse/effects.h"
 #include "policy/analyse/scope.h"
 
-enum { HEAVIEST = 160, HEAVIEST_WITHOUT_LOADS = 40, CALL_WEIGHT = 40 };
+enum {
+  HEAVIEST = 160,
+  HEAVIEST_WITHOUT_LOADS = 40,
+  CALL_WEIGHT = 40,
+  MOST_GUARDED_BYTES = 64 /* more would take too many registers */
+};
 
-static bool has_early_operands(const struct marked_loop *loop,
-                               const struct map *early, LLVMValueRef user) {
+/* The code that an iteration can run early, as it is found. */
+struct search {
+  const struct marked_loop *loop;
+  struct set early; /* with the branches that lead on to more of it */
+  struct map slow;  /* guarded loads, and what depends on them */
+};
+
+static bool has_early_operands(const struct search *search, LLVMValueRef user) {
   for (int i = 0; i < LLVMGetNumOperands(user); i++) {
     LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(user, i));
-    if (operand && !map_get(early, operand) && is_in_loop(loop, operand))
+    if (operand && !set_has(&search->early, operand) &&
+        is_in_loop(search->loop, operand))
       return false;
   }
   return true;
+}
+
+static bool has_operand_in(const struct map *values, LLVMValueRef user) {
+  for (int i = 0; i < LLVMGetNumOperands(user); i++)
+    if (map_get(values, LLVMGetOperand(user, i)))
+      return true;
+  return false;
+}
+
+/* A branch on a guarded load would make the next iteration's loads wait. */
+static bool can_move(const struct search *search, LLVMValueRef instruction) {
+  if (LLVMIsABranchInst(instruction))
+    return !has_operand_in(&search->slow, instruction);
+  return is_arithmetic(instruction) ||
+         (LLVMIsALoadInst(instruction) &&
+          is_shared_memory(address_of(instruction)));
+}
+
+static void search_block(struct search *search, LLVMBasicBlockRef block) {
+  bool is_guarded = block != search->loop->body.items[0];
+  for (LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+       instruction && effect_of(instruction) != CHANGES;
+       instruction = LLVMGetNextInstruction(instruction)) {
+    if (!can_move(search, instruction) ||
+        !has_early_operands(search, instruction))
+      continue;
+    set_add(&search->early, instruction);
+    if (has_operand_in(&search->slow, instruction) ||
+        (is_guarded && LLVMIsALoadInst(instruction)))
+      map_add(&search->slow, instruction);
+  }
+}
+
+/* Whether nothing on any way to BLOCK has an effect, or needs late values to
+   choose the way. */
+static bool is_reached_early(const struct search *search,
+                             LLVMBasicBlockRef block) {
+  struct list predecessors = predecessors_of(block);
+  FOR_EACH (LLVMBasicBlockRef, predecessor, predecessors)
+    if (!set_has(&search->early, LLVMGetBasicBlockTerminator(predecessor)))
+      return false;
+  return block != search->loop->header;
 }
 
 /* PART's indices, its loads and what those need. Arithmetic on a loaded value
    would make the later loads wait. */
 static struct list only_for_loads(const struct marked_loop *loop,
                                   const struct list *part) {
-  struct map needed = {0};
+  struct map needed = {0}, leads_to_load = {0};
   for (size_t i = part->count; i-- > 0;) {
     LLVMValueRef instruction = part->items[i];
-    if (LLVMIsALoadInst(instruction) || is_index(loop, instruction))
+    if (is_index(loop, instruction)) {
       map_add(&needed, instruction);
+    } else if (LLVMIsALoadInst(instruction) ||
+               has_operand_in(&leads_to_load, instruction)) {
+      map_add(&needed, instruction);
+      map_add(&leads_to_load,
+              LLVMBasicBlockAsValue(LLVMGetInstructionParent(instruction)));
+    }
     for (int k = 0;
          map_get(&needed, instruction) && k < LLVMGetNumOperands(instruction);
          k++)
@@ -37,24 +97,34 @@ static struct list only_for_loads(const struct marked_loop *loop,
   return kept;
 }
 
+static unsigned bytes_loaded(const struct list *part) {
+  unsigned bytes = 0;
+  FOR_EACH (LLVMValueRef, instruction, *part)
+    if (LLVMIsALoadInst(instruction))
+      bytes += access_bytes(instruction);
+  return bytes;
+}
+
 struct list early_part(const struct marked_loop *loop) {
-  struct list part = {0};
-  struct map early = {0};
+  struct search search = {.loop = loop};
   struct list instructions = instructions_in(&loop->body);
   FOR_EACH (LLVMValueRef, instruction, instructions)
-    if (is_index(loop, instruction) && map_add(&early, instruction))
-      list_add(&part, instruction);
-  for (LLVMValueRef instruction = LLVMGetFirstInstruction(loop->body.items[0]);
-       instruction && effect_of(instruction) != CHANGES;
-       instruction = LLVMGetNextInstruction(instruction)) {
-    bool can_move = is_arithmetic(instruction) ||
-                    (LLVMIsALoadInst(instruction) &&
-                     is_shared_memory(address_of(instruction)));
-    if (can_move && has_early_operands(loop, &early, instruction) &&
-        map_add(&early, instruction))
-      list_add(&part, instruction);
+    if (is_index(loop, instruction))
+      set_add(&search.early, instruction);
+  struct set blocks = {0};
+  set_add(&blocks, loop->body.items[0]);
+  struct list unguarded = {0};
+  FOR_EACH (LLVMBasicBlockRef, block, blocks.list) {
+    search_block(&search, block);
+    if (block_index == 0)
+      unguarded = only_for_loads(loop, &search.early.list);
+    struct list successors = successors_of(block);
+    FOR_EACH (LLVMBasicBlockRef, successor, successors)
+      if (is_reached_early(&search, successor))
+        set_add(&blocks, successor);
   }
-  return only_for_loads(loop, &part);
+  struct list part = only_for_loads(loop, &search.early.list);
+  return bytes_loaded(&part) <= MOST_GUARDED_BYTES ? part : unguarded;
 }
 
 static bool has_plain_header(const struct marked_loop *loop) {
@@ -100,7 +170,7 @@ const char *heaviness_of(const struct marked_loop *loop) {
 }
 
 /* A short column starts early, on iterations of other threads. Their loads are
-   harmless unless what they load leads to another address. */
+   harmless unless what they load leads to another load. */
 bool can_overlap(const struct marked_loop *loop) {
   struct map varying = {0};
   struct map loaded = {0};
@@ -108,21 +178,15 @@ bool can_overlap(const struct marked_loop *loop) {
   FOR_EACH (LLVMValueRef, instruction, early) {
     if (is_index(loop, instruction))
       map_add(&varying, instruction);
-    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-      if (map_get(&loaded, LLVMGetOperand(instruction, i)))
-        return false;
-      if (map_get(&varying, LLVMGetOperand(instruction, i)))
-        map_add(LLVMIsALoadInst(instruction) ? &loaded : &varying, instruction);
-    }
+    if (has_operand_in(&loaded, instruction))
+      return false;
+    if (has_operand_in(&varying, instruction))
+      map_add(LLVMIsALoadInst(instruction) ? &loaded : &varying, instruction);
   }
   return true;
 }
 
 unsigned fetched_bytes(const struct marked_loop *loop) {
-  unsigned bytes = 0;
   struct list early = early_part(loop);
-  FOR_EACH (LLVMValueRef, instruction, early)
-    if (LLVMIsALoadInst(instruction))
-      bytes += size_of(LLVMTypeOf(instruction));
-  return bytes;
+  return bytes_loaded(&early);
 }

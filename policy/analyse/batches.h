@@ -8,7 +8,9 @@
 /* Why a thread should not take several iterations; null for a light loop. */
 const char *heaviness_of(const struct marked_loop *loop);
 
-/* What an iteration can compute before the one ahead of it has run. */
+/* What an iteration can compute before the one ahead of it has run: its
+   indices, and then block by block its loads, what they need, and the branches
+   that lead to them. A block comes after all those that lead to it. */
 struct list early_part(const struct marked_loop *loop);
 unsigned fetched_bytes(const struct marked_loop *loop); /* by that part */
 

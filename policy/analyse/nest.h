@@ -72,9 +72,13 @@ struct plain_loops {
 struct nest {
   bool has_teams;
   bool has_num_teams;
+  bool has_exact_teams; /* the launch knows its value for certain */
+  bool drops_num_teams; /* instead: it does, and only 1 could matter */
+  bool has_one_crew;    /* it knows that all regions have the same threads */
   bool sees_teams;
-  bool sees_threads; /* so each must be a hardware thread of one block */
-  struct amount thread_limit; /* a constant 0 without the clause */
+  bool sees_threads;       /* so each must be a hardware thread of one block */
+  struct amount num_teams; /* a constant 0 without the clause */
+  struct amount thread_limit; /* likewise */
   struct amount num_threads;  /* the largest, likewise */
   bool has_free_region;       /* one has no num_threads */
   bool has_lanes_in_region;   /* a simd loop in one can use lanes */

@@ -64,6 +64,13 @@ struct list all_scopes(struct scope *root) {
   return scopes;
 }
 
+bool in_worksharing_loop(const struct scope *scope, LLVMValueRef instruction) {
+  FOR_EACH (struct marked_loop *, loop, scope->loops)
+    if (loop->levels & HEDDLE_THREADS && loop_contains(loop, instruction))
+      return true;
+  return false;
+}
+
 struct located resolve(struct located at) {
   while (at.scope->fork && LLVMIsAArgument(at.value))
     at = (struct located){

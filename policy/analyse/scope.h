@@ -26,6 +26,8 @@ struct scope *clone_scope(const struct scope *scope);
 /* The one loop over threads in a body that has no other, and runs it once. */
 struct marked_loop *only_worksharing_loop(const struct scope *scope);
 
+bool in_worksharing_loop(const struct scope *scope, LLVMValueRef instruction);
+
 struct located {
   struct scope *scope;
   LLVMValueRef value;

@@ -50,7 +50,9 @@ static void bind_teams(const struct variant *variant) {
     return;
   }
   LLVMValueRef begin = begins.items[0];
-  LLVMValueRef num_teams = LLVMGetOperand(begin, TEAMS_MOST);
+  LLVMValueRef num_teams = variant->nest->drops_num_teams
+                               ? int32(0)
+                               : LLVMGetOperand(begin, TEAMS_MOST);
   build_before(begin);
   build_admission(num_teams, LLVMGetOperand(begin, TEAMS_THREAD_LIMIT));
   replace_instruction(begin, NULL);

@@ -8,8 +8,10 @@
      inner:  if (this phase has an iteration) body
      header: if (++phase < count) goto inner; else goto outer
 
-   The phases that have an iteration are the first so many. The others repeat
-   the first one's loads, which is cheaper than a branch.
+   The phases that have an iteration are the first so many. The others skip
+   their loads, unless one load leads to another: then they repeat the first
+   phase's, since nothing overlaps across a branch. A load that the program
+   guards stays behind a copy of its guards.
 
    A column is a thread's only batch, so nothing goes back to the top. Its
    phases are neighbours along the outermost dimension, and share loads. */
@@ -24,10 +26,11 @@ struct batching {
   unsigned count;
   struct list early;
   struct map buffers; /* for each fetched value, an array with one a phase */
-  bool is_column; /* the phases differ by one in the outermost index alone */
+  bool is_column;  /* the phases differ by one in the outermost index alone */
+  bool skips_idle; /* phases without an iteration load nothing */
   struct algebra algebra;
   struct list loads; /* of the phases so far */
-  LLVMBasicBlockRef outer, fetch, inner, again;
+  LLVMBasicBlockRef outer, fetch, fetched, inner, again;
 };
 
 static LLVMValueRef build_entry(struct batching *batching, LLVMValueRef key,
@@ -55,6 +58,7 @@ static void build_keep(struct batching *batching, LLVMValueRef original,
 }
 
 struct phase {
+  LLVMValueRef is_valid;
   struct map copies; /* of the early part */
 };
 
@@ -71,18 +75,19 @@ static void start_phase(struct batching *batching, struct phase *phases,
   struct phase *phase = &phases[number];
   LLVMValueRef valid = build_validity(batching, number);
   build_keep(batching, batching->loop->next, number, valid);
+  phase->is_valid = build_is_true(valid);
   FOR_EACH (LLVMValueRef, index, batching->early) {
     if (!is_index(batching->loop, index))
       continue;
     LLVMValueRef first = map_get(&phases[0].copies, index);
     LLVMValueRef copy;
-    if (!first)
+    if (!first || batching->skips_idle)
       copy = build_clone(index, &phase->copies);
     else if (batching->is_column)
       copy = LLVMBuildAdd(ir.builder, first,
                           int64(constant_operand(index, 1) ? 0 : number), "");
     else
-      copy = LLVMBuildSelect(ir.builder, build_is_true(valid),
+      copy = LLVMBuildSelect(ir.builder, phase->is_valid,
                              build_clone(index, &phase->copies), first, "");
     map_put(&phase->copies, index, copy);
     build_keep(batching, index, number, copy);
@@ -100,26 +105,106 @@ static LLVMValueRef earlier_load(struct batching *batching, LLVMValueRef load) {
   return load;
 }
 
-static void fetch_phase(struct batching *batching, struct phase *phase,
-                        unsigned number) {
+static bool is_guarded(const struct batching *batching, LLVMValueRef original) {
+  return LLVMIsABranchInst(original) ||
+         (LLVMGetInstructionParent(original) != batching->loop->body.items[0] &&
+          !is_index(batching->loop, original));
+}
+
+static void build_copy(struct batching *batching, struct phase *phase,
+                       unsigned number, LLVMValueRef original) {
+  LLVMValueRef copy = build_clone(original, &phase->copies);
+  if (batching->is_column && LLVMIsALoadInst(copy) &&
+      !is_guarded(batching, original))
+    copy = earlier_load(batching, copy);
+  map_put(&phase->copies, original, copy);
+  if (LLVMIsALoadInst(original))
+    build_keep(batching, original, number, copy);
+}
+
+static void fetch_unguarded(struct batching *batching, struct phase *phase,
+                            unsigned number) {
+  FOR_EACH (LLVMValueRef, original, batching->early)
+    if (!is_guarded(batching, original) && !is_index(batching->loop, original))
+      build_copy(batching, phase, number, original);
+}
+
+/* Goes on in END, which comes after a copy of each block with guarded code. */
+static void fetch_guarded(struct batching *batching, struct phase *phase,
+                          unsigned number, LLVMBasicBlockRef end) {
+  struct map blocks = {0};
+  map_put(&blocks, batching->loop->body.items[0],
+          LLVMGetInsertBlock(ir.builder));
+  struct list leaves = {0};
+  list_add(&leaves, LLVMGetInsertBlock(ir.builder));
   FOR_EACH (LLVMValueRef, original, batching->early) {
-    if (is_index(batching->loop, original))
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(original);
+    if (is_guarded(batching, original) && !map_get(&blocks, block)) {
+      map_put(&blocks, block, new_block(function_of(original)));
+      list_add(&leaves, map_get(&blocks, block));
+    }
+  }
+  FOR_EACH (LLVMValueRef, original, batching->early) {
+    if (!is_guarded(batching, original))
       continue;
-    LLVMValueRef copy = build_clone(original, &phase->copies);
-    if (batching->is_column && LLVMIsALoadInst(copy))
-      copy = earlier_load(batching, copy);
-    map_put(&phase->copies, original, copy);
-    if (LLVMIsALoadInst(original))
-      build_keep(batching, original, number, copy);
+    build_in(map_get(&blocks, LLVMGetInstructionParent(original)));
+    for (unsigned i = 0;
+         LLVMIsABranchInst(original) && i < LLVMGetNumSuccessors(original);
+         i++) {
+      LLVMBasicBlockRef next = LLVMGetSuccessor(original, i);
+      LLVMBasicBlockRef copy = map_get(&blocks, next);
+      map_put(&phase->copies, LLVMBasicBlockAsValue(next),
+              LLVMBasicBlockAsValue(copy ? copy : end));
+    }
+    build_copy(batching, phase, number, original);
+  }
+  FOR_EACH (LLVMBasicBlockRef, block, leaves)
+    if (!LLVMGetBasicBlockTerminator(block)) {
+      build_in(block);
+      LLVMBuildBr(ir.builder, end);
+    }
+  build_in(end);
+}
+
+static bool is_number(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind == LLVMIntegerTypeKind || kind == LLVMHalfTypeKind ||
+         kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+/* Else a value that is not loaded would be kept from the batch before. Given a
+   constant, LLVM would move the load's users up to it, and they would wait. */
+static void clear_loads(struct batching *batching, unsigned number) {
+  LLVMValueRef zero = CALL("heddle_port_hidden_zero");
+  FOR_EACH (LLVMValueRef, load, batching->early) {
+    if (!LLVMIsALoadInst(load))
+      continue;
+    LLVMTypeRef type = LLVMTypeOf(load);
+    build_keep(batching, load, number,
+               is_number(type) ? build_bits_as(zero, type)
+                               : LLVMConstNull(type));
   }
 }
 
 static void build_fetch(struct batching *batching) {
+  LLVMValueRef function = function_of(batching->loop->declare);
   struct phase *phases = allocate(batching->count, sizeof *phases);
   build_in(batching->fetch);
   for (unsigned i = 0; i < batching->count; i++) {
     start_phase(batching, phases, i);
-    fetch_phase(batching, &phases[i], i);
+    clear_loads(batching, i);
+    if (!batching->skips_idle)
+      fetch_unguarded(batching, &phases[i], i);
+  }
+  for (unsigned i = 0; i < batching->count; i++) {
+    batching->fetched = new_block(function);
+    if (batching->skips_idle) {
+      LLVMBasicBlockRef busy = new_block(function);
+      LLVMBuildCondBr(ir.builder, phases[i].is_valid, busy, batching->fetched);
+      build_in(busy);
+      fetch_unguarded(batching, &phases[i], i);
+    }
+    fetch_guarded(batching, &phases[i], i, batching->fetched);
   }
   CALL("heddle_port_issue_loads");
   LLVMBuildBr(ir.builder, batching->inner);
@@ -143,7 +228,8 @@ static void carry_round(const struct batching *batching, LLVMValueRef phi) {
       continue;
     LLVMValueRef initial = LLVMGetIncomingValue(phi, i);
     add_incoming(outer, initial, from);
-    add_incoming(inner, batching->is_column ? initial : outer, batching->fetch);
+    add_incoming(inner, batching->is_column ? initial : outer,
+                 batching->fetched);
     LLVMSetOperand(phi, i, inner);
     set_incoming_block(phi, i, batching->inner);
   }
@@ -257,6 +343,8 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
                               .fetch = new_block(function),
                               .inner = new_block(function),
                               .again = new_block(function)};
+  batching.skips_idle = !is_column && loop->depth == 1 && can_overlap(loop) &&
+                        !can_run_idle_phases(&batching);
   LLVMValueRef entry = isolate_header(loop);
   if (is_column)
     align_rows(loop, entry);
@@ -287,6 +375,6 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
   /* On a shared back edge, the hint would count for the outer loop too. */
   build_in(batching.again);
   unroll(LLVMBuildBr(ir.builder, batching.outer), 1);
-  add_incoming(phase, int32(0), batching.fetch);
+  add_incoming(phase, int32(0), batching.fetched);
   add_incoming(phase, following, loop->header);
 }

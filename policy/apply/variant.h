@@ -64,6 +64,13 @@ void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
    what it stores. The code goes before ENTRY, the branch into the loop. */
 void align_rows(const struct marked_loop *loop, LLVMValueRef entry);
 
+/* interchange.c */
+
+/* Reorders the dimensions of collapsed loops in the region itself, before any
+   plan is made. Returns whether it has changed one. */
+bool interchange_loops(struct scope *root, const struct nest *nest,
+                       bool remarks);
+
 /* locals.c */
 
 /* Builds the address of a new variable of the team's. */

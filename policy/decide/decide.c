@@ -141,6 +141,10 @@ static struct heddle_plan *add_plan(const struct context *context,
                               : 1,
       .most_threads = most_threads,
       .exact_threads = nest->sees_threads,
+      .exact_teams = nest->sees_threads && nest->has_exact_teams && !outer &&
+                     span == HEDDLE_SPAN_BLOCK,
+      .ignores_order = scheme == HEDDLE_FLAT && !nest->may_be_in_order &&
+                       !nest->sees_threads && !nest->hides_state,
       .tracks_last =
           nest->has_teams && (nest->asks_last || nest->hides_regions),
       .uses_heap = nest->uses_heap || nest->hides_regions};
@@ -208,8 +212,11 @@ static void plan_exact(const struct context *context,
     add_plan(context, scheme, HEDDLE_SPAN_BLOCK, threads)->width = threads;
   } else {
     /* Fewer threads may have more registers each. */
-    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, USUAL_THREADS);
-    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, MOST_THREADS);
+    bool fits = nest->has_one_crew && !refusal(nest, HEDDLE_IF_MASTER);
+    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, USUAL_THREADS)->fits_crew =
+        fits;
+    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, MOST_THREADS)->fits_crew =
+        fits;
   }
   if (nest->plain.gains_apart)
     repeat_for_arrays_apart(&decision->menu);
@@ -268,11 +275,11 @@ static void plan_flat(const struct context *context) {
   const struct options *options = context->options;
   bool is_staged =
       nest->plain.staged_line && options->coarsen != 1 && options->width <= 1;
-  bool is_tiled = !is_staged && outer->depth > 1 && nest->region_count == 1 &&
-                  !nest->reduction_count && !plan->lanes &&
-                  !outer->keeps_chunks && !nest->has_num_teams &&
-                  !nest->sees_teams && !nest->may_be_in_order &&
-                  !nest->hides_state;
+  bool is_tiled =
+      !is_staged && outer->depth > 1 && nest->region_count == 1 &&
+      !nest->reduction_count && !plan->lanes && !outer->keeps_chunks &&
+      !nest->has_num_teams && !nest->sees_teams &&
+      (!nest->may_be_in_order || nest->drops_num_teams) && !nest->hides_state;
   if (nest->plain.gains_apart && !is_tiled)
     add_flat_plan(context)->width = plan->width;
   if (nest->plain.lane_copies && options->width != 1)
@@ -429,6 +436,7 @@ struct decision decide(const struct nest *nest, const struct options *options) {
   const struct nest_loop *outer = outer_loop(nest);
   struct decision decision = {
       .menu = {.has_teams = nest->has_teams,
+               .drops_num_teams = nest->drops_num_teams,
                .has_free_region = nest->has_free_region || nest->hides_regions,
                .forced_width = options->width,
                .forced_coarsen = options->coarsen,

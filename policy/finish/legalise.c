@@ -4,8 +4,8 @@
 #include "policy/finish/finish.h"
 #include "policy/sequential/sequential.h"
 
-/* NVPTX unrolls a copy of a constant size below this. */
-enum { SHORTEST_COPY_LOOP = 128 };
+/* llc unrolls a shorter copy, and makes a loop over the bytes of any other. */
+enum { SHORTEST_COPY_LOOP = 65 };
 
 enum memory { STACK = 1 << 0, ELSEWHERE = 1 << 1, EITHER = STACK | ELSEWHERE };
 

@@ -213,7 +213,9 @@ static LLVMValueRef extents_of(struct slots slots) {
     unsigned kind = slots.kinds[i];
     bool is_copied_in =
         (kind & SPECIAL_BITS & ~MAP_ALWAYS) == 0 && kind & MAP_TO;
-    if (kind == MAP_POINTER)
+    if (kind == MAP_FIRSTPRIVATE_INT)
+      extents[i] = NO_ADDRESS;
+    else if (kind == MAP_POINTER)
       extents[i] = EXTENT_POINTER;
     else if (is_copied_in || kind == MAP_DESCRIPTOR || kind == MAP_FIRSTPRIVATE)
       extents[i] = EXTENT_SIZE;

@@ -61,9 +61,17 @@ static uint64_t clause(const struct choice *choice, enum quantity quantity) {
   int64_t evaluated = quantity == NUM_TEAMS ? choice->request->num_teams
                                             : choice->request->thread_limit;
   /* GCC asks for one team where there is no teams construct. */
-  if (evaluated > 0 && (quantity != NUM_TEAMS || choice->menu->has_teams))
-    return evaluated;
-  return is_unknown(choice, quantity) ? 0 : value_of(choice, quantity);
+  if (quantity == NUM_TEAMS && !choice->menu->has_teams)
+    return 0;
+  uint64_t value =
+      is_unknown(choice, quantity) ? 0 : value_of(choice, quantity);
+  if (quantity == NUM_TEAMS && choice->menu->drops_num_teams)
+    return value == 1;
+  bool is_certain = quantity == NUM_TEAMS ? choice->plan->exact_teams
+                                          : choice->plan->fits_crew;
+  if (evaluated <= 0)
+    return value;
+  return is_certain && value ? smaller(value, evaluated) : (uint64_t)evaluated;
 }
 
 static const struct heddle_plan *
@@ -149,7 +157,9 @@ static void set_grid(struct choice *choice, uint64_t blocks) {
   const struct heddle_plan *plan = choice->plan;
   struct heddle_geometry *geometry = choice->geometry;
   uint64_t most = MOST_BLOCKS / geometry->block[0];
-  if (plan->finish_bytes || plan->far_bytes)
+  if (heddle_fits_teams(plan) && blocks)
+    most = MOST_BLOCKS;
+  else if (plan->finish_bytes || plan->far_bytes)
     most = resident_blocks(choice);
   else if (!blocks)
     most = resident_blocks(choice) * GUESSED_WAVES;
@@ -179,6 +189,7 @@ static bool choose_tiles(struct choice *choice) {
       &choice->menu->plans[choice->menu->count - 1];
   if (!plan->tiled || is_unknown(choice, FLAT_TRIPS) || plan->finish_bytes ||
       plan->far_bytes || plan->uses_heap || plan->refills ||
+      clause(choice, NUM_TEAMS) ||
       (plan->arrays_apart && !choice->sizes->arrays_are_apart) ||
       value_of(choice, FLAT_TRIPS) < filling_threads(choice))
     return false;

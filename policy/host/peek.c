@@ -11,7 +11,11 @@ void heddle_estimate_begin(struct estimate *estimate,
 }
 
 void *heddle_estimate_slot(struct estimate *estimate, uint32_t slot) {
-  void *const *addresses = estimate->request->host_addresses;
+  const struct heddle_request *request = estimate->request;
+  void *const *addresses = request->host_addresses;
+  /* Plans rely on such values, which are the same on the device. */
+  if (!addresses && estimate->extents[slot] == NO_ADDRESS)
+    return (void *)(uintptr_t)request->device_address(request, slot);
   estimate->failed |= !addresses;
   return addresses ? addresses[slot] : NULL;
 }
@@ -38,7 +42,8 @@ uint64_t heddle_estimate_load(struct estimate *estimate, const char *address,
   bool is_readable =
       lies_in(address, size, estimate->variable, estimate->variable_size);
   for (uint32_t i = 0; request->host_addresses && i < estimate->slot_count; i++)
-    if (estimate->extents[i] != EXTENT_NONE)
+    if (estimate->extents[i] == EXTENT_POINTER ||
+        estimate->extents[i] == EXTENT_SIZE)
       is_readable |=
           lies_in(address, size, request->host_addresses[i],
                   estimate->extents[i] == EXTENT_POINTER ? sizeof(void *)

@@ -5,8 +5,9 @@
 
 #include "policy/decide/menu.h"
 
-/* How much of the host's memory may be read at a slot's address. */
-enum extent { EXTENT_NONE, EXTENT_POINTER, EXTENT_SIZE };
+/* How much of the host's memory may be read at a slot's address, if the slot
+   holds an address. */
+enum extent { EXTENT_NONE, EXTENT_POINTER, EXTENT_SIZE, NO_ADDRESS };
 
 struct estimate {
   struct sizes sizes;

@@ -3,3 +3,4 @@
 #include "port.h"
 
 void heddle_port_rejoin(void) {}
+uint64_t heddle_port_hidden_zero(void) { return 0; }

@@ -73,6 +73,9 @@ void heddle_port_issue_loads(void) {
   __asm__ volatile("pmevent 0;" ::: "memory");
 }
 
+/* ptxas folds this product. Assembly would count as convergent. */
+uint64_t heddle_port_hidden_zero(void) { return __nvvm_mul24_ui(0, 0); }
+
 void heddle_port_pause(void) { __nvvm_nanosleep(PAUSE_NANOSECONDS); }
 
 uint32_t heddle_port_launch(void *kernel, uint32_t blocks, uint32_t threads,

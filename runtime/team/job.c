@@ -2,7 +2,6 @@
    and so on, whether they were posted or not, so the order is always the same.
  */
 #include "runtime/team/job.h"
-#include "runtime/team/group.h"
 #include "runtime/team/spin.h"
 
 enum {
@@ -76,7 +75,7 @@ INLINE void post(const struct owner *owner, uint32_t slot, uint32_t next) {
   struct counters *counters = (struct counters *)owner->scratch;
   struct job *job = job_in(owner->plan, owner->scratch, slot);
   ACQUIRE(&counters->taken_slots[slot]); /* its last owner has finished */
-  __builtin_memcpy(ALIGNED(&job->errand), ALIGNED(owner->errand),
+  __builtin_memcpy(&job->errand, owner->errand,
                    sizeof job->errand + owner->plan->frame_bytes);
   POKE(&job->done, next);
   fence();

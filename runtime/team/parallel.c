@@ -35,11 +35,12 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
     wanted = 1;
   struct group crew = self->team;
   /* A program that cannot count its threads gets all of them. */
-  if (plan->exact_threads)
+  if (plan->exact_threads && !plan->fits_crew)
     crew =
         part_of(crew, at_most(at_most(crew.size, self->thread_limit), wanted));
   enter(self, outer, crew);
-  self->region.in_order = wanted == 1 || self->thread_limit == 1;
+  self->region.in_order =
+      !plan->ignores_order && (wanted == 1 || self->thread_limit == 1);
   if (uses_lanes) {
     uint32_t lanes = self->shape >> 16;
     self->region.copies = plan->wide_lanes && lanes > HEDDLE_WARP

@@ -18,7 +18,9 @@ INLINE void combine_steps(const struct group *group, uint32_t copies,
   for (uint32_t distance = farthest; distance > 0; distance /= 2) {
     _Alignas(16) char other[HEDDLE_LARGEST_ELEMENT];
     void *other_tag = NULL;
-    uint32_t source = group->rank + distance;
+    /* Only ranks below the distance still count. In a whole warp the others
+       have a partner too, which spares the test. */
+    uint32_t source = group->rank ^ distance;
     heddle_group_shuffle(group, other, operand->value, operand->size, source);
     if (operand->tag)
       heddle_group_shuffle(group, &other_tag, operand->tag, sizeof other_tag,
@@ -52,10 +54,16 @@ INLINE struct group group_warp(uint32_t rank, uint32_t size) {
                         .lanes = first_lanes(size)};
 }
 
-INLINE char *exchange_slot(uint32_t warp) {
+/* A warp's value, on its way to the first warp. */
+struct slot {
+  void *tag;
+  _Alignas(HEDDLE_KEPT_HEADER_BYTES) char value[];
+};
+
+INLINE struct slot *exchange_slot(uint32_t warp) {
   const struct heddle_plan *plan = heddle_self()->plan;
-  return ALIGNED(exchange_area(plan) +
-                 warp * (HEDDLE_KEPT_HEADER_BYTES + plan->element_bytes));
+  return (struct slot *)(exchange_area(plan) +
+                         warp * (sizeof(struct slot) + plan->element_bytes));
 }
 
 INLINE void combine_block(const struct group *group, uint32_t copies,
@@ -69,19 +77,17 @@ INLINE void combine_block(const struct group *group, uint32_t copies,
   struct group warp = group_warp(rank, left);
   combine_lanes(&warp, copies, operand);
   if (warp.rank == 0) {
-    char *slot = exchange_slot(rank / HEDDLE_WARP);
+    struct slot *slot = exchange_slot(rank / HEDDLE_WARP);
     if (operand->tag)
-      *(void **)slot = *operand->tag;
-    __builtin_memcpy(slot + HEDDLE_KEPT_HEADER_BYTES, operand->value,
-                     operand->size);
+      slot->tag = *operand->tag;
+    __builtin_memcpy(slot->value, operand->value, operand->size);
   }
   heddle_group_sync(group); /* publishes each warp's value */
   if (rank < warps) {
-    char *slot = exchange_slot(rank);
+    struct slot *slot = exchange_slot(rank);
     if (operand->tag)
-      *operand->tag = *(void **)slot;
-    __builtin_memcpy(operand->value, slot + HEDDLE_KEPT_HEADER_BYTES,
-                     operand->size);
+      *operand->tag = slot->tag;
+    __builtin_memcpy(operand->value, slot->value, operand->size);
     struct group leaders = group_warp(rank, warps);
     combine_lanes(&leaders, 1, operand);
   }

@@ -1,6 +1,7 @@
 /* Loops whose schedule is ours to choose: neighbouring iterations go to
    neighbouring threads, and no iteration divides. */
 #include "runtime/team/walk.h"
+#include "arithmetic.h"
 #include "runtime/team/group.h"
 
 void heddle_walk_declare(struct walk *walk, uint32_t order, uint32_t coarsen,
@@ -59,7 +60,8 @@ void heddle_walk_cyclic(struct walk *walk, uint32_t levels) {
   }
   walk->in_order = on_threads ? region->in_order : teams == 1;
   uint64_t end = idle ? 0 : walk->total;
-  if (on_teams && on_threads && walk->depth == 1 && !walk->in_order) {
+  walk->is_in_runs = on_teams && on_threads && walk->depth == 1;
+  if (walk->is_in_runs && !walk->in_order) {
     /* A team's batch is one contiguous run, which keeps DRAM pages open. */
     uint64_t run = threads * walk->coarsen;
     heddle_walk_range(walk, team * run, end, thread, threads);
@@ -67,7 +69,7 @@ void heddle_walk_cyclic(struct walk *walk, uint32_t levels) {
   } else {
     heddle_walk_range(walk, team * threads, end, thread, teams * threads);
   }
-  walk->has_short_stride = !on_teams;
+  walk->has_short_stride = !on_teams || walk->is_in_runs;
 }
 
 /* A simd loop on the copies of this thread, at most SAFELEN of them. */
@@ -96,18 +98,36 @@ INLINE bool advance_digit(const struct walk *walk, struct axis *axis,
   return carry;
 }
 
+/* Where the stride is not constant, LLVM would keep an address in registers for
+   each access of each phase. So it is not told how the batches follow on. */
+INLINE bool hides_batches(const struct walk *walk) {
+  return walk->coarsen > 1 && walk->depth == 1 && !walk->is_in_runs;
+}
+
+INLINE bool fits_32_bits(const struct walk *walk) {
+  return walk->has_short_stride && walk->is_narrow && walk->depth == 1;
+}
+
 INLINE bool start_batch(struct walk *walk) {
   uint32_t phases = walk->in_order ? 1 : walk->coarsen;
-  walk->batch = walk->position;
-  walk->position += (phases - 1) * walk->stride + walk->jump;
+  uint64_t step = (phases - 1) * walk->stride + walk->jump;
+  uint64_t mask = hides_batches(walk) ? heddle_port_hidden_zero() : 0;
+  if (hides_batches(walk) && fits_32_bits(walk)) {
+    /* No end lies beyond the largest position. */
+    uint32_t start = smaller(walk->position, UINT32_MAX);
+    walk->batch = (uint32_t)(start ^ mask);
+    walk->position = __builtin_elementwise_add_sat(start, (uint32_t)step);
+    return (uint32_t)walk->batch < (uint32_t)walk->end;
+  }
+  walk->batch = walk->position ^ mask;
+  walk->position += step;
   return walk->batch < walk->end;
 }
 
 INLINE bool is_in_batch(const struct walk *walk, uint32_t phase) {
   uint64_t left = walk->end - walk->batch;
-  bool fits = walk->has_short_stride && walk->is_narrow && walk->depth == 1;
-  return fits ? phase * (uint32_t)walk->stride < (uint32_t)left
-              : phase * walk->stride < left;
+  return fits_32_bits(walk) ? phase * (uint32_t)walk->stride < (uint32_t)left
+                            : phase * walk->stride < left;
 }
 
 /* A coarsened loop asks for the iterations of a batch one after another, with
@@ -116,7 +136,9 @@ int32_t heddle_cyclic_next(struct walk *walk, uint32_t phase) {
   if (phase > 0 && walk->in_order)
     return false;
   bool valid = phase ? is_in_batch(walk, phase) : start_batch(walk);
-  uint64_t position = walk->current = walk->batch + phase * walk->stride;
+  uint64_t position = walk->batch + phase * walk->stride;
+  walk->current = position =
+      hides_batches(walk) ? digit(walk, position) : position;
   if (walk->depth == 1) {
     walk->axes[INNER].index = position;
   } else {

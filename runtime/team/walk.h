@@ -25,6 +25,7 @@ struct walk {
   uint32_t coarsen;
   bool is_narrow;        /* the inner and middle counts are below 2^32 */
   bool has_short_stride; /* and so is a batch's length */
+  bool is_in_runs;       /* a block's batch is contiguous */
   bool in_order;
   bool on_lanes;
   bool ran_last;
