@@ -30,6 +30,11 @@ include debian/local.mk
 EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc LICENSE README.md \
   bench docs examples quickstart
 
+# Whole folders are distributed, and the build leaves files in some.
+dist-hook:
+	find $(distdir) \( -name '*.bc' -o -name '*.d' -o -name __pycache__ \) \
+	  -prune -exec rm -r {} +
+
 # The manual and the examples keep their places, so that their links hold.
 install-data-local:
 	for file in ChangeLog README.md $$(cd $(srcdir) && find docs examples -type f ! -name DIRECTIVES); do \
