@@ -40,6 +40,7 @@ static int counted_by_an_effect(int teams) {
 }
 
 int main(void) {
+  CHECK_EQ(unseen(5000, 3), 3 + COUNT * (COUNT - 1L) / 2);
   CHECK_EQ(unseen(2, 64), 3 + COUNT * (COUNT - 1L) / 2);
   CHECK_EQ(unseen(1, 1), 3 + COUNT * (COUNT - 1L) / 2);
   for (int teams = 1; teams < 90; teams *= 3) {
