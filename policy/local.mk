@@ -91,6 +91,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/sequential/partials.c \
   policy/sequential/pick.c \
   policy/sequential/plain.c policy/sequential/plain.h \
+  policy/sequential/prefetch.c \
   policy/sequential/roots.c \
   policy/sequential/sequential.h \
   policy/sequential/spread.c policy/sequential/spread.h \

@@ -105,9 +105,12 @@ void reserve_copy_routines(void) {
 }
 
 void legalise(void) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (tag_of(function, KERNEL_TAG))
+      prefetch_common_streams(function);
   group_roots();
   expose_indices();
-  struct list functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions) {
     legalise_atomics(function);
     merge_atomics(function);

@@ -41,6 +41,9 @@ bool are_apart(LLVMValueRef access, LLVMValueRef other);
 /* indices.c: needs optimised IR. */
 void expose_indices(void);
 
+/* prefetch.c: needs optimised IR for NVPTX. */
+void prefetch_common_streams(LLVMValueRef kernel);
+
 /* roots.c */
 
 /* A square root that must be correctly rounded. */
