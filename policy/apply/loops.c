@@ -60,9 +60,13 @@ static unsigned batch_size(const struct variant *variant,
     return 1;
   if (is_outer(variant, scope, loop))
     return nest->sees_teams ? 1 : variant->plan->coarsen;
-  return variant->forced_coarsen ? variant->forced_coarsen
-         : is_chunk(variant, scope) && fetched_bytes(loop) <= 8 ? CHUNK_BATCH
-                                                                : BATCH;
+  if (variant->forced_coarsen)
+    return variant->forced_coarsen;
+  /* A collapsed loop's indices take registers too. */
+  return is_chunk(variant, scope) && loop->depth == 1 &&
+                 fetched_bytes(loop) <= 8
+             ? CHUNK_BATCH
+             : BATCH;
 }
 
 LLVMValueRef build_loop_index(const struct marked_loop *loop,
