@@ -140,14 +140,19 @@ LAUNCH_FILES = policy/host/launch.c policy/windows/open.c policy/host/peek.c \
 policy/%.bc: policy/%.c
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(LLVM_BINDIR)/clang -std=c11 -O2 -fPIC -fno-ident $(WARNINGS) \
-	  -I$(srcdir)/include -I$(srcdir) -MMD -MP -emit-llvm -c -o $@ $<
+	  -fvisibility=hidden -I$(srcdir)/include -I$(srcdir) -MMD -MP -emit-llvm -c -o $@ $<
 
 lib/heddle/launch.bc: $(LAUNCH_FILES:.c=.bc)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(LLVM_BINDIR)/llvm-link -o $@ $^
 
+lib/heddle/launch.o: lib/heddle/launch.bc
+	$(AM_V_GEN)$(LLVM_BINDIR)/llc -relocation-model=pic -filetype=obj -o $@ \
+	  lib/heddle/launch.bc
+
 -include $(LAUNCH_FILES:.c=.d)
 
-tools_DATA += lib/heddle/launch.bc
-CLEANFILES += lib/heddle/launch.bc $(LAUNCH_FILES:.c=.bc) $(LAUNCH_FILES:.c=.d)
+tools_DATA += lib/heddle/launch.bc lib/heddle/launch.o
+CLEANFILES += lib/heddle/launch.bc lib/heddle/launch.o \
+  $(LAUNCH_FILES:.c=.bc) $(LAUNCH_FILES:.c=.d)
 EXTRA_DIST += $(LAUNCH_FILES)

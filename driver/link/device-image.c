@@ -289,7 +289,8 @@ struct list build_image(const struct options *options, struct bytes units,
     make_emulator_library(&build);
   add_kept_ir(&build, HEDDLE_CODE_PTX_IR, build.architecture, "nvptx.ll.bc");
   add_kept_ir(&build, HEDDLE_CODE_EMULATOR_IR, 0, "emulator.ll.bc");
-  return WORDS(compile_for_host(&build, "image"), embed_codes(&build));
+  return WORDS(compile_for_host(&build, "image"), embed_codes(&build),
+               find_tool("launch.o"));
 }
 
 const char *compile_kernel(const char *scratch, unsigned architecture) {

@@ -105,6 +105,7 @@ static void call_from(const char *list, const char *callee,
   LLVMSetInitializer(global, entries);
 }
 
+/* A program is linked with the same code, ready compiled. */
 static void add_launch_code(void) {
   if (!link_needed(ir.module, ir.library))
     fail("cannot link the launch code; reinstall Heddle");
@@ -112,7 +113,7 @@ static void add_launch_code(void) {
   FOR_EACH (LLVMValueRef, function, functions)
     if (!LLVMIsDeclaration(function))
       LLVMSetLinkage(function, LLVMInternalLinkage);
-  verify("making the image");
+  verify("adding the launch code");
 }
 
 void write_image(struct program *program, const char *path) {
@@ -123,7 +124,7 @@ void write_image(struct program *program, const char *path) {
       hidden_symbol("__stop_" HEDDLE_TABLE_SECTION, LLVMExternalWeakLinkage)};
   call_from("llvm.global_ctors", "heddle_register", arguments, 3);
   call_from("llvm.global_dtors", "heddle_unregister", arguments, 1);
-  add_launch_code();
+  verify("making the image");
   write_module(path);
 }
 
