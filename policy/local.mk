@@ -75,6 +75,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/finish/legalise.c \
   policy/finish/libraries.c \
   policy/finish/overflow.c policy/finish/overflow.h \
+  policy/finish/sines.c \
   policy/finish/specialise.c policy/finish/specialise.h \
   policy/finish/workarounds.c
 
@@ -92,6 +93,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/sequential/pick.c \
   policy/sequential/plain.c policy/sequential/plain.h \
   policy/sequential/prefetch.c \
+  policy/sequential/registers.c \
   policy/sequential/roots.c \
   policy/sequential/sequential.h \
   policy/sequential/spread.c policy/sequential/spread.h \

@@ -27,6 +27,9 @@ void reserve_copy_routines(void);
    long copy or fill that would go byte by byte, and the workarounds. */
 void legalise(void);
 
+/* sines.c: comes before the runtime is added. */
+void pair_sines(void);
+
 /* workarounds.c */
 
 void avoid_stack_saves(LLVMValueRef function);

@@ -44,6 +44,9 @@ void expose_indices(void);
 /* prefetch.c: needs optimised IR for NVPTX. */
 void prefetch_common_streams(LLVMValueRef kernel);
 
+/* registers.c: needs optimised IR. */
+void unroll_for_registers(LLVMValueRef function);
+
 /* roots.c */
 
 /* A square root that must be correctly rounded. */

@@ -1,0 +1,29 @@
+// FLAGS: -shared -fPIC
+#include <math.h>
+
+/* A long loop is unrolled if that frees an array, even through a permutation.
+ */
+// LOWERED-LABEL: define {{.*}}_flat_0_0(
+// LOWERED-NOT: {{%(values|order).* = alloca}}
+// LOWERED: ret void
+void rotate(int n, float *data) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++) {
+    const int order[] = {0, 4, 2, 6, 1, 5, 3, 7};
+    float values[8];
+    for (int k = 0; k < 8; k++)
+      values[k] = powf(data[8 * i + k], 1.3F) * tgammaf(data[k]);
+    for (int k = 0; k < 8; k++)
+      data[8 * i + k] = values[order[k]] / erff(values[k]);
+  }
+}
+
+/* The sine and the cosine of an angle reduce it once. */
+// LOWERED-LABEL: define {{.*}}_serial_1_0(
+// LOWERED: call {{.*}}trig_reduction_slowpath
+// LOWERED-NOT: call {{.*}}trig_reduction_slowpath
+// LOWERED: ret void
+void turn(double *angle) {
+#pragma omp target
+  *angle = sin(*angle) - cos(*angle);
+}
