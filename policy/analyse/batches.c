@@ -212,3 +212,8 @@ unsigned fetched_bytes(const struct marked_loop *loop) {
   struct list early = early_part(loop);
   return bytes_loaded(&early);
 }
+
+bool loads_little(const struct marked_loop *loop) {
+  unsigned bytes = fetched_bytes(loop);
+  return loop->depth == 1 && bytes > 0 && bytes < sizeof(float);
+}

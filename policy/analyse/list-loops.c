@@ -80,6 +80,7 @@ static void list_loop(struct listing *listing, struct scope *scope,
   for (unsigned d = 0; d < loop->depth; d++)
     entry->counts[d] = amount_of((struct located){scope, count_of(loop, d)});
   entry->is_light = !entry->heaviness;
+  entry->loads_little = entry->is_light && loads_little(loop);
   entry->can_overlap = entry->is_light && can_overlap(loop);
   entry->has_exact_counts = true;
   for (unsigned d = 0; d < loop->depth; d++)

@@ -41,6 +41,7 @@ struct nest_loop {
   bool keeps_chunks;         /* iterations may rely on a chunk's order */
   bool is_light;             /* short, so threads should take several */
   const char *heaviness;     /* why not */
+  bool loads_little;         /* so threads should take twice as many */
   bool has_exact_counts;     /* the launch knows them for certain */
   bool can_overlap;          /* a thread may load what another iteration will */
   const char *lanes_refusal; /* why a simd loop cannot use lanes */

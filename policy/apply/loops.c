@@ -3,8 +3,7 @@
 #include "policy/apply/variant.h"
 #include "policy/divergence/divergence.h"
 
-/* A chunk is always long, and its kernel has registers to spare. */
-enum { BATCH = 4, CHUNK_BATCH = 8 };
+enum { BATCH = 4, LONG_BATCH = 8 };
 
 /* A schedule that the program cannot observe would only slow it down. */
 static bool obeys_schedule(const struct variant *variant,
@@ -62,11 +61,11 @@ static unsigned batch_size(const struct variant *variant,
     return nest->sees_teams ? 1 : variant->plan->coarsen;
   if (variant->forced_coarsen)
     return variant->forced_coarsen;
-  /* A collapsed loop's indices take registers too. */
-  return is_chunk(variant, scope) && loop->depth == 1 &&
-                 fetched_bytes(loop) <= 8
-             ? CHUNK_BATCH
-             : BATCH;
+  /* A chunk is always long, and its kernel has few threads with many registers,
+     unless a collapsed loop's indices take them. */
+  bool has_room =
+      is_chunk(variant, scope) && loop->depth == 1 && fetched_bytes(loop) <= 8;
+  return has_room || loads_little(loop) ? LONG_BATCH : BATCH;
 }
 
 LLVMValueRef build_loop_index(const struct marked_loop *loop,

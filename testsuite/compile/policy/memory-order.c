@@ -45,3 +45,9 @@ void potential(int n, float *at, const float *sources) {
     at[i] = sum;
   }
 }
+
+void widen(int n, short *to, const char *from) {
+#pragma omp target teams distribute parallel for // REMARK: takes 8 iterations at a time
+  for (int i = 0; i < n; i++)
+    to[i] = from[i];
+}
