@@ -137,7 +137,7 @@ static struct heddle_plan *add_plan(const struct context *context,
       .lanes = nest->has_lanes_in_region && !nest->sees_threads && !is_serial &&
                (scheme == HEDDLE_FLAT || scheme == HEDDLE_IF_MASTER),
       .coarsen = forced       ? forced
-                 : is_batched ? COARSENING << outer->loads_little
+                 : is_batched ? (uint32_t)COARSENING << outer->loads_little
                               : 1,
       .most_threads = most_threads,
       .exact_threads = nest->sees_threads,

@@ -5,6 +5,7 @@
    alone. The owner runs what the child has not claimed after a head start, and
    waits only for chunks in progress, so no child ever has to start. A region's
    body serves both as the owner's code and as a chunk's. */
+#include "arithmetic.h"
 #include "runtime/stop.h"
 #include "runtime/team/parallel.h"
 #include "runtime/team/reduce.h"
@@ -74,8 +75,6 @@ struct loop {
   const void *frame;
   char *result;
 };
-
-INLINE uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 INLINE struct tally *tally_of(char *scratch) {
   return (struct tally *)(scratch + HEDDLE_COUNTER_BYTES) - 1;
