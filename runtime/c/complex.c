@@ -59,12 +59,14 @@ static complex_double smith_quotient(complex_double z, complex_double w) {
   return top / (small * ratio + large);
 }
 
+/* Both sides are scaled up if there is room, which keeps the digits of tiny
+   parts, and down if a sum could overflow. */
 complex_double __divdc3(double a, double b, double c, double d) {
   double above = fmax(fabs(a), fabs(b)), below = fmax(fabs(c), fabs(d));
   double scale = 1;
   if (fmax(above, below) >= DBL_MAX / 2)
     scale = below >= 2 * DBL_MIN ? 0.5 : 1;
-  else if (fmax(above, below) < DBL_EPSILON)
+  else if (fmax(above, below) < DBL_MAX / 2 * DBL_EPSILON)
     scale = 1 / DBL_EPSILON;
   complex_double z = (complex_double){a, b} * scale;
   complex_double w = (complex_double){c, d} * scale;

@@ -45,6 +45,15 @@ static int agrees(double got, double want, double other, double tolerance) {
          tolerance * (fabs(want) + (isfinite(other) ? fabs(other) : 0) + 1e-30);
 }
 
+/* The imaginary part is a product that passes below the normal numbers. */
+static void divide_tiny_part(void) {
+  double complex z = CMPLX(0, 0x1.234p-1060), w = CMPLX(0x3p-42, 0x1p-40);
+#pragma omp target map(z)
+  z /= w;
+  CHECK_NEAR(cimag(z) * 0x1p1020, 0x1.234p0 * 12 / 25, 1e-15);
+  CHECK_NEAR(creal(z) * 0x1p1020, 0x1.234p0 * 16 / 25, 1e-15);
+}
+
 int main(void) {
   static const double parts[] = {0.0,     -0.0,     0x1p-40,   0.5, -0.75, 1,
                                  -1,      2.5,      -3,        40,  89,    710,
@@ -77,4 +86,5 @@ int main(void) {
     }
   }
   CHECK_EQ(failures, 0);
+  divide_tiny_part();
 }
