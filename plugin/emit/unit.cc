@@ -30,7 +30,7 @@ static void require_exports() {
     tree decl = variable->decl;
     if (is_device_variable(decl) && !DECL_EXTERNAL(decl) &&
         !DECL_THREAD_LOCAL_P(decl) && !DECL_HAS_VALUE_EXPR_P(decl) &&
-        variable->definition)
+        !DECL_HARD_REGISTER(decl) && variable->definition)
       variable_symbol(decl);
   }
 }

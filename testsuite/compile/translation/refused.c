@@ -5,6 +5,7 @@
 struct ring {
   struct ring *next;
 } ring = {&ring};
+register long pinned __asm__("r15");
 #pragma omp end declare target
 
 static int use_setjmp(void) {
@@ -25,5 +26,7 @@ int main(int count, char **arguments) {
     count += use_setjmp();
     count += ring.next->next != 0; // ERROR: initialiser of 'ring'
   }
+#pragma omp target map(tofrom : count)
+  count += pinned != 0; // ERROR: register variable 'pinned'
   return count;
 }
