@@ -25,9 +25,14 @@ template <int number> static void give_integer(gcall *call) {
 
 static void trap(gcall *) { perform("call void @llvm.trap()"); }
 
+/* For a number, the link step answers once it has inlined. */
 static void constant_p(gcall *call) {
-  set_result(call, integer(integer_type_node,
-                           CONSTANT_CLASS_P(gimple_call_arg(call, 0))));
+  tree operand = gimple_call_arg(call, 0), type = TREE_TYPE(operand);
+  if (is_integer(type) || is_device_real(type))
+    set_result(
+        call, intrinsic(boolean_type_node, "is.constant", {evaluate(operand)}));
+  else
+    set_result(call, integer(integer_type_node, CONSTANT_CLASS_P(operand)));
 }
 
 /* Kinds 0 and 1 ask for an upper bound, 2 and 3 for a lower one. */

@@ -188,7 +188,7 @@ void prepare(void) {
     else
       mark_inlining(function);
   run_passes("always-inline,globaldce,cgscc(devirt<2>(inline,function(" SIMPLIFY
-             "),function-attrs)),globaldce",
+             "),function-attrs)),function(lower-constant-intrinsics),globaldce",
              NULL);
   survey_calls();
   drop_lifetimes();
