@@ -25,16 +25,25 @@ check-sanitizers: all
 	@cd sanitized && ASAN_OPTIONS=detect_leaks=0 setarch -R \
 	  "$(abs_srcdir)/testsuite/run" $(or $(TESTS_TO_RUN),execute)
 
-.PHONY: check-libgomp check-sanitizers unit-tests lint
+.PHONY: check-csmith check-libgomp check-sanitizers check-torture unit-tests lint
 
 # GCC's own offloading tests. LIBGOMP_OPTIONS are for testsuite/libgomp/run.
 check-libgomp: all
 	@$(srcdir)/testsuite/libgomp/run $(LIBGOMP_OPTIONS)
 
+# Outside programs. The options are for the scripts.
+CSMITH_OPTIONS = 1 200
+check-csmith: all
+	@python3 -B $(srcdir)/testsuite/outside/csmith.py --folder csmith \
+	  $(CSMITH_OPTIONS)
+
+check-torture: all
+	@python3 -B $(srcdir)/testsuite/outside/torture.py $(TORTURE_OPTIONS)
+
 clean-local:
-	rm -rf sanitized testsuite/results testsuite/gcc
+	rm -rf csmith sanitized testsuite/results testsuite/gcc testsuite/gcc-torture
 
 EXTRA_DIST += testsuite/run testsuite/check.h testsuite/check.inc \
-  testsuite/nests.h testsuite/fuzz \
+  testsuite/nests.h testsuite/fuzz testsuite/outside \
   testsuite/harness testsuite/compile testsuite/execute testsuite/libgomp \
   testsuite/lint
