@@ -6,7 +6,7 @@ from random import Random
 from scope import Access, Scope, Variable
 
 # Around a warp, a block, and the length from which a loop is handed over.
-LENGTHS = [1, 2, 3, 5, 9, 31, 32, 33, 65, 100, 255, 257, 1025, 2049, 5000]
+LENGTHS = [1, 2, 3, 5, 9, 31, 32, 33, 63, 65, 100, 255, 256, 257, 1025, 2049, 5000]
 RANGES = {
     "int": (-(2**31), 2**31 - 1),
     "unsigned": (0, 2**32 - 1),
@@ -25,19 +25,30 @@ class Header:
 def header(random: Random, index: str, count: str, most: int) -> Header:
     """Of COUNT iterations, at most MOST, perhaps at an end of its type."""
     kind = random.choice(["int", "int", *RANGES])
-    step = random.choice([1, 1, 1, 2, 3])
     lowest, highest = RANGES[kind]
+    # OpenMP needs the distance between the bounds, and a step more, to fit.
+    widest = min(highest, 2**63 - 1) // (most + 3)
+    step = random.choice([1, 1, 1, 1, 2, 3, widest])
     span = (most + 1) * step
-    base = random.choice([step, step, 17, lowest + step, highest - span])
+    base = random.choice([step, step, step + 17, lowest + step, highest - span])
     low = f"({kind}){base}{'UL' if base > 0 else 'L'}"
     high = f"({kind})({low} + ({kind}){count} * {step})"
     if random.random() < 0.3:
-        test = f"{index} > {low}"
-        text = f"for ({kind} {index} = {high}; {test}; {index} -= {step})"
-        return Header(text, f"(word)({high} - {index}) / {step}")
-    test = random.choice([f"{index} < {high}", f"{index} <= {high} - 1"])
-    text = f"for ({kind} {index} = {low}; {test}; {index} += {step})"
-    return Header(text, f"(word)({index} - {low}) / {step}")
+        tests = [f"{index} > {low}", f"{low} < {index}", f"{index} >= {low} + 1"]
+        steps = [f"{index} -= {step}", f"{index} = {index} - {step}"]
+        if step == 1:
+            steps, tests = [f"{index}--"], [*tests, f"{index} != {low}"]
+        first, position = high, f"{high} - {index}"
+    else:
+        tests = [f"{index} < {high}", f"{index} <= {high} - 1"]
+        steps = [f"{index} += {step}", f"{index} = {step} + {index}"]
+        if step == 1:
+            steps, tests = [f"{index}++"], [*tests, f"{index} != {high}"]
+        first, position = low, f"{index} - {low}"
+    rest = f"{random.choice(tests)}; {random.choice(steps)}"
+    return Header(
+        f"for ({kind} {index} = {first}; {rest})", f"(word)({position}) / {step}"
+    )
 
 
 def trip_count(scope: Scope, most: int) -> str:
@@ -51,7 +62,7 @@ def trip_count(scope: Scope, most: int) -> str:
     )
 
 
-def tuning_clauses(random: Random, words: list[str]) -> list[str]:
+def tuning_clauses(random: Random, words: list[str], odds: float = 0.15) -> list[str]:
     """Those that cannot change a result."""
     chunk = random.choice(["", ", 1", ", 3", ", 40"])
     kind = random.choice(["static", "static", "dynamic", "guided"])
@@ -60,10 +71,11 @@ def tuning_clauses(random: Random, words: list[str]) -> list[str]:
         ("teams", f"thread_limit({random.choice([1, 3, 32, 48, 128])})"),
         ("distribute", f"dist_schedule(static{chunk})"),
         ("parallel", f"num_threads({random.choice([1, 2, 5, 32, 33, 96])})"),
+        ("parallel", f"if (parallel : {random.randint(0, 1)})"),
         ("for", f"schedule({kind}{chunk})"),
         ("simd", f"safelen({random.choice([1, 2, 3, 16])})"),
     ]
-    return [text for word, text in choices if word in words and random.random() < 0.15]
+    return [text for word, text in choices if word in words and random.random() < odds]
 
 
 @dataclass
@@ -106,7 +118,7 @@ class Sharing:
         self.inner.variables.append(variable.with_access(Access.REDUCE, operator))
 
     def reduce_somehow(self, variable: Variable) -> None:
-        self.reduce(variable, self.outer.random.choice([*"+++*^|", "max"]))
+        self.reduce(variable, self.outer.random.choice([*"++++*^|&", "min", "max"]))
 
     def keep_shared(self, variable: Variable) -> None:
         is_atomic = self.outer.random.random() < 0.15 and "loop" not in self.words

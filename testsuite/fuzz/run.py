@@ -16,11 +16,13 @@ SCHEMES = ["auto", "auto", "serial", "if-master", "busy-wait", "split", "dynamic
 
 def directives(seed: int, schemes: int, with_ptx: bool) -> str:
     random = Random(seed)
-    flags = ["-w"] if with_ptx else ["-w", "-foffload=disable", "-foffload=emulator"]
-    if random.random() < 0.5:
-        flags.append(f"-fheddle-width={2 ** random.randint(0, 9)}")
+    flags = ["-w", "-ffp-contract=off", "-fopt-info-omp"]
+    if not with_ptx:
+        flags += ["-foffload=disable", "-foffload=emulator"]
+    if random.random() < 0.45:
+        flags.append(f"-fheddle-width={2 ** random.randint(0, 10)}")
     if random.random() < 0.4:
-        flags.append(f"-fheddle-coarsen={random.choice([1, 2, 3, 8])}")
+        flags.append(f"-fheddle-coarsen={random.choice([1, 2, 3, 4, 5, 8, 16])}")
     chosen = dict.fromkeys(random.sample(SCHEMES, min(schemes, len(SCHEMES))))
     return (
         f"// LEVELS: {random.choice(['-O0', '-O2', '-O2'])}\n"
@@ -35,6 +37,7 @@ def main() -> int:
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, help="how many programs")
     parser.add_argument("--nests", type=int, default=2, help="in each program")
+    parser.add_argument("--nest", type=int, help="keep only the nest of this number")
     parser.add_argument("--schemes", type=int, default=1, help="for each; 7 is all")
     parser.add_argument("--folder", type=Path, default=Path("build/fuzz"))
     parser.add_argument("--no-ptx", action="store_true", help="build faster")
@@ -45,7 +48,7 @@ def main() -> int:
     for seed in range(options.first, options.first + options.count):
         tests.append(options.folder / f"seed-{seed}.c")
         heading = directives(seed, options.schemes, not options.no_ptx)
-        tests[-1].write_text(heading + program(seed, options.nests))
+        tests[-1].write_text(heading + program(seed, options.nests, options.nest))
     runner = Path(__file__).resolve().parent.parent / "run"
     return subprocess.run([runner, *for_runner, *tests], check=False).returncode
 

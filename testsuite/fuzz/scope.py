@@ -4,6 +4,14 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from random import Random
 
+Lines = list[str]
+
+# A program holds a parallel and a serial copy of each nest. COPY ends a name
+# that differs between them, and the other two start a line that only one has.
+COPY = "@"
+PARALLEL = "/* parallel */ "
+SERIAL = "/* serial */ "
+
 
 class Level(Enum):
     """The parallelism around the code."""
@@ -88,13 +96,20 @@ class Scope:
     def condition(self) -> str:
         return f"{self.expression(1)} % {self.random.randint(2, 5)} == 1"
 
-    def update(self, variable: Variable, value: str) -> list[str]:
+    def update(self, variable: Variable, value: str) -> Lines:
         """Changes VARIABLE in a way that its access allows."""
         target, operator = self.element(variable), variable.operator
         if variable.access == Access.OWN:
             return [f"{target} = {target} * 3UL + {value};"]
         if variable.access == Access.ATOMIC:
             return ["#pragma omp atomic", f"{target} += {value};"]
-        if operator == "max":
-            return [f"RAISE({target}, {value});"]
-        return [f"{target} {operator}= {value}{' | 1' * (operator == '*')};"]
+        return [reduction_step(target, operator, value)]
+
+
+def reduction_step(target: str, operator: str, value: str) -> str:
+    """For integers. Products and conjunctions must not soon be 0."""
+    if operator in ("min", "max"):
+        return f"{'LOWER' if operator == 'min' else 'RAISE'}({target}, {value});"
+    if operator == "&":
+        return f"{target} &= ~(1UL << (word)({value}) % 4099 % 64);"
+    return f"{target} {operator}= {value}{' | 1' * (operator == '*')};"

@@ -4,4 +4,4 @@
 
 # testsuite/run takes the current folder for the build, and leaves its results.
 ln -s "$BUILD"/{bin,lib} .
-python3 -B "$TOP/testsuite/fuzz/run.py" 1 12 --no-ptx --folder . -j 1
+python3 -B "$TOP/testsuite/fuzz/run.py" 1 9 --nests 5 --no-ptx --folder . -j 1
