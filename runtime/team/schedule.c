@@ -1,8 +1,7 @@
 /* Loops whose schedule the program can observe. Dynamic and guided chunks are
    dealt out in turn, which OpenMP allows and which is reproducible. */
+#include "arithmetic.h"
 #include "runtime/team/walk.h"
-
-INLINE uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 /* RANK's part of [START, LIMIT). Without a CHUNK it is one even share. */
 INLINE struct chunks deal(uint64_t start, uint64_t limit, uint64_t chunk,
