@@ -50,7 +50,7 @@ struct heddle_plan {
   uint32_t most_registers; /* for each thread; 0: as many as ptxas likes */
   uint32_t exact_threads;  /* the program can tell how many threads it has */
   uint32_t fits_crew;      /* and a block has just those of its regions */
-  uint32_t exact_teams;    /* the launch knows num_teams for certain */
+  uint32_t exact_grid; /* the launch is sure how many blocks the work fills */
   uint32_t ignores_order;  /* a clause for one thread orders no iterations */
   uint32_t has_no_windows; /* or they would cost more than they save */
   uint32_t tracks_last;    /* a team asks whether it ran the last iteration */
@@ -152,10 +152,11 @@ static inline int heddle_has_queue(const struct heddle_plan *plan) {
          (plan->scheme == HEDDLE_DYNAMIC && !heddle_descends(plan));
 }
 
-/* Whether the grid has a block for each team, as CUDA's would. Blocks that
-   leave something behind are kept few instead, and take teams in turn. */
-static inline int heddle_fits_teams(const struct heddle_plan *plan) {
-  return plan->exact_teams && plan->has_no_windows && !plan->finish_bytes &&
+/* Whether the grid has a block for each team, or a thread for each batch of a
+   flat loop, as CUDA's would. Blocks that leave something behind are kept few
+   instead, and take their work in turns. */
+static inline int heddle_covers_work(const struct heddle_plan *plan) {
+  return plan->exact_grid && plan->has_no_windows && !plan->finish_bytes &&
          !plan->far_bytes && !plan->uses_heap && !plan->refills;
 }
 

@@ -151,6 +151,11 @@ static void bind_loop(struct variant *variant, struct scope *scope,
   if (variant && map_get(&variant->on_lanes, loop))
     order_lanes(loop);
   enum heddle_order order = order_of(variant, scope, loop);
+  /* A larger count could need more blocks than a grid has. */
+  if (variant && variant->plan->scheme == HEDDLE_FLAT &&
+      is_outer(variant, scope, loop))
+    variant->plan->exact_grid &= order == HEDDLE_CYCLIC && is_narrow(loop) &&
+                                 coarsen == variant->plan->coarsen;
   if (coarsen > 1)
     batch(loop, coarsen, order == HEDDLE_COLUMNS);
   build_before(loop->declare);

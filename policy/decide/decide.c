@@ -141,8 +141,8 @@ static struct heddle_plan *add_plan(const struct context *context,
                               : 1,
       .most_threads = most_threads,
       .exact_threads = nest->sees_threads,
-      .exact_teams = nest->sees_threads && nest->has_exact_teams && !outer &&
-                     span == HEDDLE_SPAN_BLOCK,
+      .exact_grid = nest->sees_threads && nest->has_exact_teams && !outer &&
+                    span == HEDDLE_SPAN_BLOCK,
       .ignores_order = scheme == HEDDLE_FLAT && !nest->may_be_in_order &&
                        !nest->sees_threads && !nest->hides_state,
       .tracks_last =
@@ -259,6 +259,14 @@ static void plan_staged_tiles(const struct context *context) {
   plan->coarsen = 1;
 }
 
+/* A kernel that need not go round again keeps less in registers. */
+static bool can_cover(const struct nest *nest, const struct heddle_plan *plan) {
+  const struct nest_loop *outer = outer_loop(nest);
+  return plan->ignores_order && !plan->lanes && !plan->lane_copies &&
+         !nest->has_num_teams && !nest->sees_teams && nest->region_count == 1 &&
+         outer->depth == 1 && outer->has_exact_counts;
+}
+
 static void plan_flat(const struct context *context) {
   const struct nest *nest = context->nest;
   struct decision *decision = context->decision;
@@ -288,6 +296,9 @@ static void plan_flat(const struct context *context) {
     plan_staged_tiles(context);
   if (is_tiled)
     plan_tiles(context, outer);
+  for (uint32_t i = 0; i < decision->menu.count; i++)
+    decision->menu.plans[i].exact_grid =
+        can_cover(nest, &decision->menu.plans[i]);
 }
 
 static uint32_t block_bound(const struct context *context) {

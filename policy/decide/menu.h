@@ -18,7 +18,7 @@ enum {
 /* Only uint32_t, so that the link step can store it as an array. */
 struct menu {
   uint32_t has_teams;
-  uint32_t drops_num_teams; /* unless it is 1 */
+  uint32_t drops_num_teams; /* unless 1 would order the iterations */
   uint32_t has_free_region; /* one takes all the threads that it can */
   uint32_t forced_width;
   uint32_t forced_coarsen;

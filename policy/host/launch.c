@@ -66,8 +66,8 @@ static uint64_t clause(const struct choice *choice, enum quantity quantity) {
   uint64_t value =
       is_unknown(choice, quantity) ? 0 : value_of(choice, quantity);
   if (quantity == NUM_TEAMS && choice->menu->drops_num_teams)
-    return value == 1;
-  bool is_certain = quantity == NUM_TEAMS ? choice->plan->exact_teams
+    return value == 1 && !choice->plan->ignores_order;
+  bool is_certain = quantity == NUM_TEAMS ? choice->plan->exact_grid
                                           : choice->plan->fits_crew;
   if (evaluated <= 0)
     return value;
@@ -157,7 +157,7 @@ static void set_grid(struct choice *choice, uint64_t blocks) {
   const struct heddle_plan *plan = choice->plan;
   struct heddle_geometry *geometry = choice->geometry;
   uint64_t most = MOST_BLOCKS / geometry->block[0];
-  if (heddle_fits_teams(plan) && blocks)
+  if (heddle_covers_work(plan) && blocks)
     most = MOST_BLOCKS;
   else if (plan->finish_bytes || plan->far_bytes)
     most = resident_blocks(choice);

@@ -69,13 +69,13 @@ int32_t heddle_teams_enter(uint32_t num_teams, uint32_t thread_limit) {
   if (!num_teams)
     return true;
   self->team_count = num_teams;
-  return heddle_fits_teams(self->plan) || self->team_number < num_teams;
+  return heddle_covers_work(self->plan) || self->team_number < num_teams;
 }
 
 /* NUM_TEAMS is the same as on entry. */
 int32_t heddle_teams_advance(uint32_t num_teams) {
   struct self *self = heddle_self();
-  if (!num_teams || heddle_fits_teams(self->plan) ||
+  if (!num_teams || heddle_covers_work(self->plan) ||
       num_teams - self->team_number <= self->places)
     return false;
   self->team_number += self->places;

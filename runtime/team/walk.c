@@ -66,6 +66,8 @@ void heddle_walk_cyclic(struct walk *walk, uint32_t levels) {
     uint64_t run = threads * walk->coarsen;
     heddle_walk_range(walk, team * run, end, thread, threads);
     walk->jump += (teams - 1) * run;
+    walk->has_one_batch =
+        self->plan->scheme == HEDDLE_FLAT && heddle_covers_work(self->plan);
   } else {
     heddle_walk_range(walk, team * threads, end, thread, teams * threads);
   }
@@ -119,6 +121,9 @@ INLINE bool start_batch(struct walk *walk) {
     walk->position = __builtin_elementwise_add_sat(start, (uint32_t)step);
     return (uint32_t)walk->batch < (uint32_t)walk->end;
   }
+  if (walk->has_one_batch && walk->has_started)
+    return false;
+  walk->has_started = true;
   walk->batch = walk->position ^ mask;
   walk->position += step;
   return walk->batch < walk->end;

@@ -26,6 +26,8 @@ struct walk {
   bool is_narrow;        /* the inner and middle counts are below 2^32 */
   bool has_short_stride; /* and so is a batch's length */
   bool is_in_runs;       /* a block's batch is contiguous */
+  bool has_one_batch;    /* the grid covers the loop */
+  bool has_started;
   bool in_order;
   bool on_lanes;
   bool ran_last;

@@ -3,7 +3,7 @@
 // FLAGS: -fheddle-coarsen=4 -shared -fPIC
 // PTX-NOT: {{\.func|\.local}}
 // PTX: .entry
-// PTX-NOT: {{st\.global|call|\.local|bar\.|barrier}}
+// PTX-NOT: {{nctaid|st\.global|call|\.local|bar\.|barrier}}
 // PTX-COUNT-8: ld.global
 // PTX-NOT: {{ld\.global|call}}
 // PTX: st.global
