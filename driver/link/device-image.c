@@ -1,11 +1,13 @@
 #include "driver/link/device-image.h"
 
 #include "driver/compiler.h"
+#include "driver/link/section.h"
 #include "driver/locate.h"
 #include "driver/process.h"
 #include "image.h"
 #include "markers.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -123,21 +125,40 @@ static void lower(const struct build *build, struct bytes units) {
 
 static void add_code(struct build *build, enum heddle_code_kind kind,
                      unsigned architecture, const char *path) {
+  refuse_cut_file(path, build->output);
   struct code *code = NEW(struct code);
   *code = (struct code){kind, architecture, path};
   list_add(&build->codes, code);
 }
 
 /* ptxas takes an escaped quote for the end of a file's name. */
-static void soften_quotes(const char *path) {
-  struct bytes ptx = read_file(path);
-  for (char *at = ptx.data; at && (at = strstr(at, "\t.file\t"));)
-    for (; *at && *at != '\n'; at++)
-      if (*at == '\\' && at[1]) {
-        at++;
-        *at = *at == '"' ? '\'' : *at;
-      }
-  write_file(path, ptx);
+static void soften_quotes(char *line) {
+  for (char *at = line; *at; at++)
+    if (*at == '\\' && at[1]) {
+      at++;
+      *at = *at == '"' ? '\'' : *at;
+    }
+}
+
+/* ptxas stores a source's own time, for profilers, unless it is given one that
+   is not 0. */
+static const char *fixed_time(void) {
+  const char *epoch = setting("SOURCE_DATE_EPOCH");
+  long seconds = epoch ? number_up_to(epoch, LONG_MAX) : -1;
+  return seconds < 0 ? "" : text(", %ld, 0", seconds ? seconds : 1);
+}
+
+static void correct_file_directives(const char *path) {
+  char *rest = read_file(path).data;
+  FILE *file = create_file(path);
+  for (char *line; (line = strsep(&rest, "\n"));) {
+    bool names_file = starts_with(line, "\t.file\t");
+    if (names_file)
+      soften_quotes(line);
+    fprintf(file, "%s%s%s", line, names_file ? fixed_time() : "",
+            rest ? "\n" : "");
+  }
+  close_file(file, path);
 }
 
 /* A comment may hold a file's name, and ptxas takes only ASCII. */
@@ -149,7 +170,7 @@ static void make_ptx(struct build *build) {
   if (build->architecture < FIRST_ARCHITECTURE_PAST_PTX_73)
     APPEND(&command, "-mattr=+ptx73");
   require_step(build, command);
-  soften_quotes(ptx);
+  correct_file_directives(ptx);
   save_temp(build, "ptx");
   add_code(build, HEDDLE_CODE_PTX, build->architecture, ptx);
 }

@@ -245,8 +245,10 @@ int main(int argc, char **argv) {
   link_without_image(&link);
   if (access(link.draft, F_OK) != 0)
     return 0; /* The linker was only asked for its version, say. */
+  refuse_cut_file(link.draft, link.output);
   if (link.options.targets)
     add_device_code(&link);
+  refuse_cut_file(link.draft, link.output);
   if (link.dependency_file)
     correct_dependency_file(&link);
   if (!link.discards_output)

@@ -1,5 +1,7 @@
 #include "driver/link/section.h"
 
+#include "support/support.h"
+
 #include <elf.h>
 #include <fcntl.h>
 #include <string.h>
@@ -38,13 +40,28 @@ static Elf64_Shdr section_header(struct bytes file, const Elf64_Ehdr *header,
   return section;
 }
 
+/* Zeros unless FILE is a 64-bit ELF file. */
+static Elf64_Ehdr header_of(struct bytes file) {
+  Elf64_Ehdr header = {0};
+  if (file.size >= sizeof header && memcmp(file.data, ELFMAG, SELFMAG) == 0 &&
+      file.data[EI_CLASS] == ELFCLASS64)
+    memcpy(&header, file.data, sizeof header);
+  return header;
+}
+
+void refuse_cut_file(const char *path, const char *output) {
+  struct bytes file = map_file(path);
+  Elf64_Ehdr header = header_of(file);
+  if (header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr) > file.size ||
+      header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr) > file.size)
+    fail("cannot write %s: a part of it was cut short; check for a full disk "
+         "or a quota",
+         output);
+}
+
 struct bytes find_section(struct bytes file, const char *name) {
-  Elf64_Ehdr header;
-  if (file.size < sizeof header)
-    return (struct bytes){0};
-  memcpy(&header, file.data, sizeof header);
-  if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
-      header.e_ident[EI_CLASS] != ELFCLASS64 || !header.e_shoff)
+  Elf64_Ehdr header = header_of(file);
+  if (!header.e_shoff)
     return (struct bytes){0};
 
   /* Numbers too large for the file's header are in the first section's. */

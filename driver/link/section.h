@@ -10,6 +10,10 @@ struct bytes map_file(const char *path);
 /* Empty unless FILE is a sound 64-bit ELF file that has the section. */
 struct bytes find_section(struct bytes file, const char *name);
 
+/* Fails if PATH is an ELF file that lacks its end. When the disk fills at its
+   last write, GNU ld 2.40 still succeeds. OUTPUT is what the user asked for. */
+void refuse_cut_file(const char *path, const char *output);
+
 /* Whether FILE expects SYMBOL from a shared library. */
 bool imports(struct bytes file, const char *symbol);
 

@@ -8,8 +8,9 @@ namespace emit {
 static string subprogram, subprogram_file, line;
 
 static string file_node(const char *name, const char *directory = "") {
-  return metadata(join("!DIFile(filename: ", quoted(name ? name : ""),
-                       ", directory: ", quoted(directory), ")"));
+  return metadata(
+      join("!DIFile(filename: ", quoted(remap_debug_filename(name ? name : "")),
+           ", directory: ", quoted(directory), ")"));
 }
 
 static const string &compile_unit() {

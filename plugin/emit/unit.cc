@@ -3,6 +3,8 @@
 
 #include "markers.h"
 
+#include <file-prefix-map.h>
+
 namespace emit {
 
 static const char TARGET[] =
@@ -125,9 +127,10 @@ emit_result emit_unit(const emit_request &request) {
   functions += define_required_functions();
   if (functions.empty() && variable_definitions().empty())
     return {};
-  string text = join("source_filename = ", quoted(main_input_filename), "\n",
-                     TARGET, variable_definitions(), "\n", functions,
-                     function_declarations(), "\n", line_tables());
+  string text = join(
+      "source_filename = ", quoted(remap_debug_filename(main_input_filename)),
+      "\n", TARGET, variable_definitions(), "\n", functions,
+      function_declarations(), "\n", line_tables());
   text += all_metadata();
 
   string suffix = unit_suffix(text);

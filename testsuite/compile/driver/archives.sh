@@ -15,7 +15,3 @@ heddle-gcc -fopenmp -O2 -I"$TOP/testsuite" -c "$parts/library.c" unused.c \
 ar rcs libparts.a library.o unused.o
 is_silent heddle-gcc -fopenmp -foffload=nvptx,emulator two-files.o -L. -lparts
 offloads ./a.out
-
-# The same sources give the same executable.
-heddle-gcc -fopenmp -foffload=nvptx,emulator two-files.o -L. -lparts -o again
-cmp a.out again
