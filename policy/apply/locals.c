@@ -2,6 +2,9 @@
    they share must move: to shared memory while it lasts, then global memory. */
 #include "policy/analyse/sharing.h"
 #include "policy/apply/variant.h"
+#include "policy/ir/report.h"
+
+#include <stdlib.h>
 
 enum {
   SHARED_MEMORY_BUDGET = 48 * 1024 + HEDDLE_TEAM_STATE_BYTES,
@@ -15,8 +18,12 @@ static LLVMValueRef build_address(const char *kind, uint32_t *used,
   /* The area is aligned to 16 bytes; more is had by padding. */
   uint64_t padding = alignment > 16 ? alignment - 16 : 0;
   uint32_t offset = *used;
-  if (offset + size + padding > INT32_MAX)
-    fail("a team's local variables take more than 2 GiB");
+  if (offset + size + padding > INT32_MAX) {
+    report(LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir.builder)), "error",
+           "a team's local variables take more than 2 GiB; give each team its "
+           "part of a mapped array");
+    exit(EXIT_FAILURE);
+  }
   *used = heddle_round_up(offset + size + padding, 16);
   set_marker_effects(library_function(kind), false, false);
   LLVMValueRef address = CALL(kind, int32(offset));
