@@ -17,9 +17,13 @@ RUNTIME_LIBRARY = \
   runtime/c/stdlib.c \
   runtime/c/string.c \
   runtime/c/text.c \
+  runtime/c/wide-reals.c \
   runtime/cxx/exceptions.c \
+  runtime/cxx/hash.c \
+  runtime/cxx/list.c \
   runtime/cxx/new.c \
   runtime/cxx/statics.c \
+  runtime/cxx/tree.c \
   runtime/cxx/type-info.c \
   runtime/fortran/array.c \
   runtime/fortran/edit.c \

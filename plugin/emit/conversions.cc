@@ -87,11 +87,14 @@ value convert(tree type, const value &operand) {
   const char *missing = missing_arithmetic(from);
   if (!missing)
     missing = missing_arithmetic(type);
-  if (missing ? TYPE_MODE(type) == TYPE_MODE(from)
-              : register_type(type) == register_type(from))
+  bool has_wide_real = is_wide_real(type) || is_wide_real(from);
+  if (missing || has_wide_real ? TYPE_MODE(type) == TYPE_MODE(from)
+                               : register_type(type) == register_type(from))
     return {type, operand.text};
   if (missing)
     return unsupported(missing, type);
+  if (has_wide_real)
+    return wide_convert(type, operand);
   if (scalar_type(type) != type || scalar_type(from) != from)
     return convert_lanes(type, operand);
   if (is_pointer(from))

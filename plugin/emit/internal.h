@@ -197,6 +197,14 @@ value convert(tree type, const value &operand);
 value reinterpret(tree type, const value &operand);
 string resize(const string &text, unsigned from, unsigned to, bool is_signed);
 
+/* wide-reals.cc */
+
+bool is_wide_real(tree type);
+value wide_unary(tree_code code, const value &operand);
+value wide_binary(tree_code code, const value &left, const value &right);
+string wide_compare(tree_code code, const value &left, const value &right);
+value wide_convert(tree type, const value &operand);
+
 /* operators.cc */
 
 string math_flags();

@@ -28,5 +28,6 @@ lib_heddle_heddle_passes_so_SOURCES += \
   plugin/emit/types.cc \
   plugin/emit/unit.cc \
   plugin/emit/varargs.cc \
+  plugin/emit/wide-reals.cc \
   plugin/emit/variables.cc \
   plugin/emit/vectors.cc

@@ -170,7 +170,7 @@ bool translate_maths(gcall *call, combined_fn function) {
   if (gimple_call_num_args(call) == 0)
     return false;
   tree type = TREE_TYPE(gimple_call_arg(call, 0));
-  if (!FLOAT_TYPE_P(type))
+  if (!FLOAT_TYPE_P(type) || is_wide_real(type))
     return false;
   value result;
   if (const char *missing = missing_arithmetic(type))

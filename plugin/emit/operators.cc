@@ -100,6 +100,8 @@ value unary(tree_code code, tree type, const value &operand) {
     return unsupported(missing, type);
   if (TREE_CODE(type) == COMPLEX_TYPE)
     return complex_unary(code, operand);
+  if (is_wide_real(type))
+    return wide_unary(code, operand);
   return is_real(type) ? real_unary(code, operand)
                        : integer_unary(code, type, operand);
 }
@@ -254,6 +256,8 @@ value binary(tree_code code, tree type, const value &left, const value &right) {
                      : convert(type, right);
   if (TREE_CODE(type) == COMPLEX_TYPE)
     return complex_binary(code, first, second);
+  if (is_wide_real(type))
+    return wide_binary(code, first, second);
   return is_real(type) ? real_binary(code, first, second)
                        : integer_binary(code, first, second);
 }
@@ -282,6 +286,8 @@ string compare_lanes(tree_code code, const value &left, const value &right) {
   tree type = left.type;
   if (const char *missing = missing_arithmetic(type))
     return unsupported(missing).text;
+  if (is_wide_real(type))
+    return wide_compare(code, left, convert(type, right));
   string operands = join(" ", left, ", ", convert(type, right).text);
   for (const auto &row : predicates) {
     if (row.code == code && is_real(type))

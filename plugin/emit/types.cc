@@ -1,6 +1,6 @@
 /* GCC's types as LLVM's. Aggregates are only ever bytes in memory. An integer
-   has its precision in a register and its full size in memory. A scalar that
-   the device cannot compute with is an integer that can only be moved. */
+   has its precision in a register and its full size in memory. A real that
+   the device has no instructions for is an integer. */
 #include "plugin/emit/internal.h"
 
 namespace emit {
@@ -68,7 +68,8 @@ string memory_type(tree type) {
 
 const char *missing_arithmetic(tree type) {
   tree scalar = scalar_type(type);
-  if (is_integer(scalar) || is_pointer(scalar) || is_device_real(scalar))
+  if (is_integer(scalar) || is_pointer(scalar) || is_device_real(scalar) ||
+      is_wide_real(type))
     return nullptr;
   if (DECIMAL_FLOAT_TYPE_P(scalar))
     return "decimal floating-point arithmetic";
@@ -76,10 +77,7 @@ const char *missing_arithmetic(tree type) {
     return "arithmetic on this type";
   if (size_of(scalar) == 2)
     return "bfloat16 arithmetic";
-  if (TYPE_MODE(scalar) == TYPE_MODE(long_double_type_node))
-    return lang_GNU_Fortran() ? "real(10) arithmetic"
-                              : "long double arithmetic";
-  return lang_GNU_Fortran() ? "real(16) arithmetic" : "__float128 arithmetic";
+  return "complex or vector arithmetic beyond double precision";
 }
 
 } // namespace emit

@@ -173,6 +173,32 @@ static void drop_private_arrays(void) {
   }
 }
 
+/* LLVM spares a loop whose callee it expects to inline. */
+static void unroll_short_loops(LLVMValueRef function) {
+  struct list held = {0};
+  struct list reached = reachable_functions(function);
+  FOR_EACH (LLVMValueRef, callee, reached)
+    if (!has_flag(callee, "noinline") && !has_flag(callee, "alwaysinline"))
+      list_add(&held, callee);
+  FOR_EACH (LLVMValueRef, callee, held)
+    set_flag(callee, "noinline", true);
+  run_function_passes(function, "loop(loop-rotate,loop-unroll-full)");
+  FOR_EACH (LLVMValueRef, callee, held)
+    set_flag(callee, "noinline", false);
+}
+
+/* The C++ library's real distributions scale by a long double, in a short loop.
+   Unrolled, that folds away, but LLVM would first inline the arithmetic. */
+static void unroll_wide_products(void) {
+  struct list products = calls_to("__wide_multiply", NULL);
+  struct set functions = {0};
+  FOR_EACH (LLVMValueRef, product, products)
+    if (!(facts_of_function(function_of(product)) & USES_STATE))
+      set_add(&functions, function_of(product));
+  FOR_EACH (LLVMValueRef, function, functions.list)
+    unroll_short_loops(function);
+}
+
 void prepare(void) {
   fit_calls();
   fold_device_tests();
@@ -181,6 +207,7 @@ void prepare(void) {
   unloop_teams();
   make_forks_direct();
   survey_calls();
+  unroll_wide_products();
   struct list functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions)
     if (LLVMIsDeclaration(function))

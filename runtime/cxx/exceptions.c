@@ -20,6 +20,24 @@ const void *const _ZTVSt9exception[] = {NULL, &_ZTISt9exception,
                                         _ZNSt9exceptionD1Ev, free,
                                         _ZNKSt9exception4whatEv};
 
+/* The classes that add nothing but a name, which has LENGTH letters. */
+#define DEFINE_PLAIN_ERROR(length, name)                                       \
+  const struct derived_type_info _ZTISt##length##name = {                      \
+      {SINGLE_BASE_CLASS + VTABLE_PREFIX, "St" #length #name},                 \
+      &_ZTISt9exception};                                                      \
+  void _ZNSt##length##name##D1Ev(void *self UNUSED) {}                         \
+  void _ZNSt##length##name##D2Ev(void *self UNUSED) {}                         \
+  const char *_ZNKSt##length##name##4whatEv(const void *self UNUSED) {         \
+    return "std::" #name;                                                      \
+  }                                                                            \
+  const void *const _ZTVSt##length##name[] = {NULL, &_ZTISt##length##name,     \
+                                              _ZNSt9exceptionD1Ev, free,       \
+                                              _ZNKSt##length##name##4whatEv};
+
+DEFINE_PLAIN_ERROR(9, bad_alloc)
+DEFINE_PLAIN_ERROR(8, bad_cast)
+DEFINE_PLAIN_ERROR(10, bad_typeid)
+
 const char *_ZNKSt11logic_error4whatEv(const struct error *self) {
   return self->message ? self->message : "";
 }

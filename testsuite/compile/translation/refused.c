@@ -17,11 +17,11 @@ static int use_setjmp(void) {
 
 int main(int count, char **arguments) {
   (void)arguments;
-  long double wide = count;
+  _Complex long double wide = count;
 #pragma omp target map(tofrom : count, wide)
   {
     __asm__("nop");         // ERROR: inline assembly
-    wide *= 3;              // ERROR: long double arithmetic
+    wide += wide;           // ERROR: complex or vector arithmetic
     __builtin_ia32_pause(); // ERROR: __builtin_ia32_pause
     count += use_setjmp();
     count += ring.next->next != 0; // ERROR: initialiser of 'ring'
