@@ -17,6 +17,7 @@ lib_heddle_heddle_lower_SOURCES += \
 
 lib_heddle_heddle_lower_SOURCES += \
   policy/prepare/array-reductions.c \
+  policy/prepare/cancellation.c \
   policy/prepare/captures.c \
   policy/prepare/gather.c \
   policy/prepare/in-place.c \

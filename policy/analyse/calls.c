@@ -19,7 +19,7 @@ static const struct {
     {"heddle_reduce", USES_STATE},
     {"heddle_merge_*", USES_STATE | TAKES_LOCK},
     {"heddle_task_*", ANY_CONSTRUCT | USES_HEAP},
-    {"heddle_cancellable", ANY_CONSTRUCT},
+    {"heddle_cancel*", ANY_CONSTRUCT},
     {"heddle_*", QUERY},
     {"GOMP_parallel", USES_STATE | FORKS},
     {"GOMP_barrier", USES_STATE | WAITS_FOR_CREW},

@@ -217,6 +217,7 @@ void prepare(void) {
   run_passes("always-inline,globaldce,cgscc(devirt<2>(inline,function(" SIMPLIFY
              "),function-attrs)),function(lower-constant-intrinsics),globaldce",
              NULL);
+  add_cancellation_points();
   survey_calls();
   drop_lifetimes();
   for (int round = 0; round < UNPACKING_ROUNDS && unpack_captures(); round++) {

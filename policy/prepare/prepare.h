@@ -18,6 +18,10 @@ void drop_host_initializers(void);
 /* Needs: inlining done. Tells each throw its file and line. */
 void locate_throws(void);
 
+/* Needs: inlining done. Lets threads leave a cancelled parallel region wherever
+   they would wait for one another. */
+void add_cancellation_points(void);
+
 /* Makes each direct call agree with its callee's type, as a CPU would. */
 void fit_calls(void);
 

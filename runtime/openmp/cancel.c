@@ -42,6 +42,12 @@ gcc_bool GOMP_barrier_cancel(void) {
   return is_over;
 }
 
+/* The link step puts this before whatever else makes the threads wait. */
+int32_t heddle_cancel_at_barrier(void) {
+  return own_work()->cancellable & HEDDLE_CANCEL_PARALLEL &&
+         GOMP_barrier_cancel();
+}
+
 gcc_bool GOMP_cancellation_point(uint32_t kind) {
   if (!heddle_device.cancellation)
     return false;

@@ -85,6 +85,34 @@ static void cancel_parallel(int last) {
   CHECK(last < 4 || finished == THREADS);
 }
 
+static void wait_in_callee(int way, int *sum) {
+  int value = 0;
+  if (way == 0) {
+#pragma omp barrier
+  } else if (way == 1) {
+#pragma omp for reduction(+ : sum[0 : 1])
+    for (int i = 0; i < 100; i++)
+      sum[0] += i;
+  } else {
+#pragma omp single copyprivate(value)
+    value = 1;
+  }
+}
+
+static void cancel_around_callee(int way, bool cancels) {
+  int sum = 0;
+  int after = 0;
+#pragma omp target parallel num_threads(THREADS) map(sum, after)
+  {
+#pragma omp cancel parallel if (cancels && omp_get_thread_num() == 0)
+    wait_in_callee(way, &sum);
+#pragma omp atomic
+    after++;
+  }
+  CHECK_EQ(after, cancels ? 0 : THREADS);
+  CHECK_EQ(sum, way == 1 && !cancels ? 4950 : 0);
+}
+
 static void cancel_tasks(void) {
   int ran = 0;
 #pragma omp target map(ran)
@@ -111,5 +139,7 @@ int main(void) {
   cancel_worksharing();
   for (int last = 0; last <= 4; last++)
     cancel_parallel(last);
+  for (int round = 0; round < 6; round++)
+    cancel_around_callee(round / 2, round % 2);
   cancel_tasks();
 }
