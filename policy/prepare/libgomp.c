@@ -53,7 +53,15 @@ static void make_local(LLVMValueRef call) {
   replace_instruction(call, local);
 }
 
+/* The device only refuses a launch, and a region's function will be deleted. */
+static void forget_launched_regions(void) {
+  struct list launches = calls_to("GOMP_target_ext", NULL);
+  FOR_EACH (LLVMValueRef, launch, launches)
+    LLVMSetOperand(launch, 1, null_pointer());
+}
+
 void rewrite_libgomp_calls(void) {
+  forget_launched_regions();
   struct list forks = calls_to("GOMP_parallel_reductions", NULL);
   FOR_EACH (LLVMValueRef, call, forks)
     split_parallel_reductions(call);
