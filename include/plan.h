@@ -56,6 +56,7 @@ struct heddle_plan {
   uint32_t tracks_last;    /* a team asks whether it ran the last iteration */
   uint32_t rounds;         /* split: teams for each place, if several */
   uint32_t uses_heap;      /* each team or thread may hold heap memory */
+  uint32_t has_no_fork;    /* it is serial for want of parallel work */
   uint32_t refills;        /* an enum heddle_refill */
 
   /* Shared memory. */

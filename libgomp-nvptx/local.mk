@@ -31,6 +31,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/memory/components.c libgomp-nvptx/memory/components.h \
   libgomp-nvptx/memory/isolate.c libgomp-nvptx/memory/isolate.h \
   libgomp-nvptx/memory/maps.c libgomp-nvptx/memory/maps.h \
+  libgomp-nvptx/memory/pointers.c libgomp-nvptx/memory/pointers.h \
   libgomp-nvptx/memory/pool.c libgomp-nvptx/memory/pool.h \
   libgomp-nvptx/memory/queue.c libgomp-nvptx/memory/queue.h \
   libgomp-nvptx/memory/shadow.c libgomp-nvptx/memory/shadow.h \

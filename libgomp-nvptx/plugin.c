@@ -3,6 +3,7 @@
 #include "emulator/emulator.h"
 #include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/memory/isolate.h"
+#include "libgomp-nvptx/memory/pointers.h"
 #include "libgomp-nvptx/memory/sizes.h"
 #include "libgomp-nvptx/memory/transfers.h"
 #include "libgomp-nvptx/nowait/nowait.h"
@@ -126,7 +127,8 @@ bool GOMP_OFFLOAD_host2dev(int number, void *to, const void *from,
 
 bool GOMP_OFFLOAD_dev2host(int number, void *to, const void *from,
                            size_t size) {
-  return copy(number, TO_HOST, to, from, size);
+  return (own_construct() && is_read_only(to)) ||
+         copy(number, TO_HOST, to, from, size);
 }
 
 bool GOMP_OFFLOAD_dev2dev(int number, void *to, const void *from, size_t size) {

@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/memory/components.h"
 #include "libgomp-nvptx/memory/isolate.h"
+#include "libgomp-nvptx/memory/pointers.h"
 #include "libgomp-nvptx/memory/sizes.h"
 #include "libgomp-nvptx/memory/transfers.h"
 #include "libgomp-nvptx/recording.h"
@@ -38,18 +39,22 @@ void run_construct(const struct construct *construct) {
   check_sizes(construct);
   /* Newer libgomps overwrite some of these with device addresses. */
   void **addresses =
-      allocate_zeroed(maps->count, sizeof *addresses + sizeof *maps->kinds);
-  for (size_t i = 0; i < maps->count; i++)
+      allocate_zeroed(maps->count, sizeof *addresses + sizeof *maps->sizes +
+                                       sizeof *maps->kinds);
+  size_t *sizes = (size_t *)(addresses + maps->count);
+  for (size_t i = 0; i < maps->count; i++) {
     addresses[i] = maps->host_addresses[i];
-  unsigned short *aligned = (unsigned short *)(addresses + maps->count);
+    sizes[i] = maps->sizes[i];
+  }
+  unsigned short *aligned = (unsigned short *)(sizes + maps->count);
   align_arrays(maps->count, maps->sizes, maps->kinds, aligned);
   struct construct adjusted = *construct;
-  adjusted.maps.host_addresses = addresses;
-  adjusted.maps.kinds = aligned;
+  adjusted.maps = (struct maps){maps->count, addresses, sizes, aligned};
   adjusted.flags &= ~GOMP_NOWAIT;
 
   struct component *components = prepare_components(&adjusted);
   isolate_objects(&adjusted);
+  keep_pointers(&adjusted);
 
   struct scope own = {.construct = construct};
   scope = &own;

@@ -14,7 +14,6 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/build.h \
   plugin/cancellation.cc \
   plugin/combiners.cc \
-  plugin/constant-maps.cc \
   plugin/copy.cc \
   plugin/dependences.cc \
   plugin/directive-text.cc \
@@ -28,8 +27,14 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/iteration.h \
   plugin/loops.cc \
   plugin/map-names.cc \
+  plugin/maps/allocatables.cc \
+  plugin/maps/attachments.cc \
+  plugin/maps/clauses.cc \
+  plugin/maps/constants.cc \
+  plugin/maps/maps.h \
+  plugin/maps/references.cc \
+  plugin/maps/thread-limit.cc \
   plugin/plugin.cc \
-  plugin/private-allocatables.cc \
   plugin/reductions.cc \
   plugin/schedules.cc \
   plugin/static-objects.cc \

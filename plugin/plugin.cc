@@ -1,6 +1,8 @@
 /* The plugin's arguments, and where its steps run. */
 #include "plugin/twin.h"
 
+#include "plugin/maps/maps.h"
+
 static std::string device_flags;
 static bool function_has_device_code;
 
@@ -15,13 +17,16 @@ static void keep_device_test(void *data, void *) {
 static void before_omplower() {
   keep_device_test(initial_device_builtin(), NULL);
   function_has_device_code = !seen_error() && make_twins();
-  if (function_has_device_code)
+  if (function_has_device_code) {
     keep_variants();
+    relabel_references();
+  }
   announce_device(false);
 }
 
 static void after_omplower() {
   announce_device(true);
+  finish_references();
   if (function_has_device_code && !seen_error())
     finish_twins();
 }
@@ -104,6 +109,7 @@ heddle_start(const plugin_name_args *plugin) {
                       const_cast<ggc_root_tab *>(roots));
   allow_static_members();
   watch_selectors();
+  watch_regions();
   announce_device(true);
   register_callback(name, PLUGIN_FINISH_DECL, keep_device_test, NULL);
   add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE);

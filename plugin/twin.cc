@@ -1,6 +1,8 @@
 /* Finds the constructs that may run on the device, and twins them. */
 #include "plugin/twin.h"
 
+#include "plugin/maps/maps.h"
+
 static bool is_target_region(const gimple *statement) {
   return gimple_code(statement) == GIMPLE_OMP_TARGET &&
          gimple_omp_target_kind(statement) == GF_OMP_TARGET_KIND_REGION;
@@ -179,15 +181,16 @@ static bool search_host_code(gimple_seq *code) {
       warning_at(gimple_location(statement), 0,
                  "this OpenACC region runs on the host: Heddle offloads only "
                  "OpenMP");
-    if (gimple_code(statement) == GIMPLE_OMP_TARGET)
-      spare_constants(statement);
-    if (!is_target_region(statement))
+    if (!is_target_region(statement)) {
+      if (gimple_code(statement) == GIMPLE_OMP_TARGET)
+        repair_maps(place);
       return true;
+    }
     if (const char *clause = unmet_requirement())
       error_at(gimple_location(statement),
                "%<requires %s%> is not supported on the device", clause);
     visit(gimple_omp_body_ptr(statement), search_device_statement);
-    privatize_allocatables(place);
+    repair_maps(place);
     found = true;
     return false;
   });

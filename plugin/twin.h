@@ -24,13 +24,6 @@ bool make_twins();
 /* finish.cc. After omplower, on a function that has device code. */
 void finish_twins();
 
-/* constant-maps.cc. For a target construct of any kind. */
-void spare_constants(gimple *construct);
-
-/* private-allocatables.cc. Gives a region's private and firstprivate ones the
-   right contents. It puts a scope at PLACE. */
-void privatize_allocatables(gimple_stmt_iterator *place);
-
 /* static-objects.cc. The first is for a C++ function before it is genericized.
    The second needs a CFG. */
 void mark_static_initializers(tree function);

@@ -468,7 +468,8 @@ struct decision decide(const struct nest *nest, const struct options *options) {
   if (!has_inner_level(nest)) {
     decision.reason = "a team has no parallel work";
     decision.menu.forced_width = 0;
-    add_plan(&context, HEDDLE_SERIAL, HEDDLE_SPAN_THREAD, USUAL_THREADS);
+    add_plan(&context, HEDDLE_SERIAL, HEDDLE_SPAN_THREAD, USUAL_THREADS)
+        ->has_no_fork = true;
     return decision;
   }
   if (options->forces_scheme)

@@ -20,16 +20,22 @@ GETTER(int32_t, omp_get_num_threads) {
   return (int32_t)heddle_self()->region.thread_count;
 }
 
+/* Programs ask in a region of one thread how many the next can have. */
+INLINE uint32_t team_capacity(const struct self *self) {
+  return self->plan->has_no_fork ? self->plan->most_threads : self->team.size;
+}
+
 GETTER(int32_t, omp_get_thread_limit) {
   const struct self *self = heddle_self();
-  return (int32_t)(self->thread_limit ? self->thread_limit : self->team.size);
+  return (int32_t)(self->thread_limit ? self->thread_limit
+                                      : team_capacity(self));
 }
 
 /* The answer is the same inside a parallel region, where programs use it to
    size arrays that they index by thread number. */
 GETTER(int32_t, omp_get_max_threads) {
   const struct self *self = heddle_self();
-  return (int32_t)at_most(at_most(self->team.size, self->thread_limit),
+  return (int32_t)at_most(at_most(team_capacity(self), self->thread_limit),
                           icvs()->num_threads);
 }
 
@@ -37,7 +43,9 @@ SETTER(omp_set_num_threads, count) {
   icvs()->num_threads = count > 0 ? count : 1;
 }
 
-GETTER(int32_t, omp_get_num_procs) { return (int32_t)heddle_self()->team.size; }
+GETTER(int32_t, omp_get_num_procs) {
+  return (int32_t)team_capacity(heddle_self());
+}
 
 GETTER(int32_t, omp_get_dynamic) { return icvs()->is_dynamic; }
 SETTER(omp_set_dynamic, is_dynamic) { icvs()->is_dynamic = is_dynamic; }

@@ -82,6 +82,24 @@ static void controls(void) {
   }
 }
 
+/* A region with no parallel construct speaks for those that have one. */
+static void limits(int limit) {
+  int most = 0;
+  int threads = 0;
+#pragma omp target map(from : most)
+  most = omp_get_max_threads();
+#pragma omp target parallel map(threads) reduction(max : threads)
+  threads = omp_get_num_threads();
+  CHECK(threads <= most);
+#pragma omp target thread_limit(limit)
+#pragma omp parallel
+  CHECK(omp_get_num_threads() <= limit && omp_get_thread_limit() == limit);
+#pragma omp target thread_limit(limit)
+#pragma omp teams num_teams(2)
+#pragma omp parallel
+  CHECK(omp_get_num_threads() <= limit && omp_get_thread_limit() == limit);
+}
+
 static void clock_advances(void) {
 #pragma omp target
   {
@@ -96,5 +114,6 @@ int main(void) {
   sequential();
   nested();
   controls();
+  limits(5);
   clock_advances();
 }

@@ -1,5 +1,5 @@
 /* Fortran allocatables that are private or firstprivate to a target region. */
-#include "plugin/twin.h"
+#include "plugin/maps/maps.h"
 
 #include "plugin/directive-text.h"
 #include "plugin/elements.h"
@@ -108,40 +108,66 @@ static void copy_in(gimple_seq *before, gimple_seq *start, gimple *region,
   gimple_seq_add_stmt(start, close_scope(code));
 }
 
-void privatize_allocatables(gimple_stmt_iterator *place) {
-  gimple *region = gsi_stmt(*place);
-  gbind *body = gimple_seq_first_stmt_as_a_bind(gimple_omp_body(region));
-  if (!body || !lang_GNU_Fortran())
-    return;
-  input_location = gimple_location(region);
-  gimple_seq before = NULL;
-  gimple_seq start = NULL;
+/* A private one is allocated if the original is, with the same bounds. It may
+   be deallocated, so it goes on the heap. */
+static void allocate_alike(gimple_seq *before, gimple_seq *start,
+                           gimple *region, tree variable) {
+  tree handle = load(before, handle_of(before, variable));
+  add_firstprivate(region, handle);
+
+  gimple_seq code = NULL;
   open_scope();
+  tree own = handle_of(&code, variable);
+  gimple_seq_add_stmt(&code, gimple_build_assign(own, handle));
+  tree bytes =
+      size_binop(MAX_EXPR, allocated_bytes(&code, handle), size_one_node);
+  store(&code, data_pointer(own),
+        if_allocated(
+            load(&code, data_pointer(handle)),
+            build_call_expr(builtin_decl_explicit(BUILT_IN_MALLOC), 1, bytes)));
+  gimple_seq_add_stmt(start, close_scope(code));
+
+  code = NULL;
+  open_scope();
+  tree data = load(&code, data_pointer(handle_of(&code, variable)));
+  gimple_seq_add_stmt(
+      &code, gimple_build_call(builtin_decl_explicit(BUILT_IN_FREE), 1, data));
+  gimple_bind_add_stmt(gimple_seq_first_stmt_as_a_bind(gimple_omp_body(region)),
+                       close_scope(code));
+}
+
+static void make_firstprivate(gimple_seq *before, gimple_seq *start,
+                              gimple *region, tree clause) {
+  tree variable = OMP_CLAUSE_DECL(clause);
+  std::string directive = target_directive_at(input_location);
+  if (has_device_address(directive, variable))
+    return;
+  if (can_copy(variable) && !directive.empty())
+    copy_in(before, start, region, clause);
+  else
+    warning_at(input_location, 0,
+               "the device cannot reach what firstprivate %qD has allocated; "
+               "map that, and put the clause on an inner construct",
+               variable);
+}
+
+void privatize_allocatables(gimple_seq *before, gimple *region) {
+  if (!lang_GNU_Fortran())
+    return;
+  gimple_seq start = NULL;
   for (tree clause = gimple_omp_target_clauses(region); clause;
        clause = OMP_CLAUSE_CHAIN(clause)) {
     bool is_private = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_PRIVATE;
     if ((!is_private && OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_FIRSTPRIVATE) ||
         !lang_hooks.decls.omp_private_outer_ref(OMP_CLAUSE_DECL(clause)))
       continue;
-    tree variable = OMP_CLAUSE_DECL(clause);
-    if (is_private) {
-      clear(&start, variable);
-      continue;
-    }
-    std::string directive = target_directive_at(input_location);
-    if (has_device_address(directive, variable))
-      continue;
-    if (can_copy(variable) && !directive.empty())
-      copy_in(&before, &start, region, clause);
+    if (!is_private)
+      make_firstprivate(before, &start, region, clause);
+    else if (can_copy(OMP_CLAUSE_DECL(clause)))
+      allocate_alike(before, &start, region, OMP_CLAUSE_DECL(clause));
     else
-      warning_at(input_location, 0,
-                 "the device cannot reach what firstprivate %qD has allocated; "
-                 "map that, and put the clause on an inner construct",
-                 variable);
+      clear(&start, OMP_CLAUSE_DECL(clause));
   }
-  annotate_all_with_location(start, input_location);
-  gimple_seq_add_seq(&start, gimple_bind_body(body));
-  gimple_bind_set_body(body, start);
-  gimple_seq_add_stmt(&before, detach(place));
-  gsi_set_stmt(place, close_scope(before));
+  if (start)
+    start_region_with(region, start);
 }

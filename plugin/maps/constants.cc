@@ -1,6 +1,6 @@
 /* GCC 12 maps a constant like any other variable, and so copies it back to
    memory that is read-only. */
-#include "plugin/twin.h"
+#include "plugin/maps/maps.h"
 
 /* A larger one would slow the link down, and swell the device's image. */
 enum { LARGEST_OWN_COPY = 64 * 1024 };
@@ -41,15 +41,11 @@ static void drop_copy_back(tree map) {
 }
 
 void spare_constants(gimple *construct) {
-  for (tree *link = gimple_omp_target_clauses_ptr(construct); *link;) {
-    tree clause = *link;
-    bool is_map = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_MAP;
-    if (is_map && has_own_device_copy(clause)) {
-      *link = OMP_CLAUSE_CHAIN(clause);
-      continue;
-    }
-    if (is_map && is_constant(get_base_address(OMP_CLAUSE_DECL(clause))))
+  remove_clauses(gimple_omp_target_clauses_ptr(construct), [](tree clause) {
+    if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP)
+      return false;
+    if (is_constant(get_base_address(OMP_CLAUSE_DECL(clause))))
       drop_copy_back(clause);
-    link = &OMP_CLAUSE_CHAIN(clause);
-  }
+    return has_own_device_copy(clause);
+  });
 }
