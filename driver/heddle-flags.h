@@ -2,8 +2,7 @@
 #ifndef HEDDLE_DRIVER_HEDDLE_FLAGS_H
 #define HEDDLE_DRIVER_HEDDLE_FLAGS_H
 
-/* FLAG as the link step reads it. Fails, with the valid choices, if it is bad.
- */
+/* FLAG as the link step reads it. If it is bad, fails and lists the choices. */
 const char *check_heddle_flag(const char *flag);
 
 /* All of Heddle's options, for --help. */

@@ -1,4 +1,3 @@
-/* From a region and its slots to a kernel, a grid and parameters. */
 #include "libgomp-nvptx/launch.h"
 
 #include "libgomp-nvptx/jit/jit.h"

@@ -1,3 +1,4 @@
+/* From a region and its slots to a kernel, a grid and parameters. */
 #ifndef HEDDLE_LAUNCH_H
 #define HEDDLE_LAUNCH_H
 

@@ -147,12 +147,39 @@ gbind *on_device(gimple_seq device, gimple_seq host) {
   return close_scope(code);
 }
 
-void refuse(gimple_stmt_iterator *place, const char *construct) {
+tree is_nonzero(tree value) {
+  return fold_build2(NE_EXPR, boolean_type_node, value,
+                     build_zero_cst(TREE_TYPE(value)));
+}
+
+bool is_target_region(const gimple *statement) {
+  return gimple_code(statement) == GIMPLE_OMP_TARGET &&
+         gimple_omp_target_kind(statement) == GF_OMP_TARGET_KIND_REGION;
+}
+
+gimple *new_barrier() {
+  gimple *barrier = omp_build_barrier(NULL_TREE);
+  gimple_set_location(barrier, input_location);
+  return barrier;
+}
+
+tree object_of(gimple_seq *code, tree variable) {
+  return omp_privatize_by_reference(variable)
+             ? build_simple_mem_ref(load(code, variable))
+             : variable;
+}
+
+gbind *lone_call(marker which, std::initializer_list<tree> values) {
   gimple_seq code = NULL;
   open_scope();
-  call(&code, MARKER_UNSUPPORTED,
-       {build_string_literal(strlen(construct) + 1, construct)});
-  gsi_insert_before(place, close_scope(code), GSI_SAME_STMT);
+  call(&code, which, values);
+  return close_scope(code);
+}
+
+void refuse(gimple_stmt_iterator *place, const char *construct) {
+  tree name = build_string_literal(strlen(construct) + 1, construct);
+  gsi_insert_before(place, lone_call(MARKER_UNSUPPORTED, {name}),
+                    GSI_SAME_STMT);
 }
 
 gimple *detach(gimple_stmt_iterator *place) {

@@ -49,6 +49,11 @@ tree marker_function(marker which);
 bool calls_marker(const gimple *statement, marker which);
 /* Unlike gimple_call_builtin_p, it allows for GCC's loosely typed arguments. */
 bool calls_builtin(const gimple *statement, built_in_function which);
+bool is_target_region(const gimple *statement);
+
+tree is_nonzero(tree value);
+/* omplower makes it a cancellation point. */
+gimple *new_barrier();
 
 /* Temporaries made between these two belong to the scope that is returned. */
 void open_scope();
@@ -62,10 +67,15 @@ void store(gimple_seq *code, tree destination, tree expression);
 tree evaluate(gimple_seq *code, tree expression);
 /* Converts the arguments. Returns the result, if there is one. */
 tree call(gimple_seq *code, marker which, std::initializer_list<tree> values);
+/* VARIABLE, or what it refers to if OpenMP privatises it by reference. */
+tree object_of(gimple_seq *code, tree variable);
 tree new_label();
 void place_label(gimple_seq *code, tree label);
 void jump(gimple_seq *code, tree label);
 void branch(gimple_seq *code, tree flag, tree if_set, tree if_clear);
+
+/* A call in a scope of its own. */
+gbind *lone_call(marker which, std::initializer_list<tree> values);
 
 /* if (heddle_on_device()) DEVICE else HOST, in a scope of its own. */
 gbind *on_device(gimple_seq device, gimple_seq host = NULL);

@@ -32,21 +32,11 @@ bool is_cancellable(gimple *construct) {
 }
 
 static gimple *announcement(const gimple *construct) {
-  gimple_seq code = NULL;
-  open_scope();
-  call(&code, MARKER_CANCELLABLE, {size_int(cancel_kind(construct))});
-  return close_scope(code);
+  return lone_call(MARKER_CANCELLABLE, {size_int(cancel_kind(construct))});
 }
 
 void start_cancellable_worksharing(gimple_stmt_iterator *place) {
   gsi_insert_before(place, announcement(gsi_stmt(*place)), GSI_SAME_STMT);
-}
-
-/* omplower makes it a cancellation point. */
-static gimple *new_barrier() {
-  gimple *barrier = omp_build_barrier(NULL_TREE);
-  gimple_set_location(barrier, input_location);
-  return barrier;
 }
 
 static tree *worksharing_clauses(gimple *statement) {

@@ -1,29 +1,23 @@
 /* Makes the functions that heddle_reduce calls to combine two elements. */
 #include "plugin/twin.h"
 
-/* A list of functions. Each is listed under a list of its operation and type.
- */
+/* The functions made so far, each under a list of its operation and type. */
 static tree builtin_combiners;
 
 const ggc_root_tab combiner_roots[] = {TREE_ROOTS(&builtin_combiners, 1),
                                        LAST_GGC_ROOT_TAB};
-
-static tree is_true(tree value) {
-  return fold_build2(NE_EXPR, boolean_type_node, value,
-                     build_zero_cst(TREE_TYPE(value)));
-}
 
 tree combine_values(tree_code operation, tree left, tree right) {
   tree type = TREE_TYPE(left);
   tree truth;
   switch (operation) {
   case TRUTH_ANDIF_EXPR:
-    truth = build2(TRUTH_AND_EXPR, boolean_type_node, is_true(left),
-                   is_true(right));
+    truth = build2(TRUTH_AND_EXPR, boolean_type_node, is_nonzero(left),
+                   is_nonzero(right));
     break;
   case TRUTH_ORIF_EXPR:
-    truth =
-        build2(TRUTH_OR_EXPR, boolean_type_node, is_true(left), is_true(right));
+    truth = build2(TRUTH_OR_EXPR, boolean_type_node, is_nonzero(left),
+                   is_nonzero(right));
     break;
   case EQ_EXPR:
   case NE_EXPR:

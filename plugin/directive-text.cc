@@ -1,4 +1,3 @@
-/* Reads a Fortran directive from the source, for what gfortran drops. */
 #include "plugin/directive-text.h"
 
 enum { CONTINUATION_COLUMN = 5 };

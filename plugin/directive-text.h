@@ -1,3 +1,4 @@
+/* Reads a Fortran directive from the source, for what gfortran drops. */
 #ifndef HEDDLE_DIRECTIVE_TEXT_H
 #define HEDDLE_DIRECTIVE_TEXT_H
 

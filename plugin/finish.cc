@@ -160,9 +160,8 @@ static void finish_shared_statement(gimple_stmt_iterator *place) {
   gimple *statement = gsi_stmt(*place);
   if (calls_builtin(statement, BUILT_IN_GOMP_TEAMS4))
     mark_teams(*place);
-  gomp_target *region = dyn_cast<gomp_target *>(statement);
-  if (region && gimple_omp_target_kind(region) == GF_OMP_TARGET_KIND_REGION)
-    tag(gimple_omp_target_child_fn(region), TAG_REGION,
+  if (is_target_region(statement))
+    tag(gimple_omp_target_child_fn(as_a<gomp_target *>(statement)), TAG_REGION,
         build_tree_list(NULL_TREE, map_kinds(*place)));
 }
 

@@ -143,20 +143,13 @@ void widen_variable(gimple_stmt_iterator *place) {
   gsi_insert_after(&end, convert_into(narrow, wide), GSI_SAME_STMT);
 }
 
-static tree linear_object(gimple_seq *code, tree clause) {
-  tree variable = OMP_CLAUSE_DECL(clause);
-  return omp_privatize_by_reference(variable)
-             ? build_simple_mem_ref(load(code, variable))
-             : variable;
-}
-
 void start_linear(gimple_seq *code, linear_variable *linear) {
-  linear->first = load(code, linear_object(code, linear->clause));
+  linear->first = load(code, object_of(code, OMP_CLAUSE_DECL(linear->clause)));
 }
 
 void advance_linear(gimple_seq *code, const linear_variable &linear,
                     tree index) {
   tree wide = distance_type(TREE_TYPE(linear.first));
-  store(code, linear_object(code, linear.clause),
+  store(code, object_of(code, OMP_CLAUSE_DECL(linear.clause)),
         progression(linear.first, index, linear.step, wide));
 }

@@ -245,9 +245,7 @@ static gimple_seq marked_loop(gimple_seq *before, gomp_for *loop,
   /* For collapsed loops the lastprivate clauses take the last step. */
   if (dimensions.length() == 1)
     leave_loop(&code, dimensions[0]);
-  store(&code, last,
-        fold_build2(NE_EXPR, boolean_type_node,
-                    call(&code, MARKER_LOOP_END, {handle}), integer_zero_node));
+  store(&code, last, is_nonzero(call(&code, MARKER_LOOP_END, {handle})));
   return close_scope(code);
 }
 
@@ -270,9 +268,7 @@ static gimple_seq outer_shell_body(gomp_for *loop, const composite &whole,
   if (copies_out(gimple_omp_for_clauses(loop)) ||
       (parallel && copies_out(gimple_omp_parallel_clauses(parallel))))
     store(&code, last,
-          fold_build2(NE_EXPR, boolean_type_node,
-                      call(&code, MARKER_RAN_LAST, {constant(level_of(loop))}),
-                      integer_zero_node));
+          is_nonzero(call(&code, MARKER_RAN_LAST, {constant(level_of(loop))})));
   return close_scope(code);
 }
 
@@ -341,9 +337,6 @@ void remove_loop_shell(gbind *scope) {
     }
     return is_a<gtry *>(statement);
   });
-  if (is_shell && !gimple_omp_return_nowait_p(detach(&end))) {
-    gimple *barrier = omp_build_barrier(NULL_TREE);
-    gimple_set_location(barrier, input_location);
-    gsi_set_stmt(&end, barrier);
-  }
+  if (is_shell && !gimple_omp_return_nowait_p(detach(&end)))
+    gsi_set_stmt(&end, new_barrier());
 }

@@ -194,10 +194,7 @@ static gimple_seq reduce_call(tree clause, heddle_level level,
 }
 
 static gimple *bracket(marker which, heddle_level level) {
-  gimple_seq code = NULL;
-  open_scope();
-  call(&code, which, {size_int(level)});
-  return on_device(close_scope(code));
+  return on_device(lone_call(which, {size_int(level)}));
 }
 
 static void mark_reduction(tree clause, heddle_level level) {

@@ -3,11 +3,6 @@
 
 #include "plugin/maps/maps.h"
 
-static bool is_target_region(const gimple *statement) {
-  return gimple_code(statement) == GIMPLE_OMP_TARGET &&
-         gimple_omp_target_kind(statement) == GF_OMP_TARGET_KIND_REGION;
-}
-
 static bool is_openacc(const gimple *statement) {
   return (gimple_code(statement) == GIMPLE_OMP_TARGET ||
           gimple_code(statement) == GIMPLE_OMP_FOR) &&

@@ -28,8 +28,7 @@ struct device {
 
 /* Whether this thread is doing a job, beside the program's own work. */
 extern _Thread_local bool is_helper;
-/* Whether it is one of ours, which must not spin where the program could run.
- */
+/* Whether it is our own thread, and so must leave processors to the program. */
 extern _Thread_local bool spares_processor;
 
 enum direction { TO_DEVICE, TO_HOST, WITHIN_DEVICE };

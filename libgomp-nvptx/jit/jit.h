@@ -9,8 +9,8 @@
 uint32_t specialise(struct device *device, const struct loaded_region *loaded,
                     struct kernel_call *call);
 
-/* Frees HISTORY, which may be null, and unloads its kernels unless DEVICE is.
- */
+/* Frees HISTORY, which may be null. Unless DEVICE is null, it also unloads the
+   kernels. */
 void forget_history(struct device *device, struct history *history);
 
 #endif

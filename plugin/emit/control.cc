@@ -147,7 +147,7 @@ static bool translate_terminator(gimple *statement) {
 }
 
 /* The thunks that GCC writes out are in SSA form already. Each predecessor
- * leaves a phi's value in a slot of its own. */
+   leaves a phi's value in a slot of its own. */
 static const place &phi_slot(gphi *phi) {
   static std::map<gphi *, place> slots;
   if (!slots.count(phi))

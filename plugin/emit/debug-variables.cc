@@ -64,8 +64,7 @@ static bool find_pointee(tree pointer, route *way) {
   return true;
 }
 
-/* GCC defines a shared or mapped variable as a member of what its region gets.
- */
+/* To GCC, a shared or mapped variable is a member of its region's argument. */
 static bool find_object(tree object, route *way) {
   switch (TREE_CODE(object)) {
   case VAR_DECL:

@@ -36,13 +36,7 @@ static void pass_bytes(gimple *region, tree address, tree bytes) {
   add_firstprivate(region, bytes);
 }
 
-/* The descriptor of an array, or the pointer to a scalar. */
-static tree handle_of(gimple_seq *code, tree variable) {
-  return omp_privatize_by_reference(variable)
-             ? build_simple_mem_ref(load(code, variable))
-             : variable;
-}
-
+/* A handle is the descriptor of an array, or the pointer to a scalar. */
 static tree handle_type(tree variable) {
   tree type = TREE_TYPE(variable);
   return omp_privatize_by_reference(variable) ? TREE_TYPE(type) : type;
@@ -78,10 +72,8 @@ static bool can_copy(tree variable) {
 }
 
 static tree if_allocated(tree address, tree value) {
-  return fold_build3(COND_EXPR, TREE_TYPE(value),
-                     fold_build2(NE_EXPR, boolean_type_node, address,
-                                 build_zero_cst(TREE_TYPE(address))),
-                     value, build_zero_cst(TREE_TYPE(value)));
+  return fold_build3(COND_EXPR, TREE_TYPE(value), is_nonzero(address), value,
+                     build_zero_cst(TREE_TYPE(value)));
 }
 
 /* GCC 12 copies only the handle, which points to the host's memory. So the
@@ -91,7 +83,7 @@ static void copy_in(gimple_seq *before, gimple_seq *start, gimple *region,
   tree variable = OMP_CLAUSE_DECL(clause);
   OMP_CLAUSE_SET_CODE(clause, OMP_CLAUSE_PRIVATE);
   OMP_CLAUSE_PRIVATE_DEBUG(clause) = OMP_CLAUSE_PRIVATE_OUTER_REF(clause) = 0;
-  tree handle = load(before, handle_of(before, variable));
+  tree handle = load(before, object_of(before, variable));
   tree address = create_tmp_var(ptr_type_node);
   store(before, address, load(before, data_pointer(handle)));
   tree bytes = create_tmp_var(sizetype);
@@ -101,7 +93,7 @@ static void copy_in(gimple_seq *before, gimple_seq *start, gimple *region,
 
   gimple_seq code = NULL;
   open_scope();
-  tree own = handle_of(&code, variable);
+  tree own = object_of(&code, variable);
   gimple_seq_add_stmt(&code, gimple_build_assign(own, handle));
   store(&code, data_pointer(own),
         if_allocated(load(&code, data_pointer(handle)), load(&code, address)));
@@ -112,12 +104,12 @@ static void copy_in(gimple_seq *before, gimple_seq *start, gimple *region,
    be deallocated, so it goes on the heap. */
 static void allocate_alike(gimple_seq *before, gimple_seq *start,
                            gimple *region, tree variable) {
-  tree handle = load(before, handle_of(before, variable));
+  tree handle = load(before, object_of(before, variable));
   add_firstprivate(region, handle);
 
   gimple_seq code = NULL;
   open_scope();
-  tree own = handle_of(&code, variable);
+  tree own = object_of(&code, variable);
   gimple_seq_add_stmt(&code, gimple_build_assign(own, handle));
   tree bytes =
       size_binop(MAX_EXPR, allocated_bytes(&code, handle), size_one_node);
@@ -129,7 +121,7 @@ static void allocate_alike(gimple_seq *before, gimple_seq *start,
 
   code = NULL;
   open_scope();
-  tree data = load(&code, data_pointer(handle_of(&code, variable)));
+  tree data = load(&code, data_pointer(object_of(&code, variable)));
   gimple_seq_add_stmt(
       &code, gimple_build_call(builtin_decl_explicit(BUILT_IN_FREE), 1, data));
   gimple_bind_add_stmt(gimple_seq_first_stmt_as_a_bind(gimple_omp_body(region)),

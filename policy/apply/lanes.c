@@ -1,5 +1,4 @@
-/* Keeps the lanes of a simd loop in the order that vector instructions would.
- */
+/* Keeps a simd loop's lanes in the order that vector instructions would. */
 #include "policy/analyse/lanes.h"
 #include "policy/analyse/effects.h"
 #include "policy/apply/variant.h"

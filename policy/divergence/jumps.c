@@ -106,8 +106,7 @@ static unsigned cost_of(const struct machine *machine,
   return cost;
 }
 
-/* The blocks to move before SITE: none unless they can reach the level's end.
- */
+/* The blocks to move before SITE, if they can reach the end of the level. */
 static struct list blocks_ahead(const struct machine *machine,
                                 const struct site *site) {
   struct list ahead = {0};

@@ -7,13 +7,11 @@
 bool has_dynamic_alloca(LLVMValueRef function);
 uint64_t frame_size(LLVMValueRef function); /* of its static allocas */
 
-/* Keeps FUNCTION's name and line for the message, past the debug information.
- */
+/* Saves FUNCTION's name and line before the debug information is dropped. */
 void note_place(LLVMValueRef function);
 void copy_place(LLVMValueRef to, LLVMValueRef from);
 
-/* Before the runtime is added: keeps the parts of it that guard_stacks needs.
- */
+/* Keeps what guard_stacks needs of the runtime. Call it before adding that. */
 void reserve_stack_routines(void);
 
 /* Needs: final IR. Gives: a check for room at each recursive call and each

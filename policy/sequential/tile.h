@@ -8,8 +8,7 @@
 #include "policy/sequential/lockstep.h"
 #include "policy/sequential/plain.h"
 
-/* One of the two dimensions. A thread's iterations are HEDDLE_TILE_SIDE apart.
- */
+/* One of two dimensions. A thread's iterations are HEDDLE_TILE_SIDE apart. */
 struct side {
   LLVMValueRef index;       /* of the thread's first iteration; a seed */
   LLVMValueRef start, last; /* the tile's first index, and the loop's last */

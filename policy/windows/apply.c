@@ -211,8 +211,7 @@ void apply_windows(const struct list *windows, const struct inputs *inputs,
     is_synced = true;
     CALL("heddle_visit_window", number, unit, merger);
   }
-  /* Under the other schemes it would cost registers, and miss the long loops.
-   */
+  /* Under other schemes it would cost registers and miss the long loops. */
   if (has_mapped_table && plan->scheme != HEDDLE_BUSY_WAIT &&
       !heddle_has_queue(plan))
     add_plain_copy(kernel, setting);

@@ -95,7 +95,7 @@ static void cap_grid(struct heddle_geometry *geometry, uint64_t most) {
 }
 
 /* Each block fills its windows, so there should be few. But helpers need their
- * blocks, and columns must cover their loop. */
+   blocks, and columns must cover their loop. */
 static uint64_t most_blocks(const struct heddle_plan *plan,
                             const struct window_needs *needs,
                             uint64_t resident) {

@@ -1,5 +1,4 @@
-/* STOP, ERROR STOP and run-time errors, with libgfortran's words and statuses.
- */
+/* STOP, ERROR STOP and run-time errors, in libgfortran's words and statuses. */
 #include "runtime/c/format.h"
 #include "runtime/stop.h"
 

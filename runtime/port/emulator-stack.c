@@ -1,3 +1,4 @@
+/* The end of a thread's stack, on the emulator. */
 #include "runtime/stack.h"
 
 /* The emulator runs one kernel at a time. */

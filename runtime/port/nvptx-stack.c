@@ -1,3 +1,4 @@
+/* The end of a thread's stack, on a GPU: one word in each block's memory. */
 #include "port.h"
 #include "runtime/stack.h"
 
