@@ -77,8 +77,7 @@ static void add_heddle(struct list *command, const struct options *options) {
   append_all(command, options->for_gcc);
 }
 
-/* OpenACC without OpenMP is left to GCC's own offload compiler, if it has one.
- */
+/* OpenACC without OpenMP is left to GCC's offload compiler, if it has one. */
 static bool gcc_offloads_itself(const char *compiler, struct list arguments) {
   return is_one_of("-fopenacc", arguments) &&
          !is_one_of("-fopenmp", arguments) &&

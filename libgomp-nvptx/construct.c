@@ -22,17 +22,6 @@ void pass_to_libgomp(const struct construct *construct, void **depend) {
         maps->kinds, construct->flags, depend);
 }
 
-/* For a pointer, the entry's size is a bias. */
-static size_t object_size(const struct maps *maps, size_t i) {
-  return kind_of(maps, i) == MAP_POINTER ? sizeof(void *) : maps->sizes[i];
-}
-
-static bool lies_in_object(const struct maps *maps, size_t i,
-                           const void *address) {
-  return (uintptr_t)address - (uintptr_t)maps->host_addresses[i] <
-         object_size(maps, i);
-}
-
 /* gfortran maps the bounds that it has worked out in this way. */
 static bool is_implicit_constant(const struct maps *maps, size_t i) {
   return kind_of(maps, i) == (MAP_IMPLICIT_BITS | MAP_TO_BIT) &&

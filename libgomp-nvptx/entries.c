@@ -114,7 +114,8 @@ void __wrap_GOMP_target_data_ext(int device, size_t count,
   merge_repeated_maps(count, host_addresses, sizes, merged);
   struct maps maps = {count, host_addresses, sizes, merged};
   open_data_scope();
-  meet(&(struct construct){.kind = TARGET_DATA, device, maps}, NULL);
+  meet(&(struct construct){.kind = TARGET_DATA, .device = device, .maps = maps},
+       NULL);
   enter_data_region();
 }
 

@@ -33,23 +33,29 @@ struct queue *own_queue(struct device *device) {
 
 void note_launch(void) { scope->has_launched = true; }
 
+/* We change the entries, and newer libgomps overwrite some addresses with the
+   device's. The copy is one block, which starts with its addresses. */
+static struct maps aligned_copy(const struct maps *maps) {
+  struct maps copy = {.count = maps->count};
+  copy.host_addresses =
+      allocate_zeroed(copy.count, sizeof *copy.host_addresses +
+                                      sizeof *copy.sizes + sizeof *copy.kinds);
+  copy.sizes = (size_t *)(copy.host_addresses + copy.count);
+  copy.kinds = (unsigned short *)(copy.sizes + copy.count);
+  for (size_t i = 0; i < copy.count; i++) {
+    copy.host_addresses[i] = maps->host_addresses[i];
+    copy.sizes[i] = maps->sizes[i];
+  }
+  align_arrays(copy.count, maps->sizes, maps->kinds, copy.kinds);
+  return copy;
+}
+
 void run_construct(const struct construct *construct) {
   const struct maps *maps = &construct->maps;
   struct device *device = device_numbered(construct->device);
   check_sizes(construct);
-  /* Newer libgomps overwrite some of these with device addresses. */
-  void **addresses =
-      allocate_zeroed(maps->count, sizeof *addresses + sizeof *maps->sizes +
-                                       sizeof *maps->kinds);
-  size_t *sizes = (size_t *)(addresses + maps->count);
-  for (size_t i = 0; i < maps->count; i++) {
-    addresses[i] = maps->host_addresses[i];
-    sizes[i] = maps->sizes[i];
-  }
-  unsigned short *aligned = (unsigned short *)(sizes + maps->count);
-  align_arrays(maps->count, maps->sizes, maps->kinds, aligned);
   struct construct adjusted = *construct;
-  adjusted.maps = (struct maps){maps->count, addresses, sizes, aligned};
+  adjusted.maps = aligned_copy(maps);
   adjusted.flags &= ~GOMP_NOWAIT;
 
   struct component *components = prepare_components(&adjusted);
@@ -67,8 +73,8 @@ void run_construct(const struct construct *construct) {
     complete_uploads(device, maps);
   /* That is how use_device_ptr gets its answers. */
   for (size_t i = 0; construct->kind == TARGET_DATA && i < maps->count; i++)
-    maps->host_addresses[i] = addresses[i];
-  free(addresses);
+    maps->host_addresses[i] = adjusted.maps.host_addresses[i];
+  free(adjusted.maps.host_addresses);
   if (own.queue)
     return_queue(own.queue);
   release_isolated(construct);

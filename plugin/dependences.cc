@@ -5,8 +5,6 @@
 #include "image.h"
 #include "plugin/directive-text.h"
 
-enum { FLAGS_ARGUMENT = 6, DEPEND_ARGUMENT = 7 };
-
 /* Any other word may be a macro that stands for a depend clause. */
 static bool has_only_other_clauses(const std::string &directive) {
   static const std::string known =
@@ -38,11 +36,7 @@ static bool may_have_lost_dependences(const gcall *launch) {
 }
 
 void vouch_for_dependences(gcall *launch) {
-  tree flags = gimple_call_arg(launch, FLAGS_ARGUMENT);
-  unsigned verdict = may_have_lost_dependences(launch)
-                         ? HEDDLE_DEPENDENCES_LOST
-                         : HEDDLE_DEPENDENCES_WHOLE;
-  gimple_call_set_arg(
-      launch, FLAGS_ARGUMENT,
-      build_int_cstu(TREE_TYPE(flags), tree_to_uhwi(flags) | verdict));
+  add_launch_flag(launch, may_have_lost_dependences(launch)
+                              ? HEDDLE_DEPENDENCES_LOST
+                              : HEDDLE_DEPENDENCES_WHOLE);
 }

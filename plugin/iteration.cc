@@ -1,4 +1,5 @@
 #include "plugin/iteration.h"
+#include "plugin/emit/emit.h"
 
 /* An unsigned type that holds any distance between two values of TYPE. */
 static tree distance_type(tree type) {
@@ -93,7 +94,7 @@ void enter_iteration(gimple_seq *code, const dimension &loop, tree index) {
   tree wide = evaluate(code, progression(loop.first, index, loop.step,
                                          long_long_integer_type_node));
   tree narrow = create_tmp_var(TYPE_MAIN_VARIANT(type));
-  tag(narrow, "heddle exact");
+  tag(narrow, TAG_EXACT);
   gimple_seq_add_stmt(code, gimple_build_assign(narrow, NOP_EXPR, wide));
   store(code, loop.variable, narrow);
 }

@@ -3,8 +3,6 @@
 
 #include "image.h"
 
-enum { REGION_ARGUMENT = 1, KINDS_ARGUMENT = 5, FLAGS_ARGUMENT = 6 };
-
 static tree addressed_by(const gcall *launch, unsigned argument) {
   tree address = gimple_call_arg(launch, argument);
   return TREE_CODE(address) == ADDR_EXPR ? TREE_OPERAND(address, 0) : NULL_TREE;
@@ -43,9 +41,5 @@ void name_maps(gcall *launch) {
   gimple_call_set_arg(launch, KINDS_ARGUMENT,
                       build_string_literal(bytes.size(), bytes.data(),
                                            short_unsigned_type_node));
-  tree flags = gimple_call_arg(launch, FLAGS_ARGUMENT);
-  gimple_call_set_arg(
-      launch, FLAGS_ARGUMENT,
-      build_int_cstu(TREE_TYPE(flags),
-                     tree_to_uhwi(flags) | HEDDLE_NAMES_FOLLOW_KINDS));
+  add_launch_flag(launch, HEDDLE_NAMES_FOLLOW_KINDS);
 }

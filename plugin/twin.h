@@ -82,6 +82,21 @@ void keep_variants();
 tree host_variant(tree callee); /* for a call from the current function */
 tree device_variant(tree caller, tree callee);
 
+/* Those of a launch, which is a call of GOMP_target_ext. */
+enum {
+  REGION_ARGUMENT = 1,
+  KINDS_ARGUMENT = 5,
+  FLAGS_ARGUMENT = 6,
+  DEPEND_ARGUMENT = 7
+};
+
+inline void add_launch_flag(gcall *launch, unsigned flag) {
+  tree flags = gimple_call_arg(launch, FLAGS_ARGUMENT);
+  gimple_call_set_arg(
+      launch, FLAGS_ARGUMENT,
+      build_int_cstu(TREE_TYPE(flags), tree_to_uhwi(flags) | flag));
+}
+
 /* dependences.cc */
 void vouch_for_dependences(gcall *launch);
 

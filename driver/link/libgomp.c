@@ -17,8 +17,7 @@ static bool loads_our_plugin(const char *libgomp) {
   return contains(file, "nvptx") && contains(file, "GOMP_OFFLOAD_version");
 }
 
-/* A program would have that copy and the plugin's, each with its own devices.
- */
+/* A program would have that copy and the plugin's, each with its devices. */
 static void refuse_static_libgomp(struct list arguments) {
   bool is_static = false;
   FOR_EACH (const char *, argument, arguments) {

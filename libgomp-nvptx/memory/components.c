@@ -41,8 +41,7 @@ static size_t size_mapped_at(const struct maps *maps, const void *pointer) {
 static bool is_copied_back(const struct maps *maps, const void *pointer) {
   for (size_t i = 0; i < maps->count; i++)
     if (is_plain_map(maps->kinds[i]) && maps->kinds[i] & MAP_FROM_BIT &&
-        (uintptr_t)pointer - (uintptr_t)maps->host_addresses[i] <
-            maps->sizes[i])
+        lies_in_object(maps, i, pointer))
       return true;
   return false;
 }
@@ -50,13 +49,10 @@ static bool is_copied_back(const struct maps *maps, const void *pointer) {
 /* GCC drops the descriptor of a pointer that a region maps but does not use. */
 static bool is_stray(const struct construct *construct, const void *pointer) {
   const struct maps *maps = &construct->maps;
-  for (size_t i = 0; i < maps->count; i++) {
-    size_t size =
-        kind_of(maps, i) == MAP_POINTER ? sizeof pointer : maps->sizes[i];
+  for (size_t i = 0; i < maps->count; i++)
     if (kind_of(maps, i) != MAP_ALWAYS_POINTER &&
-        (uintptr_t)pointer - (uintptr_t)maps->host_addresses[i] < size)
+        lies_in_object(maps, i, pointer))
       return false;
-  }
   return !omp_target_is_present(pointer, construct->device);
 }
 

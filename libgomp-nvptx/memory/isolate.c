@@ -41,11 +41,11 @@ static void move(const struct construct *construct, size_t i,
   const struct maps *maps = &construct->maps;
   struct maps one = {1, &maps->host_addresses[i], &maps->sizes[i], &kind};
   run_construct(&(struct construct){.kind = TARGET_ENTER_OR_EXIT_DATA,
-                                    construct->device,
-                                    one,
-                                    flags,
-                                    construct->call,
-                                    construct->region});
+                                    .device = construct->device,
+                                    .maps = one,
+                                    .flags = flags,
+                                    .call = construct->call,
+                                    .region = construct->region});
 }
 
 static bool packs_objects(const struct construct *construct) {

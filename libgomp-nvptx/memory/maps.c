@@ -25,6 +25,15 @@ bool is_plain_map(unsigned kind) {
          (implicit == 0 || implicit == MAP_IMPLICIT_BITS);
 }
 
+size_t object_size(const struct maps *maps, size_t i) {
+  return kind_of(maps, i) == MAP_POINTER ? sizeof(void *) : maps->sizes[i];
+}
+
+bool lies_in_object(const struct maps *maps, size_t i, const void *address) {
+  return (uintptr_t)address - (uintptr_t)maps->host_addresses[i] <
+         object_size(maps, i);
+}
+
 enum { RANK_OFFSET = 28, BOUNDS_OFFSET = 40, DIMENSION_BYTES = 24 };
 enum { HIGHEST_RANK = 15 };
 

@@ -19,6 +19,10 @@ unsigned kind_of(const struct maps *maps, size_t i);
 /* alloc, to, from or tofrom, with any modifier. */
 bool is_plain_map(unsigned kind);
 
+/* Of the object at entry I's address. A pointer's entry has a bias instead. */
+size_t object_size(const struct maps *maps, size_t i);
+bool lies_in_object(const struct maps *maps, size_t i, const void *address);
+
 /* Whether gfortran's descriptor of an array could have that size, and whether
    the object at ADDRESS has the rank that goes with it. */
 bool is_descriptor_size(size_t size);

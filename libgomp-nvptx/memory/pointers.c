@@ -9,8 +9,7 @@ static bool is_mapped_before(const struct maps *maps, size_t end,
                              const void *address) {
   for (size_t i = 0; i < end; i++)
     if (is_plain_map(maps->kinds[i]) && maps->host_addresses[i] &&
-        (uintptr_t)address - (uintptr_t)maps->host_addresses[i] <
-            maps->sizes[i])
+        lies_in_object(maps, i, address))
       return true;
   return false;
 }

@@ -135,7 +135,7 @@ template <tree_code code> static void checked_arithmetic(gcall *call) {
 }
 
 /* In C, memcpy is the way to reach misaligned data, whatever the pointer's
-type. Fortran's calls are the compiler's own, on whole arrays. */
+   type. Fortran's calls are the compiler's own, on whole arrays. */
 static place bytes_at(const gcall *call, unsigned number) {
   tree pointer = gimple_call_arg(call, number);
   bool is_typed = lang_GNU_Fortran() && POINTER_TYPE_P(TREE_TYPE(pointer));

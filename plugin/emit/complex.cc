@@ -66,13 +66,14 @@ static bool follows_c_rules(const parts &z) {
 
 /* libgcc's routines, which recover infinities. */
 static value by_library(const char *operation, const parts &z) {
-  bool is_double = size_of(z.a.type) == size_of(double_type_node);
-  tree part = is_double ? double_type_node : float_type_node;
-  return convert(z.type,
-                 call_library(build_complex_type(part),
-                              join("__", operation, is_double ? "dc3" : "sc3"),
-                              {convert(part, z.a), convert(part, z.b),
-                               convert(part, z.c), convert(part, z.d)}));
+
+  tree part = is_double(z.a.type) ? double_type_node : float_type_node;
+  return convert(
+      z.type,
+      call_library(build_complex_type(part),
+                   join("__", operation, is_double(z.a.type) ? "dc3" : "sc3"),
+                   {convert(part, z.a), convert(part, z.b), convert(part, z.c),
+                    convert(part, z.d)}));
 }
 
 static value product(const parts &z) {

@@ -29,12 +29,13 @@ static tree wide_type_like(tree type) {
 }
 
 static value wide_to_real(tree type, const value &operand) {
-  bool is_double = size_of(type) == size_of(double_type_node);
+
   string name = join("__float", TYPE_UNSIGNED(operand.type) ? "un" : "", "ti",
-                     is_double ? "df" : "sf");
+                     is_double(type) ? "df" : "sf");
   return convert(
-      type, call_library(is_double ? double_type_node : float_type_node, name,
-                         {convert(wide_type_like(operand.type), operand)}));
+      type,
+      call_library(is_double(type) ? double_type_node : float_type_node, name,
+                   {convert(wide_type_like(operand.type), operand)}));
 }
 
 static value real_to_wide(tree type, const value &operand) {

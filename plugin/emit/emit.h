@@ -4,6 +4,9 @@
 
 #include "plugin/gcc.h"
 
+/* Marks a variable that is known to fit what is narrowed into it. */
+#define TAG_EXACT "heddle exact"
+
 struct emit_region {
   tree function;         /* the twin's outlined function */
   location_t location;   /* of the directive */

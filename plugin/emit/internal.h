@@ -101,6 +101,7 @@ bool is_aggregate(tree type);
 bool is_pointer(tree type);
 bool is_integer(tree type);
 bool is_device_real(tree type);
+bool is_double(tree type); /* of a device real */
 tree scalar_type(tree type);
 unsigned lane_count(tree type);
 HOST_WIDE_INT size_of(tree type);

@@ -47,10 +47,6 @@ static value constant_power(value base, HOST_WIDE_INT exponent) {
   return exponent < 0 ? binary(RDIV_EXPR, type, one, result) : result;
 }
 
-static bool is_double(tree type) {
-  return size_of(type) == size_of(double_type_node);
-}
-
 static value integer_power(const gcall *call) {
   value base = real_argument(call, 0);
   tree exponent = gimple_call_arg(call, 1);
@@ -86,9 +82,7 @@ static value unit_complex(const gcall *call) {
                      call_library(x.type, join("sin", suffix), {x})});
 }
 
-#define CASE_REAL(NAME)                                                        \
-  case CFN_BUILT_IN_##NAME:                                                    \
-  case CFN_BUILT_IN_##NAME##F
+#define REAL(NAME) CFN_BUILT_IN_##NAME : case CFN_BUILT_IN_##NAME##F
 
 #define EXACT(NAME, name)                                                      \
   case CFN_##NAME:                                                             \
@@ -96,7 +90,8 @@ static value unit_complex(const gcall *call) {
   case CFN_BUILT_IN_##NAME##F32:                                               \
   case CFN_BUILT_IN_##NAME##F64:                                               \
   case CFN_BUILT_IN_##NAME##F32X:                                              \
-    CASE_REAL(NAME) : return name
+  case REAL(NAME):                                                             \
+    return name
 
 static const char *exact_intrinsic(combined_fn function) {
   switch (function) {
@@ -118,7 +113,10 @@ static const char *exact_intrinsic(combined_fn function) {
 }
 
 #define ROUNDING(NAME, name)                                                   \
-  CASE_REAL(I##NAME) : CASE_REAL(L##NAME) : CASE_REAL(LL##NAME) : return name
+  case REAL(I##NAME):                                                          \
+  case REAL(L##NAME):                                                          \
+  case REAL(LL##NAME):                                                         \
+    return name
 
 static const char *integer_rounding(combined_fn function) {
   switch (function) {
@@ -138,18 +136,25 @@ static bool compute_maths(const gcall *call, combined_fn function,
     return true;
   }
   switch (function) {
-    CASE_REAL(POW) : return real_power(call, result);
-    CASE_REAL(POWI) : *result = integer_power(call);
+  case REAL(POW):
+    return real_power(call, result);
+  case REAL(POWI):
+    *result = integer_power(call);
     return true;
-    CASE_REAL(CEXPI) : *result = unit_complex(call);
+  case REAL(CEXPI):
+    *result = unit_complex(call);
     return true;
-    CASE_REAL(SIGNBIT) : *result = sign_bit(argument(call, 0));
+  case REAL(SIGNBIT):
+    *result = sign_bit(argument(call, 0));
     return true;
-    CASE_REAL(ISNAN) : *result = in_classes(call, NAN_CLASSES);
+  case REAL(ISNAN):
+    *result = in_classes(call, NAN_CLASSES);
     return true;
-    CASE_REAL(ISINF) : *result = in_classes(call, INFINITE_CLASSES);
+  case REAL(ISINF):
+    *result = in_classes(call, INFINITE_CLASSES);
     return true;
-  CASE_REAL(FINITE) : case CFN_BUILT_IN_ISFINITE:
+  case REAL(FINITE):
+  case CFN_BUILT_IN_ISFINITE:
     *result = in_classes(call, FINITE_CLASSES);
     return true;
   case CFN_BUILT_IN_ISNORMAL:

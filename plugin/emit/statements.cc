@@ -62,7 +62,7 @@ static bool is_exact_narrowing(const gassign *statement) {
   tree target = gimple_assign_lhs(statement);
   tree from = TREE_TYPE(gimple_assign_rhs1(statement));
   return CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(statement)) &&
-         DECL_P(target) && has_attribute(target, "heddle exact") &&
+         DECL_P(target) && has_attribute(target, TAG_EXACT) &&
          is_integer(from) && is_integer(TREE_TYPE(target)) &&
          TYPE_PRECISION(TREE_TYPE(target)) < TYPE_PRECISION(from);
 }

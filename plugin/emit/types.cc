@@ -40,6 +40,8 @@ unsigned lane_count(tree type) {
 /* Negative if the size is not a constant. */
 HOST_WIDE_INT size_of(tree type) { return int_size_in_bytes(type); }
 
+bool is_double(tree type) { return size_of(type) == size_of(double_type_node); }
+
 unsigned align_of(tree type) { return MAX(TYPE_ALIGN_UNIT(type), 1); }
 
 string shaped_like(tree type, const string &element) {

@@ -92,8 +92,7 @@ void repair_maps(gimple_stmt_iterator *place) {
   gimple *construct = gsi_stmt(*place);
   input_location = gimple_location(construct);
   spare_constants(construct);
-  /* GCC 12 leaves one for this, if a clause names a member, and then crashes.
-   */
+  /* If a clause names a member, GCC 12 leaves one for "this", and crashes. */
   if (gimple_omp_target_kind(construct) == GF_OMP_TARGET_KIND_DATA)
     remove_clauses(gimple_omp_target_clauses_ptr(construct), [](tree clause) {
       return is_map(clause, GOMP_MAP_FIRSTPRIVATE_POINTER);

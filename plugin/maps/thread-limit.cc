@@ -29,8 +29,7 @@ void impose_thread_limit(gimple_seq *before, gimple *region) {
                                             OMP_CLAUSE_THREAD_LIMIT)) = limit;
     return;
   }
-  gimple_seq code = NULL;
-  open_scope();
-  call(&code, MARKER_TEAMS_BEGIN, {integer_one_node, integer_one_node, limit});
-  start_region_with(region, on_device(close_scope(code)));
+  start_region_with(region, on_device(lone_call(
+                                MARKER_TEAMS_BEGIN,
+                                {integer_one_node, integer_one_node, limit})));
 }

@@ -14,8 +14,7 @@ const char *heaviness_of(const struct marked_loop *loop);
 struct list early_part(const struct marked_loop *loop);
 unsigned fetched_bytes(const struct marked_loop *loop); /* by that part */
 
-/* Whether the usual batch would leave too few bytes in flight to fill the bus.
- */
+/* Whether the usual batch has too few bytes in flight to fill the bus. */
 bool loads_little(const struct marked_loop *loop);
 
 /* Whether a thread may run that part of other threads' iterations. */

@@ -1,7 +1,7 @@
 /* The sine and the cosine of one angle share most of their work. */
 #include "policy/finish/finish.h"
 
-static bool is_the_librarys(const char *name) {
+static bool comes_from_library(const char *name) {
   LLVMValueRef function = LLVMGetNamedFunction(ir.module, name);
   return !function || LLVMIsDeclaration(function);
 }
@@ -30,7 +30,8 @@ static void join(LLVMValueRef sine, LLVMValueRef cosine, const char *both) {
 static void pair_of_type(LLVMTypeRef type, const char *suffix) {
   const char *sin = text("sin%s", suffix), *cos = text("cos%s", suffix);
   const char *both = text("sincos%s", suffix);
-  if (!is_the_librarys(sin) || !is_the_librarys(cos) || !is_the_librarys(both))
+  if (!comes_from_library(sin) || !comes_from_library(cos) ||
+      !comes_from_library(both))
     return;
   struct list sines = calls_to(sin, NULL);
   FOR_EACH (LLVMValueRef, sine, sines) {
