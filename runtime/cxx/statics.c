@@ -1,6 +1,6 @@
 /* The construction and destruction of C++ static variables. */
-#include "port.h"
 #include "runtime/c/libc.h"
+#include "runtime/team/spin.h"
 
 /* Compiled code reads the first byte, and the rest is ours. */
 struct guard {
@@ -14,11 +14,9 @@ void __cxa_guard_abort(struct guard *guard) {
 
 /* Returns whether the caller is to construct the variable. */
 int __cxa_guard_acquire(struct guard *guard) {
-  while (!__atomic_load_n(&guard->is_done, __ATOMIC_ACQUIRE)) {
-    if (!__atomic_exchange_n(&guard->is_busy, 1, __ATOMIC_RELAXED))
+  for (struct spin spin = {0}; !ACQUIRE(&guard->is_done); spin_once(&spin))
+    if (!__atomic_exchange_n(&guard->is_busy, 1, __ATOMIC_ACQUIRE))
       return 1;
-    heddle_port_pause();
-  }
   return 0;
 }
 
