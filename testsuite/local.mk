@@ -15,6 +15,7 @@ print-%:
 
 # The tests again, with a driver and a link step that have sanitizers. Those
 # programs free nothing, and the runtimes fail under some random addresses.
+# LLVM is not instrumented, so freed memory is spoilt for it to stumble on.
 SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZED = $(bin_PROGRAMS) $(filter %-ld %-jit %-lower,$(tools_PROGRAMS))
 check-sanitizers: all
@@ -22,8 +23,8 @@ check-sanitizers: all
 	cd sanitized && rm $(SANITIZED) && { test -f Makefile || \
 	  eval "'$(abs_srcdir)/configure' -q $$(../config.status --config)"; }
 	$(MAKE) -C sanitized CFLAGS='$(SANITIZE)' CXXFLAGS='$(SANITIZE)' $(SANITIZED)
-	@cd sanitized && ASAN_OPTIONS=detect_leaks=0 setarch -R \
-	  "$(abs_srcdir)/testsuite/run" $(or $(TESTS_TO_RUN),execute)
+	@cd sanitized && ASAN_OPTIONS=detect_leaks=0:max_free_fill_size=4096 \
+	  setarch -R "$(abs_srcdir)/testsuite/run" $(or $(TESTS_TO_RUN),execute)
 
 .PHONY: check-csmith check-libgomp check-sanitizers check-torture unit-tests lint
 
