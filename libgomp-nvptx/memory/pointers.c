@@ -53,6 +53,20 @@ static bool has_entry(const struct maps *maps, const void *address) {
   return is_mapped_before(maps, maps->count, address);
 }
 
+/* libgomp neither reads nor attaches any other pointer. Under nowait, one that
+   is not mapped may lie in a frame that has ended. */
+static bool is_mapped_pointer(const struct construct *construct,
+                              const void *address) {
+  const struct maps *maps = &construct->maps;
+  for (size_t i = 0; i < maps->count; i++)
+    if ((kind_of(maps, i) == MAP_DESCRIPTOR ||
+         kind_of(maps, i) == MAP_POINTER) &&
+        lies_in_object(maps, i, address))
+      return true;
+  return is_mapped_before(maps, maps->count, address) ||
+         omp_target_is_present(address, construct->device);
+}
+
 /* libgomp stops the program at a null pointer. At one whose target it lacks, it
    does so too, unless the section is empty. */
 static bool needs_no_attachment(const struct construct *construct, size_t i) {
@@ -85,6 +99,7 @@ void keep_pointers(const struct construct *construct) {
     if (kind == MAP_EMPTY_SECTION && construct->kind == TARGET)
       keep_variable(construct, i);
     else if ((is_attachment(kind) || kind == MAP_DETACH) &&
+             is_mapped_pointer(construct, maps->host_addresses[i]) &&
              needs_no_attachment(construct, i))
       maps->host_addresses[i] = NULL;
     else if (is_empty_structure(construct, i))
