@@ -20,6 +20,8 @@ LLVMValueRef new_kernel(const char *name, const struct variant *variant,
       new_function(name, ir.none, types, count, variant->model);
   LLVMSetLinkage(kernel, LLVMExternalLinkage);
   set_tag(kernel, KERNEL_TAG, "");
+  /* Else LLVM may freeze a pointer, and forget that it is to global memory. */
+  set_parameter_flags(kernel, "noundef");
   if (!variant->plan->is_unbounded)
     set_tag(kernel, "nvvm.maxntid", text("%u", variant->plan->most_threads));
   if (variant->plan->most_registers)

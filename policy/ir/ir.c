@@ -300,6 +300,13 @@ void set_flag(LLVMValueRef function, const char *attribute, bool on) {
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
 }
 
+void set_parameter_flags(LLVMValueRef function, const char *attribute) {
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    LLVMAddAttributeAtIndex(
+        function, i + 1,
+        LLVMCreateEnumAttribute(ir.context, attribute_kind(attribute), 0));
+}
+
 void set_tag(LLVMValueRef function, const char *key, const char *value) {
   LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                           LLVMCreateStringAttribute(ir.context, key,

@@ -6,10 +6,6 @@
 
 INLINE struct icvs *icvs(void) { return &heddle_self()->region.icvs; }
 
-INLINE uint32_t at_most(uint32_t value, uint32_t limit) {
-  return limit && limit < value ? limit : value;
-}
-
 /* Threads. */
 
 GETTER(int32_t, omp_get_thread_num) {

@@ -6,7 +6,6 @@
    waits only for chunks in progress, so no child ever has to start. A region's
    body serves both as the owner's code and as a chunk's. */
 #include "arithmetic.h"
-#include "runtime/stop.h"
 #include "runtime/team/parallel.h"
 #include "runtime/team/reduce.h"
 #include "runtime/team/spin.h"
@@ -305,9 +304,7 @@ void heddle_run_descendant(body_runner *run, char *scratch,
   heddle_port_block_barrier(); /* publishes the claim */
   if (thread == 0 && heddle_port_block(0) == 0) {
     ADD(&tally_of(scratch)->pending, -1);
-    uint32_t numbers[] = {depth, heddle_port_grid_size(0)};
-    if (heddle_device.trace)
-      heddle_port_print("heddle: child kernel: depth=%u blocks=%u\n", numbers);
+    heddle_trace_child(depth);
   }
   struct chunk chunk = {.number = first->number + thread,
                         .count = first->count};

@@ -1,6 +1,5 @@
 /* Blocks that run other teams' chunks: under split those of the grid that have
    finished their own teams, and under dynamic those of a child kernel. */
-#include "runtime/stop.h"
 #include "runtime/team/job.h"
 #include "runtime/team/spin.h"
 
@@ -164,9 +163,7 @@ void heddle_run_child(const struct heddle_plan *plan, chunk_runner *run,
   bool leads = heddle_port_thread(0) == 0;
   if (leads && heddle_port_block(0) == 0) {
     ADD(&((struct counters *)scratch)->pending_children, -1);
-    uint32_t numbers[] = {depth, heddle_port_grid_size(0)};
-    if (heddle_device.trace)
-      heddle_port_print("heddle: child kernel: depth=%u blocks=%u\n", numbers);
+    heddle_trace_child(depth);
   }
   struct assignment assigned = {.slot = slot};
   if (leads)

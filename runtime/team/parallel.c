@@ -3,10 +3,6 @@
 #include "runtime/team/parallel.h"
 #include "runtime/team/group.h"
 
-INLINE uint32_t at_most(uint32_t value, uint32_t limit) {
-  return limit && limit < value ? limit : value;
-}
-
 INLINE void enter(struct self *self, struct region *outer, struct group crew) {
   *outer = self->region;
   self->region.crew = crew;

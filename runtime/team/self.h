@@ -83,6 +83,12 @@ void heddle_publish(struct self *self, const struct heddle_plan *plan);
 char *heddle_near_variable(uint32_t offset);
 char *heddle_far_variable(uint32_t offset);
 void heddle_arena_release(void);
+void heddle_trace_child(uint32_t depth);
+
+/* A LIMIT of 0 is none, as for a clause that is absent. */
+INLINE uint32_t at_most(uint32_t value, uint32_t limit) {
+  return limit && limit < value ? limit : value;
+}
 
 INLINE struct group group_alone(void) {
   return (struct group){.span = HEDDLE_SPAN_THREAD, .size = 1};

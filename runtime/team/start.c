@@ -1,4 +1,5 @@
 /* A thread's place in its team and in the league, and the team's variables. */
+#include "runtime/stop.h"
 #include "runtime/team/self.h"
 
 INLINE struct self **table_entry(void) {
@@ -60,6 +61,13 @@ void heddle_start(struct self *self, const struct heddle_plan *plan,
   self->region.thread_count = 1;
   self->outer_thread_count = 1;
   heddle_publish(self, plan);
+}
+
+/* One thread of each child kernel calls this. */
+void heddle_trace_child(uint32_t depth) {
+  uint32_t numbers[] = {depth, heddle_port_grid_size(0)};
+  if (heddle_device.trace)
+    heddle_port_print("heddle: child kernel: depth=%u blocks=%u\n", numbers);
 }
 
 /* Returns whether this place has a team to run. */
