@@ -253,6 +253,9 @@ class Kernel:
         text = self.random.choice(CONSTRUCTS)
         if "loop" in text and (self.style.tallies or self.keeps_last):
             text = CONSTRUCTS[0]
+        # The emulator is slow to reduce an array in every iteration.
+        if text.endswith("distribute") and self.reduces_tally and self.tally.size > 4:
+            text = CONSTRUCTS[0]
         shared = f"reduction({self.reduces} : total) " * bool(self.reduces)
         shared += "lastprivate(last) " * self.keeps_last
         if self.reduces_tally:

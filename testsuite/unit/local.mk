@@ -16,6 +16,10 @@ check_PROGRAMS += testsuite/unit/shadow
 testsuite_unit_shadow_SOURCES = testsuite/unit/shadow.c
 testsuite_unit_shadow_LDADD = $(DEVICE_TEST_LIBS)
 
+check_PROGRAMS += testsuite/unit/transfers
+testsuite_unit_transfers_SOURCES = testsuite/unit/transfers.c
+testsuite_unit_transfers_LDADD = $(DEVICE_TEST_LIBS)
+
 check_PROGRAMS += testsuite/unit/emulator
 testsuite_unit_emulator_SOURCES = testsuite/unit/emulator.c
 testsuite_unit_emulator_LDADD = $(DEVICE_TEST_LIBS)

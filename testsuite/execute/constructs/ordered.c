@@ -41,7 +41,22 @@ static void run(int threads, int n) {
   }
 }
 
+/* The modifier leaves a static schedule's even shares as they are. */
+static void monotonic_shares(void) {
+  int owners[MOST];
+#pragma omp target parallel num_threads(4)
+  {
+    omp_set_schedule(omp_sched_static | omp_sched_monotonic, 0);
+#pragma omp for ordered schedule(runtime)
+    for (int i = 0; i < MOST; i++)
+      owners[i] = omp_get_thread_num();
+  }
+  for (int i = 0; i < MOST; i++)
+    CHECK_EQ(owners[i], i / (MOST / 4));
+}
+
 int main(void) {
+  monotonic_shares();
   run(1, 10);
   run(4, 0);
   run(7, MOST);

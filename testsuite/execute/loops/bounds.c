@@ -38,6 +38,7 @@ int main(int argc, char **argv) {
   TEST(int, 50, >=, -50, i -= three);
   TEST(int, 50, >, -50, i += -three);
   TEST(int, 50, !=, -50, i--);
+  TEST(unsigned, 50, !=, 0, i--);
   TEST(int, 7, <=, 7, i++);
   TEST(int, 7, <, 7, i++);
   TEST(int, 7, >, 9, i -= 2);

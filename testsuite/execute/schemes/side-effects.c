@@ -12,14 +12,14 @@ NEST(once) {
   long tickets = 0, ticket_sum = 0;
 #pragma omp target teams distribute map(tickets, ticket_sum)
   for (int i = 0; i < rows; i++) {
-    long ticket, local = i;
+    long ticket, local = i, old = ROW(i); /* all read it before it changes */
     ROW(i) += 2;
     long before = bump(&ROW(i), in[i]) + bump(&local, 3);
 #pragma omp atomic capture
     ticket = ++tickets;
 #pragma omp parallel for
     for (int j = 0; j < length; j++) {
-      out[i * length + j] += ROW(i) + before + local;
+      out[i * length + j] += ROW(i) + before + local + old;
       if (j == length - 1)
 #pragma omp atomic
         ticket_sum += ticket;

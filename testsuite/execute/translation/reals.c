@@ -51,6 +51,8 @@ static void reals(struct records *out, int one) {
       RECORD(llrint(x));
     }
   }
+  RECORD((unsigned)(4e9 * one));
+  RECORD((unsigned long)(1e19F * (float)one));
   RECORD_REAL(__builtin_powi(1.5 * one, 5));
   RECORD_REAL(__builtin_powi(2, -3 * one));
   double sine, cosine;

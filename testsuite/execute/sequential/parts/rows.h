@@ -62,7 +62,11 @@ NEST(regrouped) {
       odd = (short)(odd + (*p & 1));
       product *= (unsigned)*p | 1;
     }
-    ROW(i) = most + 3 * difference + 5 * mask + 7L * odd + product;
+    long alternating = i; /* looks like a difference, but has an order */
+    for (int j = 0; j < length; j++)
+      alternating = row[j] - alternating;
+    ROW(i) = most + 3 * difference + 5 * mask + 7L * odd + product +
+             11 * alternating;
   }
   return 0;
 }
