@@ -9,6 +9,7 @@
    An array there has a line for each iteration of the strip, in which the
    elements of one thread are neighbours. */
 #include "arithmetic.h"
+#include "policy/sequential/sequential.h"
 #include "policy/sequential/tile.h"
 
 enum {
@@ -49,6 +50,19 @@ static bool is_computable(const struct tile *tile,
   return can;
 }
 
+/* In a single column, an iteration may write its row and then load it. The
+   thread that fetched the row for it would not wait for the store. */
+static bool may_follow_own_store(const struct tile *tile, LLVMValueRef load) {
+  struct list instructions = instructions_in(&tile->parallel->blocks);
+  FOR_EACH (LLVMValueRef, earlier, instructions) {
+    if (earlier == load)
+      break;
+    if (LLVMIsAStoreInst(earlier) && !are_apart(earlier, load))
+      return true;
+  }
+  return false;
+}
+
 struct list stageable_loads(const struct tile *tile,
                             const struct plain_loop *loop) {
   struct list loads = {0};
@@ -62,7 +76,8 @@ struct list stageable_loads(const struct tile *tile,
         (axes == ALONG_ROW || axes == ALONG_COLUMN) &&
         loads.count < MOST_STAGED &&
         dominates(load, LLVMGetBasicBlockTerminator(loop->latch)) &&
-        is_computable(tile, loop, address_of(load), 0))
+        is_computable(tile, loop, address_of(load), 0) &&
+        !may_follow_own_store(tile, load))
       list_add(&loads, load);
   }
   return loads;
