@@ -197,6 +197,7 @@ class Kernel:
             results += variables
         if stores:
             body += self.store(*results[: self.happens(0.1)])
+        del values.scalars[known:]  # not yet declared where the loop may be left
         if self.happens(0.08):
             leave = self.random.choice(["break", "continue", "continue"])
             body.insert(0, f"if ({values.condition()}) {leave};")
@@ -206,7 +207,6 @@ class Kernel:
         if self.style.tallies or self.happens(0.5):
             body += self.effects()
         values.inner.pop()
-        del values.scalars[known:]
         return [*before, text, "{", *body, "}"], results
 
     def simd_loop(self) -> tuple[Lines, list[str]]:

@@ -26,6 +26,7 @@ def directives(seed: int, schemes: int, with_ptx: bool) -> str:
     chosen = dict.fromkeys(random.sample(SCHEMES, min(schemes, len(SCHEMES))))
     return (
         f"// LEVELS: {random.choice(['-O0', '-O2', '-O2'])}\n"
+        "// TIMEOUT: 300\n"  # teams of 1,024 are slow to emulate
         f"// SCHEMES: {' '.join(chosen)}\n"
         f"// ENV: HEDDLE_EMULATOR_SEED={seed}\n"
         f"// FLAGS: {' '.join(flags)}\n"
