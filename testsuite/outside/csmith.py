@@ -66,11 +66,11 @@ def host_checksum(seed: int, folder: Path) -> str | None:
     return run.stdout.split()[-1] if run.returncode == 0 else None
 
 
-def programs(first: int, functions: int, folder: Path) -> Iterator[tuple[int, str]]:
+def programs(first: int, size: list[str], folder: Path) -> Iterator[tuple[int, str]]:
     """Writes each usable program from a seed on, and gives its seed and checksum."""
     for seed in itertools.count(first):
         program = folder / f"program-{seed}.h"
-        command = ["csmith", "--seed", str(seed), "--max-funcs", str(functions)]
+        command = ["csmith", "--seed", str(seed), *size]
         command += ["--no-argc", "--concise", "--output", program.name]
         subprocess.run(command, cwd=folder, check=True)
         if program.stat().st_size >= SMALLEST_PROGRAM_BYTES and (
@@ -99,19 +99,21 @@ def main() -> int:
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, help="how many programs")
     parser.add_argument("--functions", type=int, default=4, help="in each, at most")
+    parser.add_argument("--depth", type=int, default=5, help="of blocks, at most")
     parser.add_argument("--together", type=int, default=10, help="programs in a test")
     parser.add_argument("--level", action="append", help="O0 and O2 by turns")
     parser.add_argument("--folder", type=Path, default=Path("build/csmith"))
     parser.add_argument("--no-ptx", action="store_true", help="build faster")
     parser.epilog = "Other options, such as -j and --bundle, go to testsuite/run."
     options, for_runner = parser.parse_known_args()
-    if min(options.count, options.functions, options.together) < 1:
+    if min(options.count, options.functions, options.depth, options.together) < 1:
         parser.error("the counts must be positive")
     if not shutil.which("csmith"):
         sys.exit("Csmith is missing: install csmith and libcsmith-dev")
     options.folder.mkdir(parents=True, exist_ok=True)
+    size = f"--max-funcs {options.functions} --max-block-depth {options.depth}".split()
     wanted = itertools.islice(
-        programs(options.first, options.functions, options.folder), options.count
+        programs(options.first, size, options.folder), options.count
     )
     levels = itertools.cycle(options.level or ["O0", "O2"])
     tests = []
