@@ -86,9 +86,7 @@ def find_tests(unpacked: Path) -> Path:
         part = unpacked.with_suffix(".part")
         part.mkdir(parents=True, exist_ok=True)
         command = ["tar", "-xf", str(archive), "-C", str(part), "--strip-components=1"]
-        # Some tests include others from gcc.dg.
-        command += ["--wildcards", f"*/{TESTS}", "*/gcc/testsuite/gcc.dg"]
-        subprocess.run(command, check=True)
+        subprocess.run([*command, "--wildcards", f"*/{TESTS}"], check=True)
         part.rename(unpacked)
     return unpacked / TESTS
 
