@@ -93,7 +93,6 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/sequential/partials.c \
   policy/sequential/pick.c \
   policy/sequential/plain.c policy/sequential/plain.h \
-  policy/sequential/prefetch.c \
   policy/sequential/registers.c \
   policy/sequential/roots.c \
   policy/sequential/sequential.h \

@@ -8,7 +8,6 @@ enum {
   HEAVIEST = 160,
   HEAVIEST_WITHOUT_LOADS = 40,
   CALL_WEIGHT = 40,
-  TABLE_BITS = 12,
   MOST_GUARDED_BYTES = 64 /* more would take too many registers */
 };
 
@@ -32,26 +31,6 @@ static bool has_early_operands(const struct search *search, LLVMValueRef user) {
 static bool has_operand_in(const struct map *values, LLVMValueRef user) {
   for (int i = 0; i < LLVMGetNumOperands(user); i++)
     if (map_get(values, LLVMGetOperand(user, i)))
-      return true;
-  return false;
-}
-
-/* A small table soon lies in the cache, so an early load from it would only
-   take a register. */
-static bool reads_table(const struct marked_loop *loop, LLVMValueRef load) {
-  LLVMValueRef address = address_of(load);
-  if (!LLVMIsAGetElementPtrInst(address) || LLVMGetNumOperands(address) != 2)
-    return false;
-  LLVMValueRef base = LLVMIsAInstruction(LLVMGetOperand(address, 0));
-  if (base && is_in_loop(loop, base))
-    return false;
-  unsigned bits = signed_bits(LLVMGetOperand(address, 1));
-  if (bits > TABLE_BITS || index_scale(address, 1) >> (TABLE_BITS - bits) > 1)
-    return false;
-  struct scope scope = {.function = function_of(load)};
-  for (unsigned dimension = 0; dimension < loop->depth; dimension++)
-    if (stride_of((struct located){&scope, address}, loop, dimension).kind ==
-        STRIDE_IRREGULAR)
       return true;
   return false;
 }
@@ -100,8 +79,7 @@ static struct list only_for_loads(const struct marked_loop *loop,
     LLVMValueRef instruction = part->items[i];
     if (is_index(loop, instruction)) {
       map_add(&needed, instruction);
-    } else if ((LLVMIsALoadInst(instruction) &&
-                !reads_table(loop, instruction)) ||
+    } else if (LLVMIsALoadInst(instruction) ||
                has_operand_in(&leads_to_load, instruction)) {
       map_add(&needed, instruction);
       map_add(&leads_to_load,

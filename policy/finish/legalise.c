@@ -106,12 +106,9 @@ void reserve_copy_routines(void) {
 
 void legalise(void) {
   struct list functions = functions_of(ir.module);
-  FOR_EACH (LLVMValueRef, function, functions) {
+  FOR_EACH (LLVMValueRef, function, functions)
     if (!LLVMIsDeclaration(function))
       unroll_for_registers(function);
-    if (tag_of(function, KERNEL_TAG))
-      prefetch_common_streams(function);
-  }
   group_roots();
   expose_indices();
   FOR_EACH (LLVMValueRef, function, functions) {

@@ -4,8 +4,6 @@
 
 #include "policy/analyse/scope.h"
 
-enum { SECTOR_BYTES = 32 };
-
 struct plain_loop {
   LLVMBasicBlockRef header, latch; /* as in struct cycle */
   struct list blocks;

@@ -41,9 +41,6 @@ bool are_apart(LLVMValueRef access, LLVMValueRef other);
 /* indices.c: needs optimised IR. */
 void expose_indices(void);
 
-/* prefetch.c: needs optimised IR for NVPTX. */
-void prefetch_common_streams(LLVMValueRef kernel);
-
 /* registers.c: needs optimised IR. */
 void unroll_for_registers(LLVMValueRef function);
 

@@ -33,19 +33,6 @@ void columns(int n, int m, float *a, const float *b) {
       a[j * n + i] = b[i];
 }
 
-/* A heavy loop in which all threads read one array asks for it early. */
-// PTX-LABEL: .entry {{.*}}_flat_3_0(
-// PTX: prefetch.global.L1
-void potential(int n, float *at, const float *sources) {
-#pragma omp target teams distribute parallel for
-  for (int i = 0; i < n; i++) {
-    float sum = 0, x = at[i];
-    for (int j = 0; j < n; j++)
-      sum += 1 / __builtin_sqrtf((sources[j] - x) * (sources[j] - x) + 1);
-    at[i] = sum;
-  }
-}
-
 void widen(int n, short *to, const char *from) {
 #pragma omp target teams distribute parallel for // REMARK: takes 8 iterations at a time
   for (int i = 0; i < n; i++)
