@@ -27,7 +27,8 @@ struct batching {
   struct list early;
   struct map buffers; /* for each fetched value, an array with one a phase */
   bool is_column;  /* the phases differ by one in the outermost index alone */
-  bool skips_idle; /* phases without an iteration load nothing */
+  bool runs_idle;  /* phases without an iteration run, to no effect */
+  bool skips_idle; /* or they load nothing */
   struct algebra algebra;
   struct list loads; /* of the phases so far */
   LLVMBasicBlockRef outer, fetch, fetched, inner, again;
@@ -320,16 +321,16 @@ static void discard_unless(const struct batching *batching,
 static void build_phase(struct batching *batching, LLVMValueRef phase,
                         LLVMBasicBlockRef body) {
   const struct marked_loop *loop = batching->loop;
-  bool runs_idle = !batching->is_column && can_run_idle_phases(batching);
   build_in(batching->inner);
   FOR_EACH (LLVMValueRef, original, batching->early)
     if (LLVMIsALoadInst(original) || is_index(loop, original))
       replace_instruction(original, build_fetched(batching, original, phase));
   LLVMValueRef is_valid =
       build_is_true(build_fetched(batching, loop->next, phase));
-  LLVMBuildCondBr(ir.builder, runs_idle ? LLVMConstAllOnes(ir.i1) : is_valid,
+  LLVMBuildCondBr(ir.builder,
+                  batching->runs_idle ? LLVMConstAllOnes(ir.i1) : is_valid,
                   body, loop->header);
-  if (runs_idle)
+  if (batching->runs_idle)
     discard_unless(batching, is_valid);
 }
 
@@ -343,8 +344,9 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
                               .fetch = new_block(function),
                               .inner = new_block(function),
                               .again = new_block(function)};
+  batching.runs_idle = !is_column && can_run_idle_phases(&batching);
   batching.skips_idle = !is_column && loop->depth == 1 && can_overlap(loop) &&
-                        !can_run_idle_phases(&batching);
+                        !batching.runs_idle;
   LLVMValueRef entry = isolate_header(loop);
   if (is_column)
     align_rows(loop, entry);

@@ -40,7 +40,7 @@ bool heddle_meet_idle(const struct group *crew, bool predicate) {
 void heddle_group_sync(const struct group *group) {
   if (group->span == HEDDLE_SPAN_WARP)
     heddle_port_warp_barrier(group->lanes);
-  else if (group->span == HEDDLE_SPAN_BLOCK && group->has_idle)
+  else if (idle_attend(group))
     heddle_meet_idle(group, false); /* true releases the idle threads */
   else if (group->span == HEDDLE_SPAN_BLOCK)
     heddle_port_block_barrier();

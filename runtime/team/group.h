@@ -4,6 +4,11 @@
 
 #include "runtime/team/self.h"
 
+/* Whether threads outside the crew take part in its barriers. */
+INLINE bool idle_attend(const struct group *crew) {
+  return crew->span == HEDDLE_SPAN_BLOCK && crew->has_idle;
+}
+
 /* A barrier that also orders the members' memory accesses. */
 void heddle_group_sync(const struct group *group);
 

@@ -51,10 +51,6 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
   return !crew.has_idle || crew.rank < crew.size;
 }
 
-INLINE bool idle_attend(const struct group *crew) {
-  return crew->span == HEDDLE_SPAN_BLOCK && crew->has_idle;
-}
-
 void heddle_release_idle(void) {
   const struct group *crew = &heddle_self()->region.crew;
   if (idle_attend(crew))
