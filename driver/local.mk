@@ -44,7 +44,8 @@ lib_heddle_heddle_jit_LDADD = $(DRIVER_LIBS)
 
 # These go into users' programs, so the builder's CFLAGS stay out of them.
 STAND_INS = lib/heddle/libheddle-host-only.a lib/heddle/libheddle-placeholder.a
-lib/heddle/libheddle-%.a: driver/link/%.c include/image.h
+lib/heddle/libheddle-%.a: driver/link/%.c include/image.h \
+  driver/link/always-wait.h
 	$(AM_V_GEN)$(MKDIR_P) lib/heddle driver/link && \
 	  $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -c $< -o driver/link/$*.o && \
 	  $(AR) rcs $@ driver/link/$*.o
@@ -55,7 +56,7 @@ lib/heddle/heddle.specs lib/heddle/fetch-cuda: lib/heddle/%: driver/%
 tools_SCRIPTS = lib/heddle/fetch-cuda
 tools_DATA += $(STAND_INS) lib/heddle/heddle.specs
 EXTRA_DIST += driver/link/host-only.c driver/link/placeholder.c \
-  driver/heddle.specs driver/fetch-cuda driver/plugin.mk
+  driver/link/always-wait.h driver/heddle.specs driver/fetch-cuda driver/plugin.mk
 CLEANFILES += driver/link/host-only.o driver/link/placeholder.o $(STAND_INS) \
   lib/heddle/heddle.specs $(tools_SCRIPTS)
 

@@ -128,7 +128,10 @@ struct heddle_geometry {
 
 enum heddle_trait {
   HEDDLE_READS_SLOTS = 1, /* from device memory, and not only as inputs */
-  HEDDLE_NEVER_POLLS = 2 /* so it ends whatever the host and other regions do */
+  HEDDLE_NEVER_POLLS =
+      2,              /* so it ends whatever the host and other regions do */
+  HEDDLE_QUIET = 4,   /* it prints nothing, and waits for nothing outside */
+  HEDDLE_CONFINED = 8 /* it follows no pointers but those in its slots */
 };
 
 struct heddle_region {
@@ -208,5 +211,16 @@ void heddle_unregister(const struct heddle_image *image);
 void heddle_target(int device, void (*region)(void *), size_t slot_count,
                    void **host_addresses, size_t *sizes, unsigned short *kinds,
                    unsigned flags, void **depend, void **arguments);
+
+/* Host code calls these around constructs that follow one another with nothing
+   between them that could tell whether they have ended. The first lets the
+   next construct, or the function with that TOKEN, return before the device has
+   done its work; such a function asks with the second. */
+enum { HEDDLE_NEXT_CONSTRUCT = 1 };
+void heddle_run_ahead(uint64_t token);
+int heddle_may_run_ahead(uint64_t token);
+void heddle_catch_up(int is_excused);
+/* Catches up if that work may use memory that the host can reach. */
+void heddle_guard_memory(void);
 
 #endif

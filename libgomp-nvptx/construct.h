@@ -16,6 +16,7 @@ struct construct {
   int device;
   struct maps maps;
   unsigned flags;
+  bool may_run_ahead;
   const void *call; /* in the program, for the profile */
   /* Only a TARGET has these. */
   void (*region)(void *);

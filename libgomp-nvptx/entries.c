@@ -5,6 +5,7 @@
 #include "libgomp-nvptx/nowait/jobs.h"
 #include "libgomp-nvptx/nowait/nowait.h"
 #include "libgomp-nvptx/recording.h"
+#include "libgomp-nvptx/run-ahead.h"
 #include "libgomp-nvptx/scope.h"
 #include "libgomp-nvptx/settings.h"
 
@@ -31,8 +32,10 @@ static void leave_to_libgomp(struct construct *construct, void **depend) {
 }
 
 static void meet(struct construct *construct, void **depend) {
+  bool may_run_ahead = take_permission();
   int device = device_for(construct);
   if (device < 0) {
+    heddle_catch_up(false);
     leave_to_libgomp(construct, depend);
     return;
   }
@@ -45,7 +48,10 @@ static void meet(struct construct *construct, void **depend) {
     run_after(construct, depend);
   } else {
     await_hazards(construct);
+    construct->may_run_ahead = may_run_ahead;
+    begin_construct(device_numbered(device));
     run_construct(construct);
+    end_construct(may_run_ahead);
   }
 }
 
@@ -120,8 +126,10 @@ void __wrap_GOMP_target_data_ext(int device, size_t count,
 }
 
 void __wrap_GOMP_target_end_data(void) {
+  bool may_run_ahead = take_permission();
   leave_data_region();
   close_data_scope();
+  end_construct(may_run_ahead);
 }
 
 int __wrap_omp_target_associate_ptr(const void *host, const void *memory,

@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/jit/jit.h"
 #include "libgomp-nvptx/recording.h"
 #include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/run-ahead.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <stdatomic.h>
@@ -84,8 +85,10 @@ static void *reserve_scratch(struct queue *queue, uint64_t extra_bytes) {
   size_t size = sizeof zeros + extra_bytes;
   if (size <= queue->scratch_bytes)
     return queue->scratch;
-  if (queue->scratch)
+  if (queue->scratch) {
+    finish_left_work(device);
     pool_release(&device->pool, queue->scratch);
+  }
   queue->scratch = allocate_on_device(device, size);
   queue->scratch_bytes = size;
   if (!queue->scratch)
@@ -124,18 +127,20 @@ static void read_object_inputs(struct queue *queue,
 }
 
 static void trace(const struct device *device, const struct kernel_call *call,
-                  uint32_t constants) {
+                  uint32_t constants, unsigned unfinished_launches) {
   const struct heddle_geometry *geometry = call->geometry;
-  char windows[32] = "", jit[32] = "";
+  char windows[32] = "", jit[32] = "", ahead[32] = "";
+  if (unfinished_launches)
+    snprintf(ahead, sizeof ahead, " ahead=%u", unfinished_launches);
   if (constants)
     snprintf(jit, sizeof jit, " jit=%u", constants);
   if (geometry->window_bytes)
     snprintf(windows, sizeof windows, " windows=%u", geometry->window_bytes);
-  notice("device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u%s%s",
+  notice("device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u%s%s%s",
          device->backend->name, device->number, call->variant->scheme,
          geometry->team_width, geometry->grid[0], geometry->grid[1],
          geometry->grid[2], geometry->block[0], geometry->block[1],
-         geometry->block[2], windows, jit);
+         geometry->block[2], windows, jit, ahead);
 }
 
 static void run_kernel(struct queue *queue, const struct launch *launch,
@@ -160,9 +165,10 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
   for (size_t i = 0; i < input_count; i++)
     if (!region->inputs[i].size)
       words[FIXED_WORDS + i] = slots[region->inputs[i].slot];
+  unsigned earlier = vet_launch(queue, region, slots, has_associations);
   uint32_t constants = specialise(device, launch->loaded, &call);
   if (settings()->trace)
-    trace(device, &call, constants);
+    trace(device, &call, constants, earlier);
   launch_and_record(device, queue->stream, &call, constants);
   end_kernel(queue);
   free(slots);

@@ -16,6 +16,7 @@ libgomp_nvptx_libdevices_a_SOURCES = $(EMULATOR_FILES) \
   libgomp-nvptx/recording.c libgomp-nvptx/recording.h \
   libgomp-nvptx/registry.c libgomp-nvptx/registry.h \
   libgomp-nvptx/report.c libgomp-nvptx/report.h \
+  libgomp-nvptx/run-ahead.c libgomp-nvptx/run-ahead.h \
   libgomp-nvptx/scope.c libgomp-nvptx/scope.h \
   libgomp-nvptx/settings.c libgomp-nvptx/settings.h
 

@@ -112,6 +112,11 @@ static bool copy(int number, enum direction direction, void *to,
     emulator_note_copy(to, from, size);
   if (!size || put_off_copy(device, owner, direction, to, from, size))
     return true;
+  if (direction == TO_DEVICE && owner && owner->may_run_ahead &&
+      owner->kind != TARGET) {
+    upload_ahead(device, to, from, size);
+    return true;
+  }
   uint64_t start = begin_event();
   (direction == TO_HOST ? read_device : write_device)(device, own_queue(device),
                                                       to, from, size);

@@ -13,6 +13,7 @@
 enum { GRACE_SECONDS = 2, EXIT_SECONDS = 10, LONGEST_MESSAGE = 4096 };
 
 _Thread_local const struct heddle_region *current_region;
+_Thread_local struct unfinished unfinished;
 
 static atomic_int exit_status = EXIT_FAILURE;
 
@@ -70,6 +71,20 @@ static void begin_ending(void) {
   _exit(exit_status);
 }
 
+const char *notes_on_unfinished(void) {
+  char *notes = "";
+  for (unsigned i = 0; i < unfinished.count; i++) {
+    const struct heddle_region *region = unfinished.regions[i];
+    if (region != current_region)
+      notes =
+          format_text("%s\nheddle: %s:%u: note: nothing had waited for this "
+                      "region, which may be the cause; set "
+                      "HEDDLE_ALWAYS_WAIT=1 to find out",
+                      notes, region->file, region->line);
+  }
+  return notes;
+}
+
 /* exit would hang: libgomp calls us with the device locked, and its exit
    handler takes that lock. */
 void fail(const char *format, ...) {
@@ -89,7 +104,7 @@ void obey_stop(const struct heddle_stop *stop) {
   if (length && stop->message[length - 1] == '\n')
     length--;
   if (stop->kind != HEDDLE_STOP_ABORT && stop->kind != HEDDLE_STOP_EXIT)
-    fail("%.*s", length, stop->message);
+    fail("%.*s%s", length, stop->message, notes_on_unfinished());
   begin_ending();
   if (length)
     fprintf(stderr, "%.*s\n", length, stop->message);

@@ -9,6 +9,15 @@
 /* The region that this thread is launching, whose place messages name. */
 extern _Thread_local const struct heddle_region *current_region;
 
+/* Those that it has launched and not waited for. A fault may be theirs. */
+enum { MOST_UNFINISHED = 64 };
+extern _Thread_local struct unfinished {
+  unsigned count;
+  const struct heddle_region *regions[MOST_UNFINISHED];
+} unfinished;
+/* Lines to end the message about a fault with. */
+const char *notes_on_unfinished(void);
+
 PRINTF_LIKE void notice(const char *format, ...);
 
 /* Ends the program with status 1. Any lock may be held. */

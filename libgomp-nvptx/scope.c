@@ -26,8 +26,10 @@ const struct construct *own_construct(void) {
 struct queue *own_queue(struct device *device) {
   if (!scope || scope->construct->kind != TARGET)
     return NULL;
-  if (!scope->queue)
+  if (!scope->queue) {
     scope->queue = take_queue(device, &scope->construct->maps);
+    scope->queue->may_run_ahead = scope->construct->may_run_ahead;
+  }
   return scope->queue;
 }
 

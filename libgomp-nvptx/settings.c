@@ -109,6 +109,7 @@ static void read_settings(void) {
       .offload_is_mandatory = is_set_to("OMP_TARGET_OFFLOAD", "mandatory"),
       .trace = read_switch("HEDDLE_TRACE"),
       .ignores_nowait = read_switch("HEDDLE_IGNORE_NOWAIT"),
+      .always_waits = read_switch("HEDDLE_ALWAYS_WAIT"),
       .emulated_devices =
           read_count("HEDDLE_EMULATOR_DEVICES", 1, 1, MOST_DEVICES),
       .emulator_seed = read_count("HEDDLE_EMULATOR_SEED", 0, 0, INT32_MAX),

@@ -14,6 +14,7 @@ struct settings {
   bool offload_is_mandatory;
   bool trace;
   bool ignores_nowait;
+  bool always_waits;
   int emulated_devices;
   int local_rank;   /* -1 unless each is to have a device of its own */
   int jit_launches; /* that make a kernel hot; 0 for never */

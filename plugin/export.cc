@@ -4,6 +4,10 @@
 
 #include "image.h"
 
+static bool unit_has_launches;
+
+bool has_launches() { return unit_has_launches; }
+
 static void find_regions(vec<emit_region> *regions) {
   cgraph_node *node;
   FOR_EACH_DEFINED_FUNCTION(node) {
@@ -119,6 +123,7 @@ static void keep_host_side(cgraph_node *node, tree launcher) {
   for (cgraph_edge *edge = node->callees; edge; edge = edge->next_callee) {
     gcall *statement = edge->call_stmt;
     if (is_launch(statement)) {
+      unit_has_launches = true;
       gimple_call_set_fndecl(statement, launcher);
       vouch_for_dependences(statement);
       name_maps(statement);
@@ -150,7 +155,7 @@ static void remove_twins() {
       hosts.safe_push(node);
   }
   tree launcher = declare_function(
-      "heddle_target", TREE_TYPE(builtin_decl_explicit(BUILT_IN_GOMP_TARGET)));
+      LAUNCHER, TREE_TYPE(builtin_decl_explicit(BUILT_IN_GOMP_TARGET)));
   for (cgraph_node *host : hosts)
     keep_host_side(host, launcher);
   for (cgraph_node *twin : twins)

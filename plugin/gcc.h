@@ -35,6 +35,7 @@
 #include <fold-const.h>
 #include <gimple-iterator.h>
 #include <gimplify.h>
+#include <gomp-constants.h>
 #include <internal-fn.h>
 #include <langhooks.h>
 #include <omp-general.h>
@@ -49,6 +50,7 @@
 #include <tree-dfa.h>
 #include <tree-eh.h>
 #include <tree-inline.h>
+#include <tree-into-ssa.h>
 #include <tree-iterator.h>
 #include <tree-pretty-print.h>
 #include <tree-ssa.h>

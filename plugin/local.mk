@@ -36,6 +36,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/maps/thread-limit.cc \
   plugin/plugin.cc \
   plugin/reductions.cc \
+  plugin/run-ahead.cc \
   plugin/schedules.cc \
   plugin/static-objects.cc \
   plugin/twin.cc \

@@ -52,8 +52,8 @@ private:
 };
 
 static void add_pass(const char *plugin, const char *name, void (*action)(),
-                     pass_positioning_ops position) {
-  register_pass_info pass = {new function_pass(name, action), "omplower", 1,
+                     pass_positioning_ops position, const char *neighbour) {
+  register_pass_info pass = {new function_pass(name, action), neighbour, 1,
                              position};
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &pass);
 }
@@ -112,8 +112,12 @@ heddle_start(const plugin_name_args *plugin) {
   watch_regions();
   announce_device(true);
   register_callback(name, PLUGIN_FINISH_DECL, keep_device_test, NULL);
-  add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE);
-  add_pass(name, "heddle_finish", after_omplower, PASS_POS_INSERT_AFTER);
+  add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE,
+           "omplower");
+  add_pass(name, "heddle_finish", after_omplower, PASS_POS_INSERT_AFTER,
+           "omplower");
+  add_pass(name, "heddle_ahead", let_host_run_ahead, PASS_POS_INSERT_BEFORE,
+           "tailc");
   register_callback(name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_ipa, NULL);
   register_callback(name, PLUGIN_OVERRIDE_GATE, before_any_pass, NULL);

@@ -103,7 +103,12 @@ void vouch_for_dependences(gcall *launch);
 /* map-names.cc */
 void name_maps(gcall *launch);
 
+/* run-ahead.cc. For a function that GCC has all but finished optimising. */
+void let_host_run_ahead();
+
 /* export.cc */
+#define LAUNCHER "heddle_target"
+bool has_launches(); /* in the unit; known once it has been exported */
 void export_device_code(const char *flags);
 void suppress_stock_offloading();
 

@@ -43,6 +43,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/analyse/sharing.c policy/analyse/sharing.h \
   policy/analyse/strides.c \
   policy/analyse/survey.c policy/analyse/survey.h \
+  policy/analyse/traits.c policy/analyse/traits.h \
   policy/analyse/uses.c policy/analyse/uses.h
 
 lib_heddle_heddle_lower_SOURCES += \

@@ -1,7 +1,7 @@
 /* heddle-lower: the link step's work on LLVM IR. The driver runs it. */
 #include "policy/analyse/analyse.h"
 #include "policy/analyse/calls.h"
-#include "policy/analyse/effects.h"
+#include "policy/analyse/traits.h"
 #include "policy/checks/checks.h"
 #include "policy/decide/decide.h"
 #include "policy/decide/remarks.h"
@@ -96,7 +96,7 @@ static void lower_region(struct program *program, LLVMValueRef function,
   *region = (struct region){.name = text("%s", name_of(function)),
                             .file = file_of(function),
                             .line = LLVMGetDebugLocLine(function)};
-  region->may_poll = may_poll(function);
+  region->traits = traits_of(function);
   choose_recursion(function, options);
   make_selects(function, options->select_limit);
   struct scope *root = read_scopes(function);

@@ -10,7 +10,7 @@ struct region {
   const char *name; /* in the host table */
   const char *file;
   unsigned line;
-  bool may_poll;
+  uint32_t traits;
   struct menu menu;
   struct study study;
   struct inputs inputs;

@@ -1,5 +1,5 @@
 /* Stands in for the libgomp plugin in the first of the link step's two links,
    whose output is never run if it uses this. */
-__attribute__((visibility("hidden"))) void heddle_target(void) {
-  __builtin_trap();
-}
+#include "driver/link/always-wait.h"
+
+HIDDEN void heddle_target(void) { __builtin_trap(); }

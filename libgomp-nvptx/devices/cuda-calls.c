@@ -96,11 +96,12 @@ void check_cuda(const struct device *device, int result, const char *action) {
     return;
   obey_stop(device->stop); /* A region that stops the program traps. */
   char others[512] = "";
-  if (result >= CUDA_ERROR_ILLEGAL_ADDRESS &&
-      result <= CUDA_ERROR_LAUNCH_FAILED)
+  bool is_fault = result >= CUDA_ERROR_ILLEGAL_ADDRESS &&
+                  result <= CUDA_ERROR_LAUNCH_FAILED;
+  if (is_fault)
     name_other_regions(device, others, sizeof others);
-  fail("gpu%d: cannot %s: %s%s", device->number, action, explain(result).text,
-       others);
+  fail("gpu%d: cannot %s: %s%s%s", device->number, action, explain(result).text,
+       others, is_fault ? notes_on_unfinished() : "");
 }
 
 static bool load_driver(void) {

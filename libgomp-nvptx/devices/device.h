@@ -23,6 +23,7 @@ struct device {
   pthread_mutex_t lock;
   pthread_cond_t kernel_ended, transfer_ended;
   struct queue *_Atomic queues;
+  struct queue *_Atomic ahead; /* where a thread has left work unfinished */
   struct transfer *_Atomic transfers;
 };
 

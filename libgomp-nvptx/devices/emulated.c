@@ -119,6 +119,7 @@ static _Noreturn void report_fault(const struct device *device,
 static void launch(struct device *device, void *stream,
                    const struct kernel_call *call) {
   (void)stream;
+  unfinished.count = 0; /* Each kernel ends before the next is launched. */
   const struct heddle_geometry *geometry = call->geometry;
   struct emulator_launch launch = {.kernel = call->kernel,
                                    .parameters = call->parameters,

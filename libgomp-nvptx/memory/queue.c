@@ -22,6 +22,10 @@ static bool is_abandoned(const void *address) {
 static void enqueue(struct queue *queue, enum direction direction, void *to,
                     const void *from, size_t size) {
   struct device *device = queue->device;
+  /* A pinned source would be read when it may have changed. */
+  char unpinned[SHADOW_BYTES];
+  if (queue->may_run_ahead && direction == TO_DEVICE && size <= SHADOW_BYTES)
+    from = memcpy(unpinned, from, size);
   device->backend->copy(device, queue->stream, direction, to, from, size);
 }
 
@@ -48,6 +52,25 @@ static char *in_shadow(const struct queue *queue, const void *start,
 }
 
 /* The functions from here to take_queue need the device's lock. */
+
+static void finish_ahead(struct device *device) {
+  if (device->ahead)
+    finish(device->ahead);
+  device->ahead = NULL;
+}
+
+static bool is_led_here(const struct queue *queue) {
+  return queue && pthread_equal(queue->leader, pthread_self());
+}
+
+static bool leave_ahead(struct queue *queue) {
+  for (struct queue *other = queue->device->queues; other; other = other->next)
+    if (other != queue && other->is_taken)
+      return false;
+  queue->leader = pthread_self();
+  queue->device->ahead = queue;
+  return true;
+}
 
 static void upload_shadow(struct queue *queue) {
   const struct shadow *shadow = &queue->shadow;
@@ -143,7 +166,9 @@ static struct queue *idle_queue(struct device *device) {
 
 struct queue *take_queue(struct device *device, const struct maps *maps) {
   pthread_mutex_lock(&device->lock);
-  struct queue *queue = idle_queue(device);
+  if (!is_led_here(device->ahead) || device->ahead->is_taken)
+    finish_ahead(device);
+  struct queue *queue = device->ahead ? device->ahead : idle_queue(device);
   queue->is_taken = true;
   queue->maps = maps;
   queue->expects_block = maps != NULL;
@@ -156,12 +181,50 @@ void return_queue(struct queue *queue) {
   pthread_mutex_lock(&queue->device->lock);
   settle(queue);
   queue->shadow.block = NULL;
-  queue->is_taken = false;
+  queue->is_taken = queue->may_run_ahead = false;
   pthread_mutex_unlock(&queue->device->lock);
+}
+
+/* Returns with the device's lock. */
+static void finish_or_leave(struct queue *queue) {
+  struct device *device = queue->device;
+  if (queue->may_run_ahead) {
+    pthread_mutex_lock(&device->lock);
+    if (leave_ahead(queue))
+      return;
+    pthread_mutex_unlock(&device->lock);
+  }
+  finish(queue);
+  pthread_mutex_lock(&device->lock);
+  if (device->ahead == queue)
+    device->ahead = NULL;
+}
+
+/* The wait holds no lock, since a region may end the program in it. */
+void finish_left_work(struct device *device) {
+  if (!device->ahead)
+    return;
+  pthread_mutex_lock(&device->lock);
+  struct queue *queue = is_led_here(device->ahead) ? device->ahead : NULL;
+  bool was_taken = queue && queue->is_taken;
+  if (queue) {
+    queue->is_taken = true;
+    pthread_mutex_unlock(&device->lock);
+    finish(queue);
+    pthread_mutex_lock(&device->lock);
+    device->ahead = NULL;
+    queue->is_taken = was_taken;
+  }
+  pthread_mutex_unlock(&device->lock);
 }
 
 void *allocate_block(struct device *device, struct queue *own, size_t size) {
   char *block = allocate_on_device(device, size);
+  if (!own && device->ahead) { /* which may still be using it */
+    pthread_mutex_lock(&device->lock);
+    finish_ahead(device);
+    pthread_mutex_unlock(&device->lock);
+  }
   if (!block || !own || !own->expects_block)
     return block;
   pthread_mutex_lock(&device->lock);
@@ -177,6 +240,9 @@ void *allocate_block(struct device *device, struct queue *own, size_t size) {
 
 void release_block(struct device *device, struct queue *own, void *memory) {
   pthread_mutex_lock(&device->lock);
+  /* A small block stays in the pool, for work that comes after. */
+  if (!own || own->shadow.block != memory || own->shadow.size > SHADOW_BYTES)
+    finish_ahead(device);
   for (struct queue *queue = device->queues; queue; queue = queue->next) {
     /* No copy may land in memory that has a new owner. */
     if (queue != own && queue->pending_elsewhere)
@@ -195,11 +261,9 @@ void release_block(struct device *device, struct queue *own, void *memory) {
          memory, device->backend->name, device->number);
 }
 
-void copy_now(struct device *device, enum direction direction, void *to,
-              const void *from, size_t size) {
-  if (is_abandoned(to))
-    return;
-  struct queue *queue = take_queue(device, NULL);
+static void copy_alone(struct queue *queue, enum direction direction, void *to,
+                       const void *from, size_t size) {
+  struct device *device = queue->device;
   pthread_mutex_lock(&device->lock);
   if (direction != TO_DEVICE)
     settle_for_copy(device, queue, from, size, false);
@@ -207,8 +271,22 @@ void copy_now(struct device *device, enum direction direction, void *to,
     settle_for_copy(device, queue, to, size, true);
   pthread_mutex_unlock(&device->lock);
   enqueue(queue, direction, to, from, size);
-  finish(queue);
+  finish_or_leave(queue);
+  pthread_mutex_unlock(&device->lock);
   return_queue(queue);
+}
+
+void copy_now(struct device *device, enum direction direction, void *to,
+              const void *from, size_t size) {
+  if (!is_abandoned(to))
+    copy_alone(take_queue(device, NULL), direction, to, from, size);
+}
+
+void upload_ahead(struct device *device, void *to, const void *from,
+                  size_t size) {
+  struct queue *queue = take_queue(device, NULL);
+  queue->may_run_ahead = size <= SHADOW_BYTES;
+  copy_alone(queue, TO_DEVICE, to, from, size);
 }
 
 void fill_unused_memory(struct device *device, void *to, const void *from,
@@ -333,8 +411,9 @@ void end_kernel(struct queue *queue) {
   const struct shadow *shadow = &queue->shadow;
   if (queue->plan.download)
     enqueue(queue, TO_HOST, shadow->bytes, shadow->block, shadow->size);
-  finish(queue);
-  pthread_mutex_lock(&device->lock);
+  if (queue->plan.download || (queue->plan.redirect && queue->shadow_is_truth))
+    queue->may_run_ahead = false;
+  finish_or_leave(queue);
   queue->is_running = queue->has_pending = queue->pending_elsewhere = false;
   queue->region = NULL;
   pthread_cond_broadcast(&device->kernel_ended);

@@ -1,7 +1,11 @@
 /* Moving data. Each launch or copy in progress has a queue to itself: a stream,
    scratch memory and a shadow. A launch puts off what copies it can. Before
    another host thread uses memory that this affects, it settles that queue,
-   which makes the device's memory the truth again. */
+   which makes the device's memory the truth again.
+
+   A thread that has the device to itself may leave work unfinished in a queue,
+   which is then ahead. It gets that queue again for its next construct. Any
+   other use of the device finishes the work first. */
 #ifndef HEDDLE_QUEUE_H
 #define HEDDLE_QUEUE_H
 
@@ -22,7 +26,9 @@ struct queue {
   /* Of the kernel, while it is running. */
   const struct heddle_region *_Atomic region;
   const uint64_t *slots;
+  pthread_t leader; /* who left it ahead */
   bool is_taken;
+  bool may_run_ahead;
   bool is_running;
   bool expects_block;     /* libgomp has yet to allocate it */
   bool shadow_is_truth;   /* and not the block on the device */
@@ -45,8 +51,13 @@ void read_device(struct device *device, struct queue *own, void *to,
 /* A copy outside any launch, which is complete on return. */
 void copy_now(struct device *device, enum direction direction, void *to,
               const void *from, size_t size);
-/* Likewise, to memory that nothing has used yet. It waits for no other queue,
-   so a thread may call it after begin_kernel. */
+/* May leave the copy unfinished, though FROM is free on return. */
+void upload_ahead(struct device *device, void *to, const void *from,
+                  size_t size);
+/* Waits for what the calling thread has left unfinished. */
+void finish_left_work(struct device *device);
+/* Like copy_now, to memory that nothing has used yet. It waits for no other
+   queue, so a thread may call it after begin_kernel. */
 void fill_unused_memory(struct device *device, void *to, const void *from,
                         size_t size);
 
@@ -64,7 +75,7 @@ void read_slots(struct queue *queue, const void *device_slots, size_t count,
    queues what it needs of the block. */
 void begin_kernel(struct queue *queue, const struct heddle_region *region,
                   const void *device_slots, uint64_t *slots);
-/* Waits for the kernel. */
+/* Waits for the kernel, unless the queue can be left ahead. */
 void end_kernel(struct queue *queue);
 
 #endif

@@ -62,20 +62,27 @@ static struct node *node_of(const void *function) {
   return node;
 }
 
-/* The runtime's routines need no state unless their code says so. */
-static bool definition_uses_state(LLVMValueRef definition, struct map *seen) {
+static bool definition_calls(LLVMValueRef definition, const char *name,
+                             struct map *seen) {
   if (!map_add(seen, definition))
     return false;
   materialise(definition);
   struct list instructions = instructions_of(definition);
   FOR_EACH (LLVMValueRef, instruction, instructions)
-    if (is_call_to(instruction, "heddle_self") ||
+    if (is_call_to(instruction, name) ||
         (callee_of(instruction) &&
-         definition_uses_state(callee_of(instruction), seen)))
+         definition_calls(callee_of(instruction), name, seen)))
       return true;
   return false;
 }
 
+bool routine_calls(LLVMValueRef declaration, const char *name) {
+  LLVMValueRef definition =
+      LLVMGetNamedFunction(ir.library, name_of(declaration));
+  return definition && definition_calls(definition, name, &(struct map){0});
+}
+
+/* The runtime's routines need no state unless their code says so. */
 static unsigned facts_of_external(const char *name) {
   unsigned facts = 0;
   for (size_t i = 0; i < LENGTH(external_functions); i++)
@@ -85,7 +92,7 @@ static unsigned facts_of_external(const char *name) {
     }
   LLVMValueRef definition = LLVMGetNamedFunction(ir.library, name);
   if (facts & USES_STATE && definition &&
-      !definition_uses_state(definition, &(struct map){0}))
+      !definition_calls(definition, "heddle_self", &(struct map){0}))
     facts &= TAKES_LOCK | USES_HEAP;
   return facts;
 }

@@ -40,6 +40,9 @@ unsigned facts_of(LLVMValueRef instruction);
 struct list reachable_functions(LLVMValueRef function);
 bool calls_itself(LLVMValueRef function);
 
+/* Whether the runtime's code for DECLARATION can call the function NAME. */
+bool routine_calls(LLVMValueRef declaration, const char *name);
+
 bool is_body(LLVMValueRef function);
 bool is_fork(LLVMValueRef instruction);
 

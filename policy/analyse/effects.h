@@ -20,9 +20,6 @@ bool is_bookkeeping(LLVMValueRef call);
    notice what other threads do. */
 bool is_poll(LLVMValueRef instruction);
 
-/* Whether a region can notice what others do to memory while it runs. */
-bool may_poll(LLVMValueRef region);
-
 /* Memory that no thread has to itself, so no iteration leaves a value there
    for the thread's next. */
 bool is_shared_memory(LLVMValueRef pointer);

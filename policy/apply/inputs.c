@@ -71,6 +71,15 @@ static enum heddle_slot_use read_slot(struct scope *root,
   return result;
 }
 
+/* libgomp passes small firstprivate values as pointers. */
+static bool is_used_as_pointer(LLVMValueRef load) {
+  struct list users = users_of(load);
+  FOR_EACH (LLVMValueRef, user, users)
+    if (LLVMTypeOf(load) == ir.pointer && !LLVMIsAPtrToIntInst(user))
+      return true;
+  return false;
+}
+
 static struct list find_lifts(struct scope *root, const struct nest *nest,
                               struct inputs *inputs) {
   struct slots slots = slots_of(root->function);
@@ -84,6 +93,9 @@ static struct list find_lifts(struct scope *root, const struct nest *nest,
       continue;
     }
     lift(&lifts, load, (struct heddle_input){.slot = slot});
+    if (slots.kinds[slot] == MAP_FIRSTPRIVATE_INT &&
+        !is_used_as_pointer(load->instruction))
+      continue;
     struct list uses = uses_through(load->instruction);
     FOR_EACH (struct use *, use, uses)
       list_add(&uses_by_slot[slot], use);
@@ -93,20 +105,11 @@ static struct list find_lifts(struct scope *root, const struct nest *nest,
   for (unsigned slot = 0; slot < slots.count; slot++)
     if (inputs->reads_slots)
       inputs->slot_uses[slot] = HEDDLE_SLOT_ANY;
-    else if (slots.kinds[slot] != MAP_FIRSTPRIVATE_INT)
+    else
       inputs->slot_uses[slot] =
           read_slot(root, nest, slot, slots.kinds[slot] == MAP_FIRSTPRIVATE,
                     &uses_by_slot[slot], &lifts);
   return lifts;
-}
-
-/* libgomp passes small firstprivate values as pointers. */
-static bool is_used_as_pointer(LLVMValueRef load) {
-  struct list users = users_of(load);
-  FOR_EACH (LLVMValueRef, user, users)
-    if (LLVMTypeOf(load) == ir.pointer && !LLVMIsAPtrToIntInst(user))
-      return true;
-  return false;
 }
 
 /* Loads of one value share a parameter, or one array would look like two. */

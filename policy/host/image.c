@@ -47,16 +47,16 @@ static LLVMValueRef describe_region(const struct region *region) {
   }
   LLVMSetInitializer(region->menu_global,
                      word_array(&region->menu, sizeof region->menu));
-  return STRUCTURE(string_constant(region->name), string_constant(region->file),
-                   int32(region->line), int32(inputs->slot_count),
-                   int32(inputs->count), int32(region->menu.count),
-                   int32((inputs->reads_slots ? HEDDLE_READS_SLOTS : 0) |
-                         (region->may_poll ? 0 : HEDDLE_NEVER_POLLS)),
-                   private_constant(LLVMConstDataArray(
-                       ir.i8, (char *)inputs->slot_uses, inputs->slot_count)),
-                   private_constant(word_array(
-                       inputs->inputs, inputs->count * sizeof *inputs->inputs)),
-                   array_of(&variants), region->configure);
+  return STRUCTURE(
+      string_constant(region->name), string_constant(region->file),
+      int32(region->line), int32(inputs->slot_count), int32(inputs->count),
+      int32(region->menu.count),
+      int32((inputs->reads_slots ? HEDDLE_READS_SLOTS : 0) | region->traits),
+      private_constant(LLVMConstDataArray(ir.i8, (char *)inputs->slot_uses,
+                                          inputs->slot_count)),
+      private_constant(
+          word_array(inputs->inputs, inputs->count * sizeof *inputs->inputs)),
+      array_of(&variants), region->configure);
 }
 
 /* Defined elsewhere in the same executable or library. */
