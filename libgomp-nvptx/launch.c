@@ -19,17 +19,22 @@ struct launch {
   const uint64_t *device_slots;
 };
 
+enum {
+  MOST_PRELOADED = 128,
+  FIRST_SCRATCH_BYTES = 1 << 20,
+  USUAL_BLOCK_SIZES = 2
+};
+
 static atomic_bool has_associations;
 
 void note_association(void) { has_associations = true; }
 
-/* On demand, since CUDA loads a kernel when it is looked up. */
-static void *kernel_of(const struct launch *launch, uint32_t variant) {
-  const struct loaded_region *loaded = launch->loaded;
+/* CUDA loads a kernel when it is looked up. */
+static void *kernel_of(struct device *device,
+                       const struct loaded_region *loaded, uint32_t variant) {
   if (!loaded->variants[variant].kernel)
-    loaded->variants[variant].kernel = launch->device->backend->find_kernel(
-        launch->device, loaded->module,
-        loaded->region->variants[variant].symbol);
+    loaded->variants[variant].kernel = device->backend->find_kernel(
+        device, loaded->module, loaded->region->variants[variant].symbol);
   return loaded->variants[variant].kernel;
 }
 
@@ -43,7 +48,8 @@ static uint32_t resident_blocks(const struct heddle_request *request,
     if (known->threads == threads && known->shared_bytes == shared_bytes)
       return known->blocks;
   uint32_t blocks = launch->device->backend->resident_blocks(
-      launch->device, kernel_of(launch, variant), threads, shared_bytes);
+      launch->device, kernel_of(launch->device, launch->loaded, variant),
+      threads, shared_bytes);
   struct occupancy *entry = allocate_zeroed(1, sizeof *entry);
   *entry =
       (struct occupancy){*cache, threads, shared_bytes, blocks ? blocks : 1};
@@ -100,6 +106,22 @@ static void *reserve_scratch(struct queue *queue, uint64_t extra_bytes) {
   return queue->scratch;
 }
 
+void prepare_for_launches(struct device *device,
+                          const struct loaded_image *loaded) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < loaded->region_count; i++)
+    for (uint32_t j = 0; j < loaded->regions[i].region->variant_count &&
+                         count++ < MOST_PRELOADED;
+         j++)
+      kernel_of(device, &loaded->regions[i], j);
+  struct queue *queue = take_queue(device, NULL);
+  reserve_scratch(queue, FIRST_SCRATCH_BYTES);
+  return_queue(queue);
+  for (size_t i = 1; i <= USUAL_BLOCK_SIZES; i++)
+    pool_release(&device->pool,
+                 pool_allocate(&device->pool, i * POOL_ALIGNMENT));
+}
+
 /* The inputs that are bytes of an object. A firstprivate one is still as it is
    on the host. */
 static void read_object_inputs(struct queue *queue,
@@ -151,9 +173,10 @@ static void run_kernel(struct queue *queue, const struct launch *launch,
   size_t input_count = region->input_count;
   uint64_t words[FIXED_WORDS + input_count];
   uint64_t *slots = allocate_zeroed(count_slots(queue, region), sizeof *slots);
-  struct kernel_call call = {kernel_of(launch, geometry->variant),
-                             &region->variants[geometry->variant], geometry,
-                             words, FIXED_WORDS + input_count};
+  struct kernel_call call = {
+      kernel_of(device, launch->loaded, geometry->variant),
+      &region->variants[geometry->variant], geometry, words,
+      FIXED_WORDS + input_count};
   struct heddle_parameters fixed = {
       .slots = (uintptr_t)device_slots,
       .scratch = (uintptr_t)reserve_scratch(queue, geometry->scratch_bytes)};

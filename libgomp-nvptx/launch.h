@@ -5,7 +5,11 @@
 #include "libgomp-nvptx/loaded.h"
 #include "libgomp-nvptx/memory/queue.h"
 
-/* Runs a region to its end. ARGUMENTS are those of GOMP_target_ext. */
+/* Does at start-up what would make the first launches slow. */
+void prepare_for_launches(struct device *device,
+                          const struct loaded_image *loaded);
+
+/* ARGUMENTS are those of GOMP_target_ext. */
 void launch_region(struct queue *queue, const struct loaded_region *loaded,
                    const void *device_slots, void **arguments);
 

@@ -91,6 +91,8 @@ void load_onto(struct device *device, struct loaded_image *loaded,
   loaded->regions = make_regions(device, image, loaded->module, host_variables);
   loaded->region_count = image->region_count;
   introduce_device(device, image, loaded->module);
+  if (device->backend == &gpu_backend)
+    prepare_for_launches(device, loaded);
   run_own_regions(device, loaded, HEDDLE_CONSTRUCTOR_PREFIX);
 }
 
