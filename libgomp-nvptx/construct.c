@@ -63,6 +63,19 @@ static bool is_kept(const struct construct *construct, size_t i) {
          !omp_target_is_present(maps->host_addresses[i], construct->device);
 }
 
+bool copies_objects(const struct construct *construct) {
+  const struct maps *maps = &construct->maps;
+  for (size_t i = 0; i < maps->count; i++) {
+    unsigned kind = kind_of(maps, i);
+    if (is_plain_map(kind) && maps->sizes[i] &&
+        !is_implicit_constant(maps, i) &&
+        (kind & MAP_ALWAYS_BIT ||
+         !omp_target_is_present(maps->host_addresses[i], construct->device)))
+      return true;
+  }
+  return false;
+}
+
 static size_t arguments_size(void **arguments) {
   size_t count = 0;
   while (arguments && arguments[count])

@@ -2,9 +2,11 @@
 #include "libgomp-nvptx/fallback.h"
 #include "libgomp-nvptx/launch.h"
 #include "libgomp-nvptx/memory/components.h"
+#include "libgomp-nvptx/nowait/forecast.h"
 #include "libgomp-nvptx/nowait/jobs.h"
 #include "libgomp-nvptx/nowait/nowait.h"
 #include "libgomp-nvptx/recording.h"
+#include "libgomp-nvptx/registry.h"
 #include "libgomp-nvptx/run-ahead.h"
 #include "libgomp-nvptx/scope.h"
 #include "libgomp-nvptx/settings.h"
@@ -17,7 +19,7 @@ static void run_after(const struct construct *construct, void **depend) {
   struct construct *kept = keep_construct(construct);
   await_own_dependences(depend);
   GOMP_taskwait_depend(depend);
-  run_construct(kept);
+  run_in_order(kept);
   free(kept);
 }
 
@@ -31,6 +33,15 @@ static void leave_to_libgomp(struct construct *construct, void **depend) {
   pass_to_libgomp(construct, depend);
 }
 
+static void run_undeferred(const struct construct *construct, void **depend) {
+  if (depend) {
+    run_after(construct, depend);
+    return;
+  }
+  await_hazards(construct);
+  run_in_order(construct);
+}
+
 static void meet(struct construct *construct, void **depend) {
   bool may_run_ahead = take_permission();
   int device = device_for(construct);
@@ -42,17 +53,15 @@ static void meet(struct construct *construct, void **depend) {
   construct->device = device;
   if (construct->kind != TARGET)
     construct->call = programs_call();
-  if (construct->flags & GOMP_NOWAIT && defer(construct, depend))
-    return;
-  if (depend) {
-    run_after(construct, depend);
-  } else {
-    await_hazards(construct);
-    construct->may_run_ahead = may_run_ahead;
-    begin_construct(device_numbered(device));
-    run_construct(construct);
-    end_construct(may_run_ahead);
-  }
+  bool has_nowait = construct->flags & GOMP_NOWAIT;
+  if (construct->kind == TARGET && (has_nowait || has_deferred()))
+    construct->described = region_of(construct->region);
+  note_step(construct, depend);
+  construct->may_run_ahead = may_run_ahead;
+  if (!has_nowait || !defer(construct, depend))
+    run_undeferred(construct, depend);
+  if (has_nowait)
+    note_nowait(construct, depend);
 }
 
 /* For a region whose dependences are not known. libgomp 12 cannot make later
@@ -129,7 +138,7 @@ void __wrap_GOMP_target_end_data(void) {
   bool may_run_ahead = take_permission();
   leave_data_region();
   close_data_scope();
-  end_construct(may_run_ahead);
+  heddle_catch_up(may_run_ahead);
 }
 
 int __wrap_omp_target_associate_ptr(const void *host, const void *memory,

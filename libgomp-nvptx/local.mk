@@ -40,6 +40,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/memory/transfers.c libgomp-nvptx/memory/transfers.h
 
 libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/nowait/forecast.c libgomp-nvptx/nowait/forecast.h \
   libgomp-nvptx/nowait/hazards.c libgomp-nvptx/nowait/hazards.h \
   libgomp-nvptx/nowait/host-tasks.c \
   libgomp-nvptx/nowait/jobs.c libgomp-nvptx/nowait/jobs.h \

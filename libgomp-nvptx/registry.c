@@ -2,6 +2,7 @@
 
 #include "libgomp-nvptx/loaded.h"
 #include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/run-ahead.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <link.h>
@@ -181,6 +182,7 @@ void heddle_unregister(const struct heddle_image *image) {
   struct registration *registration = registration_of(image);
   if (!registration)
     return;
+  await_unawaited();
   GOMP_offload_unregister_ver(GOMP_FIRST_IMAGE_VERSION, &registration->table,
                               GOMP_TYPE_NVPTX, image);
   pthread_mutex_lock(&registry_lock);

@@ -2,6 +2,7 @@
 
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/scope.h"
 #include "libgomp-nvptx/settings.h"
 
 /* What this thread may have left unfinished. */
@@ -9,6 +10,7 @@ struct lead {
   struct device *device;
   unsigned launches;
   bool is_exposed; /* to memory that the host can reach */
+  bool has_nowait; /* all of it */
 };
 
 static _Thread_local struct lead lead;
@@ -28,7 +30,8 @@ bool take_permission(void) {
 }
 
 static void forget_launches(void) {
-  lead = (struct lead){.device = lead.device};
+  lead.launches = 0;
+  lead.is_exposed = false;
   unfinished.count = 0;
 }
 
@@ -49,22 +52,46 @@ static void wait_for_launches(void) {
   forget_launches();
 }
 
+static void catch_up(void) {
+  if (lead.device)
+    wait_for_launches();
+  lead = (struct lead){0};
+}
+
 void heddle_catch_up(int is_excused) {
-  if (is_excused || !lead.device)
-    return;
-  wait_for_launches();
-  lead.device = NULL;
+  if (!is_excused && !lead.has_nowait)
+    catch_up();
 }
 
 void heddle_guard_memory(void) { heddle_catch_up(!lead.is_exposed); }
 
-void begin_construct(struct device *device) {
-  heddle_catch_up(device == lead.device);
-  lead.device = device;
+void await_unawaited(void) {
+  if (lead.has_nowait)
+    catch_up();
 }
 
-void end_construct(bool may_run_ahead) {
-  heddle_catch_up(may_run_ahead && lead.device && lead.device->ahead);
+void turn_to(int device) {
+  if (device_numbered(device) != lead.device)
+    catch_up();
+}
+
+static void run_leading(const struct construct *construct, bool has_nowait) {
+  struct device *device = device_numbered(construct->device);
+  turn_to(construct->device);
+  lead.device = device;
+  lead.has_nowait = has_nowait;
+  run_construct(construct);
+  if (!construct->may_run_ahead || !device->ahead)
+    catch_up();
+}
+
+void run_in_order(const struct construct *construct) {
+  run_leading(construct, false);
+}
+
+void run_unawaited(struct construct *construct) {
+  construct->may_run_ahead = true;
+  run_leading(construct, true);
 }
 
 /* A pointer that libgomp passed as it was may be to managed or pinned memory.
@@ -93,7 +120,7 @@ static void note_unfinished(const struct heddle_region *region) {
 
 unsigned vet_launch(struct queue *queue, const struct heddle_region *region,
                     const uint64_t *slots, bool has_associations) {
-  if (!lead.device || (!queue->may_run_ahead && !lead.launches))
+  if (lead.device != queue->device || (!queue->may_run_ahead && !lead.launches))
     return 0;
   if (lead.device->ahead != queue)
     forget_launches();
@@ -104,7 +131,7 @@ unsigned vet_launch(struct queue *queue, const struct heddle_region *region,
     wait_for_launches();
     return 0;
   }
-  if (queue->may_run_ahead)
+  if (queue->may_run_ahead && !lead.has_nowait)
     queue->may_run_ahead =
         !has_associations && !gets_foreign_memory(queue, region, slots);
   note_unfinished(region);

@@ -8,6 +8,8 @@ enum { MOST_COMPARED_MAPS = 256 };
 
 static const struct heddle_region *
 region_in(const struct construct *construct) {
+  if (construct->described)
+    return construct->described;
   return construct->region ? region_of(construct->region) : NULL;
 }
 
@@ -37,12 +39,14 @@ static bool may_change(const struct heddle_region *region, size_t slot) {
 bool is_hazard(const struct construct *first, const struct construct *second) {
   if (first->device != second->device)
     return false;
+  const struct heddle_region *one = region_in(first),
+                             *other = region_in(second);
   for (size_t i = 0; i < first->maps.count && i < MOST_COMPARED_MAPS; i++) {
     struct span data = data_of(&first->maps, i);
     for (size_t j = 0;
          data.size && j < second->maps.count && j < MOST_COMPARED_MAPS; j++)
       if (spans_overlap(data, data_of(&second->maps, j)) &&
-          (may_change(region_in(first), i) || may_change(region_in(second), j)))
+          (may_change(one, i) || may_change(other, j)))
         return true;
   }
   return false;

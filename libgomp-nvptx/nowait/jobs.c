@@ -2,22 +2,21 @@
 
 #include "dependences.h"
 #include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/nowait/forecast.h"
 #include "libgomp-nvptx/nowait/hazards.h"
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/run-ahead.h"
 #include "libgomp-nvptx/scope.h"
 
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
   MOST_HELPERS = 32,
   ALERT_NANOSECONDS = 50000, /* for which a waiting thread stays awake */
-  TICK_NANOSECONDS = 250000,
-  HELD_TICKS = 2, /* the first may be nearly over */
   /* Regions that map more than this part of the memory take turns, since they
      might not fit together. */
   SHARE_OF_MEMORY = 8
@@ -30,8 +29,7 @@ struct job {
   struct construct *construct; /* null once it has ended */
   void *task;
   size_t mapped_bytes;
-  size_t obstacles;    /* earlier jobs, or else the lack of a task */
-  uint64_t held_until; /* the tick before which only its maker may do it */
+  size_t obstacles; /* earlier jobs, or else the lack of a task */
   enum job_kind kind;
   unsigned data_depth; /* the target data regions around it */
   bool is_running, may_wait;
@@ -45,10 +43,9 @@ struct board {
   struct job *jobs; /* that have not ended, oldest first */
   int unblocked;    /* of them, that have no obstacles and are not running */
   int helpers, sleepers;
-  bool has_alert_helper, has_timekeeper;
+  bool has_alert_helper;
   /* The last job came from a team that fills the processors. */
   bool is_crowded;
-  uint64_t ticks, held_until; /* Ticks pass only while a job may be held. */
   atomic_uint calls, endings; /* for threads that stay awake */
 };
 
@@ -61,8 +58,6 @@ static struct board board = EMPTY_BOARD;
 static atomic_bool had_host_task;
 static _Thread_local bool may_have_jobs;
 static _Thread_local unsigned data_depth;
-static _Thread_local uint64_t last_submission;
-static _Thread_local bool waited_at_once; /* after that */
 
 void note_host_task(void) {
   if (!had_host_task)
@@ -70,6 +65,13 @@ void note_host_task(void) {
 }
 
 bool has_host_tasks(void) { return had_host_task; }
+
+bool is_in_crowd(void) {
+  static _Thread_local int processors;
+  if (!processors)
+    processors = omp_get_num_procs();
+  return 2 * omp_get_num_threads() > processors;
+}
 
 static struct job *job_with_dependences(void **depend) {
   size_t count = dependence_count(depend);
@@ -127,32 +129,9 @@ static bool is_ready(const struct job *job) {
 
 static struct job *job_for_helper(void) {
   struct job *job = board.unblocked ? board.jobs : NULL;
-  while (job && (job->held_until > board.ticks || !is_ready(job)))
+  while (job && !is_ready(job))
     job = job->next;
   return job;
-}
-
-/* In a crowd, a helper displaces a thread that may hold one of libgomp's locks,
-   and the rest spin on that. So a thread that is in the habit of waiting at
-   once gets the time to do its job itself. */
-static void hold_for_maker(struct job *job) {
-  if (board.is_crowded && waited_at_once && job->kind == EAGER_JOB)
-    job->held_until = board.held_until = board.ticks + HELD_TICKS;
-  waited_at_once = false;
-  last_submission = nanoseconds();
-}
-
-static bool needs_timekeeper(void) {
-  return board.ticks < board.held_until && !board.has_timekeeper;
-}
-
-static void keep_time(void) {
-  board.has_timekeeper = true;
-  pthread_mutex_unlock(&board.lock);
-  nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
-  pthread_mutex_lock(&board.lock);
-  board.has_timekeeper = false;
-  board.ticks++;
 }
 
 static void *help(void *unused);
@@ -182,7 +161,7 @@ static void start_helper(void) {
 
 /* Each helper that takes a job calls the next. */
 static void call_helper(void) {
-  if (!job_for_helper() && !needs_timekeeper())
+  if (!job_for_helper())
     return;
   if (board.has_alert_helper)
     board.calls++;
@@ -210,9 +189,7 @@ static bool stay_alert(const atomic_uint *counter) {
 static struct job *take_job(void) {
   struct job *job;
   for (bool is_drowsy = false; !(job = job_for_helper());)
-    if (needs_timekeeper()) {
-      keep_time();
-    } else if (is_drowsy || board.has_alert_helper) {
+    if (is_drowsy || board.has_alert_helper) {
       board.sleepers++;
       pthread_cond_wait(&board.has_work, &board.lock);
       board.sleepers--;
@@ -283,12 +260,8 @@ struct job *submit_job(const struct construct *construct, void **depend,
   for (size_t i = 0; construct->kind == TARGET && i < maps->count; i++)
     if (is_plain_map(maps->kinds[i]))
       job->mapped_bytes += maps->sizes[i];
-  static _Thread_local int processors;
-  if (!processors)
-    processors = omp_get_num_procs();
   pthread_mutex_lock(&board.lock);
-  board.is_crowded = 2 * omp_get_num_threads() > processors;
-  hold_for_maker(job);
+  board.is_crowded = is_in_crowd();
   struct job **link = &board.jobs;
   for (; *link; link = &(*link)->next)
     job->obstacles += waits_for(job, *link);
@@ -329,8 +302,6 @@ static bool is_own(const struct job *unused, const struct job *job) {
 static void await(selector *is_awaited, const struct job *wanted) {
   pthread_mutex_lock(&board.lock);
   bool is_drowsy = false;
-  if (any_job(is_awaited, wanted))
-    waited_at_once = nanoseconds() - last_submission < TICK_NANOSECONDS;
   for (struct job *job; (job = any_job(is_awaited, wanted));)
     if (is_ready(job)) {
       do
@@ -349,6 +320,8 @@ static void await(selector *is_awaited, const struct job *wanted) {
 /* In a parallel region libgomp would do it, but by spinning on a processor that
    a helper needs. It must, though, if there may be host tasks to run. */
 static void await_siblings(selector *is_awaited, void **depend) {
+  note_step(NULL, depend);
+  await_unawaited();
   if (!may_have_jobs || (omp_get_level() > 0 && had_host_task))
     return;
   struct job *waiter = job_with_dependences(depend);
@@ -364,16 +337,24 @@ void await_own_dependences(void **depend) {
     await_siblings(waits_for, depend);
 }
 
+bool has_own_jobs(void) {
+  if (!may_have_jobs)
+    return false;
+  pthread_mutex_lock(&board.lock);
+  may_have_jobs = any_job(is_own, NULL);
+  pthread_mutex_unlock(&board.lock);
+  return may_have_jobs;
+}
+
 static bool may_block(const struct job *unused, const struct job *job) {
   return is_own(unused, job) && job->may_wait;
 }
 
 static void await_unasked(selector *is_awaited, const struct job *wanted) {
-  if (!may_have_jobs)
+  if (!has_own_jobs())
     return;
   pthread_mutex_lock(&board.lock);
-  may_have_jobs = any_job(is_own, NULL);
-  bool is_safe = may_have_jobs && !any_job(may_block, NULL);
+  bool is_safe = !any_job(may_block, NULL);
   pthread_mutex_unlock(&board.lock);
   if (is_safe)
     await(is_awaited, wanted);
@@ -401,6 +382,7 @@ static bool is_in_data_region(const struct job *unused, const struct job *job) {
 void enter_data_region(void) { data_depth++; }
 
 void leave_data_region(void) {
+  await_unawaited();
   await_unasked(is_in_data_region, NULL);
   data_depth--;
 }
@@ -410,6 +392,9 @@ static bool can_start(const struct job *unused, const struct job *job) {
   return !job->obstacles;
 }
 
-void await_all_jobs(void) { await(can_start, NULL); }
+void await_all_jobs(void) {
+  await_unawaited();
+  await(can_start, NULL);
+}
 
 void forget_jobs(void) { board = (struct board)EMPTY_BOARD; }

@@ -21,8 +21,12 @@ void give_task(struct job *job, void *task);
 void note_host_task(void);
 bool has_host_tasks(void);
 
+/* Whether the calling thread's team leaves few processors free. */
+bool is_in_crowd(void);
+
 /* For those of the calling thread. In a parallel region, libgomp has to be
    asked too. */
+bool has_own_jobs(void);
 void await_own_jobs(void);
 void await_own_dependences(void **depend);
 

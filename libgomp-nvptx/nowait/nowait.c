@@ -12,9 +12,12 @@
 #include "libgomp-nvptx/nowait/nowait.h"
 
 #include "libgomp-nvptx/memory/queue.h"
+#include "libgomp-nvptx/nowait/forecast.h"
+#include "libgomp-nvptx/nowait/hazards.h"
 #include "libgomp-nvptx/nowait/jobs.h"
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/report.h"
+#include "libgomp-nvptx/run-ahead.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <stdatomic.h>
@@ -85,11 +88,27 @@ static bool can_defer(const struct construct *construct, unsigned habits) {
              : !(habits & MOVES_DATA_UNSEEN) && !omp_get_cancellation();
 }
 
-static void submit_loose(const struct construct *construct, void **depend) {
+/* In a crowd, a helper displaces a thread that may hold one of libgomp's locks,
+   and the rest spin on that. */
+static bool is_best_undeferred(const struct construct *construct) {
+  return omp_get_level() > 0 && is_in_crowd() &&
+         is_awaited_at_once(construct) && !may_wait_for_others(construct);
+}
+
+/* Whether the thread itself can launch it after the last, and not be held up.
+ */
+static bool needs_no_helper(const struct construct *construct) {
+  const struct heddle_region *region = construct->described;
+  return keeps_to_one_order() && region && region->traits & HEDDLE_QUIET &&
+         region->traits & HEDDLE_NEVER_POLLS && !settings()->always_waits &&
+         !settings()->events_path && !has_own_jobs() &&
+         !copies_objects(construct);
+}
+
+static void begin_loose(void **depend) {
   if (depend) /* A task reduction gives even this thread a team. */
     GOMP_taskwait_depend(depend);
   pthread_setspecific(thread_exit, &thread_exit);
-  submit_job(construct, depend, LOOSE_JOB);
 }
 
 static void submit_with_proxy(const struct construct *construct, void **depend,
@@ -100,13 +119,14 @@ static void submit_with_proxy(const struct construct *construct, void **depend,
                   GOMP_NOWAIT, depend, arguments);
 }
 
-bool defer(const struct construct *construct, void **depend) {
+bool defer(struct construct *construct, void **depend) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   unsigned habits = habits_of_program();
-  if (!can_defer(construct, habits))
+  if (!can_defer(construct, habits) || is_best_undeferred(construct))
     return false;
   bool is_loose = omp_get_level() == 0, is_eager = !habits && !has_host_tasks();
-  if (++job_count % JOBS_BETWEEN_WAITS == 0) {
+  bool needs_job = !is_loose || !needs_no_helper(construct);
+  if (++job_count % JOBS_BETWEEN_WAITS == 0 && needs_job) {
     if (!is_loose && !is_eager) /* Host tasks may be waiting for this thread. */
       return false;
     await_own_jobs();
@@ -115,8 +135,13 @@ bool defer(const struct construct *construct, void **depend) {
   }
   pthread_once(&once, prepare);
   omp_target_is_present(proxy_image, construct->device); /* opens the device */
+  turn_to(construct->device);
   if (is_loose)
-    submit_loose(construct, depend);
+    begin_loose(depend);
+  if (!needs_job)
+    run_unawaited(construct);
+  else if (is_loose)
+    submit_job(construct, depend, LOOSE_JOB);
   else
     submit_with_proxy(construct, depend, is_eager ? EAGER_JOB : LAZY_JOB);
   return true;

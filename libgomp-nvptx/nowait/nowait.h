@@ -6,7 +6,7 @@
 #include "libgomp-nvptx/libgomp.h"
 
 /* Returns false, having done nothing, if the construct has to run at once. */
-bool defer(const struct construct *construct, void **depend);
+bool defer(struct construct *construct, void **depend);
 /* Whether this thread ever has. */
 bool has_deferred(void);
 
