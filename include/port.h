@@ -25,6 +25,8 @@ HEDDLE_FIXED void *heddle_port_shared_memory(void);
    of them passed true. One barrier never mixes the two. */
 void heddle_port_block_barrier(void);
 uint32_t heddle_port_block_any(uint32_t predicate);
+/* A slower form, for threads that may have come through different calls. */
+uint32_t heddle_port_block_any_apart(uint32_t predicate);
 
 /* Each lane in LANES makes the same call with the same mask. A shuffle returns
    the VALUE of lane SOURCE, or rubbish if that is not in the mask. */

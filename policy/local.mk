@@ -73,6 +73,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/host/peek.h
 
 lib_heddle_heddle_lower_SOURCES += \
+  policy/finish/approximate.c \
   policy/finish/finish.c policy/finish/finish.h \
   policy/finish/legalise.c \
   policy/finish/libraries.c \

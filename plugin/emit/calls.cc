@@ -9,7 +9,10 @@ value call_with(const string &callee, const signature &interface,
   std::vector<string> items = parameter_types(interface);
   for (size_t i = 0; i < items.size(); i++)
     items[i] += " " + arguments[i];
-  string text = join("call ", result_type(interface.result), " ", callee, "(",
+  bool may_approximate = flag_unsafe_math_optimizations &&
+                         result_type(interface.result) == "float";
+  string text = join("call ", may_approximate ? "afn " : "",
+                     result_type(interface.result), " ", callee, "(",
                      comma_list(items), ") convergent nounwind");
   if (result_type(interface.result) != "void")
     return narrow_from_memory(interface.result, compute(text));

@@ -163,6 +163,7 @@ void write_nvptx(struct program *program, const char *runtime,
     LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
   reserve_copy_routines();
   mark_mergeable_atomics();
+  approximate_functions();
   pair_sines();
   add_runtime(runtime);
   add_libdevice(libdevice);

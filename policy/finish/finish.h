@@ -4,6 +4,14 @@
 
 #include "policy/ir/ir.h"
 
+/* approximate.c */
+
+/* Before the runtime is added. */
+void approximate_functions(void);
+/* After the optimiser. LLVM's own forms take care of subnormal operands, which
+   the host flushes to zero under the same flag. */
+void approximate_operators(LLVMValueRef function);
+
 /* libraries.c */
 
 /* Gives: the runtime's routines inlined, and no call of heddle_self. */

@@ -112,6 +112,7 @@ void legalise(void) {
   group_roots();
   expose_indices();
   FOR_EACH (LLVMValueRef, function, functions) {
+    approximate_operators(function);
     legalise_atomics(function);
     merge_atomics(function);
     widen_copies(function);

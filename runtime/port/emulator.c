@@ -2,5 +2,9 @@
    one. */
 #include "port.h"
 
+uint32_t heddle_port_block_any_apart(uint32_t predicate) {
+  return heddle_port_block_any(predicate);
+}
+
 void heddle_port_rejoin(void) {}
 uint64_t heddle_port_hidden_zero(void) { return 0; }

@@ -46,6 +46,21 @@ uint32_t heddle_port_block_any(uint32_t predicate) {
   return barrier_or(0, predicate != 0);
 }
 
+/* ptxas does not record that a barrier with a result is unaligned, so
+   compute-sanitizer would report one here. */
+uint32_t heddle_port_block_any_apart(uint32_t predicate) {
+  static __attribute__((address_space(3), loader_uninitialized)) uint32_t any;
+  if (!(heddle_port_thread(0) | heddle_port_thread(1) | heddle_port_thread(2)))
+    any = 0;
+  heddle_port_block_barrier(); /* clears the word */
+  if (predicate)
+    __atomic_fetch_or(&any, 1, __ATOMIC_RELAXED);
+  heddle_port_block_barrier(); /* publishes it */
+  uint32_t result = any;
+  heddle_port_block_barrier(); /* frees it */
+  return result;
+}
+
 void heddle_port_warp_barrier(uint32_t lanes) { __nvvm_bar_warp_sync(lanes); }
 
 /* Only an aligned instruction makes ptxas join the lanes. It drops this unused

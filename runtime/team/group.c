@@ -29,12 +29,12 @@ INLINE void grid_sync(const struct self *self) {
  */
 static __attribute__((noinline)) bool meet_as_one(bool predicate) {
   heddle_port_rejoin();
-  return heddle_port_block_any(predicate);
+  return heddle_port_block_any_apart(predicate);
 }
 
 bool heddle_meet_idle(const struct group *crew, bool predicate) {
   return crew->size % HEDDLE_WARP ? meet_as_one(predicate)
-                                  : heddle_port_block_any(predicate);
+                                  : heddle_port_block_any_apart(predicate);
 }
 
 void heddle_group_sync(const struct group *group) {
@@ -52,9 +52,11 @@ void heddle_group_sync(const struct group *group) {
 bool heddle_group_any(const struct group *group, bool predicate) {
   if (group->span == HEDDLE_SPAN_WARP)
     return heddle_port_ballot(group->lanes, predicate) & group->lanes;
-  if (group->span == HEDDLE_SPAN_BLOCK)
-    return heddle_port_block_any(predicate);
-  return predicate;
+  if (group->span != HEDDLE_SPAN_BLOCK)
+    return predicate;
+  return heddle_self()->plan->scheme == HEDDLE_BUSY_WAIT
+             ? heddle_port_block_any_apart(predicate)
+             : heddle_port_block_any(predicate);
 }
 
 /* The last word of a value of SIZE bytes may be short. */
