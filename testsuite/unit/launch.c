@@ -57,7 +57,7 @@ static uint8_t uses[SLOTS] = {HEDDLE_SLOT_RESULT, HEDDLE_SLOT_READ};
 static const struct heddle_input inputs[] = {
     {0, 0, 0}, {1, 0, 0}, {2, 0, sizeof(long)}, {2, 0, 0}};
 static struct heddle_variant variant = {"scale_kernel", "flat", 0, 0};
-static const struct heddle_region region = {
+static struct heddle_region region = {
     "scale", "scale.c", 7, SLOTS, 4, 1, 0, uses, inputs, &variant, configure};
 static struct heddle_code codes[] = {{HEDDLE_CODE_CUBIN, 80, "cubin 80", 9},
                                      {HEDDLE_CODE_PTX, 75, "ptx 75", 7},
@@ -200,6 +200,78 @@ START_TEST(threads_share_each_others_blocks) {
 }
 END_TEST
 
+/* The kernel of each launch reads a table that has changed by the next. */
+static void launch_ahead(long *result, int count) {
+  for (int i = 1; i <= count; i++) {
+    table[1] = i;
+    heddle_run_ahead(HEDDLE_NEXT_CONSTRUCT);
+    launch(0, result, 64);
+  }
+}
+
+static void start_quietly(void) {
+  region.traits = HEDDLE_QUIET | HEDDLE_NEVER_POLLS;
+  start();
+  move(TO, &shared_result, sizeof shared_result);
+  *calls = (struct stand_in_log){0};
+}
+
+static void *take_result(void *unused) {
+  move(FROM, &shared_result, sizeof shared_result);
+  return unused;
+}
+
+START_TEST(launches_that_run_ahead_keep_their_own_inputs) {
+  start_quietly();
+  launch_ahead(&shared_result, 4);
+  ck_assert_int_eq(calls->waits, 0);
+  heddle_catch_up(false);
+  ck_assert_int_eq(calls->waits, 1);
+  take_result(NULL);
+  ck_assert_int_eq(shared_result, 100 + 3 * (1 + 2 + 3 + 4));
+}
+END_TEST
+
+START_TEST(a_result_that_is_copied_back_is_waited_for) {
+  start_quietly();
+  long result = 0;
+  launch_ahead(&result, 2);
+  ck_assert_int_eq(result, 3 * (1 + 2));
+}
+END_TEST
+
+START_TEST(another_thread_finishes_what_was_left) {
+  start_quietly();
+  launch_ahead(&shared_result, 2);
+  pthread_create(&other_thread, NULL, take_result, NULL);
+  pthread_join(other_thread, NULL);
+  ck_assert_int_eq(shared_result, 100 + 3 * (1 + 2));
+}
+END_TEST
+
+static void *launch_ahead_often(void *result) {
+  move(TO, result, sizeof(long));
+  for (int i = 0; i < 3000; i++) {
+    heddle_run_ahead(HEDDLE_NEXT_CONSTRUCT);
+    launch(0, result, 64);
+    heddle_catch_up(i % 100);
+  }
+  heddle_catch_up(false);
+  move(FROM, result, sizeof(long));
+  return NULL;
+}
+
+START_TEST(threads_take_turns_at_running_ahead) {
+  start_quietly();
+  long results[2] = {0};
+  during_kernel = yield;
+  pthread_create(&other_thread, NULL, launch_ahead_often, &results[0]);
+  launch_ahead_often(&results[1]);
+  pthread_join(other_thread, NULL);
+  ck_assert(results[0] == 3000L * 21 && results[1] == 3000L * 21);
+}
+END_TEST
+
 START_TEST(prefers_a_cubin_that_fits) {
   start();
   launch(0, &shared_result, 64);
@@ -255,7 +327,11 @@ int main(void) {
                    one_that_is_written_needs_no_second_wait,
                    a_large_block_is_not_read_back_for_its_slots,
                    works_without_heddle_target, a_block_may_outlive_its_launch,
-                   threads_share_each_others_blocks, prefers_a_cubin_that_fits,
-                   reserves_what_a_variant_needs, the_user_can_size_the_stack,
-                   large_copies_arrive_whole);
+                   threads_share_each_others_blocks,
+                   launches_that_run_ahead_keep_their_own_inputs,
+                   a_result_that_is_copied_back_is_waited_for,
+                   another_thread_finishes_what_was_left,
+                   threads_take_turns_at_running_ahead,
+                   prefers_a_cubin_that_fits, reserves_what_a_variant_needs,
+                   the_user_can_size_the_stack, large_copies_arrive_whole);
 }

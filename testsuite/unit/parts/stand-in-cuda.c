@@ -104,6 +104,8 @@ static int drain(struct stream *stream) {
       memcpy(work->to, work->from, work->size);
     else if (!(result = planned_error("kernel")) && work->kernel->function)
       work->kernel->function(work->parameters);
+    __atomic_fetch_sub(&record.unfinished, work->kernel != NULL,
+                       __ATOMIC_RELAXED);
     stream->first = work->next;
     free(work->staged);
     free(work);
@@ -390,6 +392,7 @@ int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y,
   if ((int)shared_bytes > ((struct kernel *)kernel)->shared_bytes)
     return CUDA_ERROR_INVALID_VALUE;
   record.launches++;
+  __atomic_fetch_add(&record.unfinished, 1, __ATOMIC_RELAXED);
   struct work work = {.kernel = kernel};
   for (int i = 0; work.kernel->function && i < STAND_IN_PARAMETERS; i++)
     work.parameters[i] = *(uint64_t *)parameters[i];

@@ -13,6 +13,7 @@ enum { STAND_IN_PARAMETERS = 10, STAND_IN_MEMORY_BYTES = 64 << 20 };
 struct stand_in_log {
   _Atomic int uploads, downloads, waits, launches, cooperative_launches;
   _Atomic int allocations, occupancy_queries, failures;
+  int unfinished;             /* kernels; plain, as what they write would be */
   const char *_Atomic loaded; /* the last module's bytes */
   _Atomic size_t limits[3];
 };

@@ -99,6 +99,12 @@ static void *use_shared_and_own(void *own) {
     depend(inout : *part)
     CHECK_EQ(sum, step);
   }
+#pragma omp target data map(part[ : SMALL])
+  for (int step = 0; step < 60; step++) { /* which may run ahead */
+#pragma omp target update to(part[ : SMALL])
+#pragma omp target map(part[ : SMALL])
+    part[0]++;
+  }
   return NULL; /* which waits for them */
 }
 

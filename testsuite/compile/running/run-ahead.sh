@@ -1,0 +1,35 @@
+# The host runs ahead of the device only where no program could tell.
+# shellcheck shell=bash source=testsuite/harness/scenario.sh
+. "$TOP/testsuite/harness/scenario.sh"
+
+parts=$TOP/testsuite/compile/running/parts
+export LD_LIBRARY_PATH=$BUILD/testsuite/unit/parts HEDDLE_DEVICE=gpu
+compile=(heddle-g++ -fopenmp -I"$TOP/testsuite")
+"${compile[@]}" -O0 -c "$parts/ahead-elsewhere.cc"
+"${compile[@]}" -O2 ahead-elsewhere.o "$parts/ahead.cc" \
+  "$LD_LIBRARY_PATH/libcuda.so.1" -o ahead
+is_silent ./ahead
+refuses 'waits_of\(plain_loop\) is 40' env HEDDLE_ALWAYS_WAIT=1 ./ahead
+
+# A fault comes to light late, so each region that may be the cause is named.
+cat >two.c <<'END'
+int main(void) {
+  static int cell;
+#pragma omp target data map(cell)
+  for (int i = 0; i < 100; i++) {
+#pragma omp target map(cell)
+    cell++;
+#pragma omp target map(cell)
+    cell *= 2;
+  }
+}
+END
+heddle-gcc -fopenmp -O2 two.c -o two
+export STAND_IN_CUDA_FAIL=kernel:700:2
+refuses 'two.c:5: ' ./two
+refuses 'two.c:7: .*HEDDLE_ALWAYS_WAIT' ./two
+refuses 'two.c:7: error' env HEDDLE_ALWAYS_WAIT=1 ./two
+
+heddle-gcc -fopenmp -O2 -c two.c
+heddle-gcc -fopenmp -foffload=disable two.o -o on-host
+is_silent ./on-host
