@@ -95,7 +95,7 @@ static inline uint32_t heddle_window_field(uint64_t setting, uint32_t field) {
 enum {
   HEDDLE_SELF_BYTES = 384,
   HEDDLE_FORK_BYTES = 256,
-  HEDDLE_WALK_BYTES = 288,
+  HEDDLE_WALK_BYTES = 304,
   HEDDLE_TEAM_STATE_BYTES = 128,
   HEDDLE_KEPT_HEADER_BYTES = 16,
   HEDDLE_LARGEST_ELEMENT = 128
@@ -114,6 +114,7 @@ enum heddle_order {
 };
 
 enum {
+  HEDDLE_LONGEST_KEPT = 1 << 15, /* of the loops that a team runs alone */
   HEDDLE_JOB_SLOTS = 256,
   HEDDLE_JOB_CHUNKS = 4096,
   HEDDLE_ERRAND_BYTES = 32,

@@ -65,6 +65,8 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/apply/loops.c \
   policy/apply/queue.c \
   policy/apply/reductions.c \
+	policy/apply/rotation.c \
+	policy/apply/uncollapse.c \
   policy/apply/variant.h
 
 lib_heddle_heddle_lower_SOURCES += \

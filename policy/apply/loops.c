@@ -43,6 +43,38 @@ static enum heddle_order order_of(const struct variant *variant,
   return variant->plan->columns ? HEDDLE_COLUMNS : HEDDLE_TILES;
 }
 
+/* The team's own copy of a loop that it hands over if it is long. */
+static bool is_kept(const struct variant *variant, const struct scope *scope,
+                    const struct marked_loop *loop) {
+  return variant && variant->queue && scope->regions == 1 &&
+         loop->levels & HEDDLE_THREADS && !is_chunk(variant, scope) &&
+         variant->plan->ignores_order && !obeys_schedule(variant, loop);
+}
+
+/* Whether nothing shows which of a block's threads runs which iteration. */
+static bool can_rotate(const struct variant *variant, const struct scope *scope,
+                       const struct marked_loop *loop) {
+  return variant && variant->plan->span == HEDDLE_SPAN_BLOCK &&
+         scope->regions == 1 &&
+         order_of(variant, scope, loop) == HEDDLE_CYCLIC && loop->body.count &&
+         !variant->nest->sees_threads && !variant->nest->hides_state &&
+         !map_get(&variant->gated, scope) &&
+         !calls_to("heddle_reduce", scope->function).count;
+}
+
+/* A chunk is always long, and a block's own loop is likely to be. Their kernels
+   have few threads with many registers, unless a collapsed loop's indices take
+   them. */
+static bool has_room(const struct variant *variant, const struct scope *scope,
+                     const struct marked_loop *loop) {
+  if (loop->depth > 1)
+    return false;
+  if (is_chunk(variant, scope))
+    return fetched_bytes(loop) <= 8;
+  return is_kept(variant, scope, loop) &&
+         variant->plan->span == HEDDLE_SPAN_BLOCK && fetched_bytes(loop) <= 12;
+}
+
 static unsigned batch_size(const struct variant *variant,
                            const struct scope *scope,
                            const struct marked_loop *loop) {
@@ -61,11 +93,8 @@ static unsigned batch_size(const struct variant *variant,
     return nest->sees_teams ? 1 : variant->plan->coarsen;
   if (variant->forced_coarsen)
     return variant->forced_coarsen;
-  /* A chunk is always long, and its kernel has few threads with many registers,
-     unless a collapsed loop's indices take them. */
-  bool has_room =
-      is_chunk(variant, scope) && loop->depth == 1 && fetched_bytes(loop) <= 8;
-  return has_room || loads_little(loop) ? LONG_BATCH : BATCH;
+  return has_room(variant, scope, loop) || loads_little(loop) ? LONG_BATCH
+                                                              : BATCH;
 }
 
 LLVMValueRef build_loop_index(const struct marked_loop *loop,
@@ -77,9 +106,8 @@ LLVMValueRef build_loop_index(const struct marked_loop *loop,
                     2);
 }
 
-/* The product of the counts of the dimensions from FIRST up to END. */
-static LLVMValueRef build_span(const struct marked_loop *loop, unsigned first,
-                               unsigned end) {
+LLVMValueRef build_span(const struct marked_loop *loop, unsigned first,
+                        unsigned end) {
   LLVMValueRef product = int64(1);
   for (unsigned d = first; d < end; d++)
     product = LLVMBuildMul(ir.builder, product, count_of(loop, d), "");
@@ -104,7 +132,7 @@ static LLVMValueRef build_index(const struct marked_loop *loop,
 
 static void build_begin(struct variant *variant, struct scope *scope,
                         const struct marked_loop *loop, LLVMValueRef walk,
-                        unsigned coarsen) {
+                        unsigned coarsen, struct first_store first) {
   bool outermost = is_outer(variant, scope, loop);
   LLVMValueRef levels = int32(loop->levels | (outermost ? HEDDLE_TEAMS : 0));
   enum heddle_order order = order_of(variant, scope, loop);
@@ -114,6 +142,8 @@ static void build_begin(struct variant *variant, struct scope *scope,
        int32(depth < AXES ? depth : AXES), int32(is_narrow(loop)),
        build_span(loop, 0, outer), build_span(loop, outer, depth - 1),
        count_of(loop, depth - 1));
+  if (first.address)
+    CALL("heddle_walk_align", walk, first.address, int32(first.size));
   if (order == HEDDLE_SCHEDULED)
     CALL("heddle_walk_scheduled", walk, levels,
          LLVMGetOperand(loop->declare, LOOP_SCHEDULE),
@@ -146,7 +176,7 @@ static LLVMValueRef build_next(enum heddle_order order, LLVMValueRef walk,
 }
 
 static void bind_loop(struct variant *variant, struct scope *scope,
-                      struct marked_loop *loop) {
+                      struct marked_loop *loop, struct first_store first) {
   unsigned coarsen = batch_size(variant, scope, loop);
   if (variant && map_get(&variant->on_lanes, loop))
     order_lanes(loop);
@@ -164,7 +194,7 @@ static void bind_loop(struct variant *variant, struct scope *scope,
   FOR_EACH (LLVMValueRef, user, users) {
     build_before(user);
     if (is_call_to(user, "heddle_loop_begin")) {
-      build_begin(variant, scope, loop, walk, coarsen);
+      build_begin(variant, scope, loop, walk, coarsen, first);
       bind_descent(scope->function, loop->declare, walk, user);
       replace_instruction(user, NULL);
     } else if (is_call_to(user, "heddle_loop_next")) {
@@ -186,6 +216,14 @@ static void bind_loop(struct variant *variant, struct scope *scope,
 }
 
 void bind_loops(struct variant *variant, struct scope *scope) {
+  /* These steps read markers, so they come before any is bound. */
+  struct marked_loop *shared = only_worksharing_loop(scope);
+  struct first_store first = {0};
+  if (shared && can_rotate(variant, scope, shared))
+    first = build_first_store(shared);
+  if (shared && is_kept(variant, scope, shared))
+    uncollapse(shared);
   FOR_EACH (struct marked_loop *, loop, scope->loops)
-    bind_loop(variant, scope, loop);
+    bind_loop(variant, scope, loop,
+              loop == shared ? first : (struct first_store){0});
 }

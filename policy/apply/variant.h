@@ -60,6 +60,17 @@ struct list alignable_inputs(LLVMValueRef region);
 void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
                         const struct list *pointers);
 
+/* rotation.c */
+
+/* What the first iteration of a loop stores to consecutive elements. */
+struct first_store {
+  LLVMValueRef address; /* the same in all threads; null if there is none */
+  unsigned size;
+};
+
+/* The code goes before the loop's begin marker. */
+struct first_store build_first_store(const struct marked_loop *loop);
+
 /* Makes each warp of a loop in columns start at the start of a cache line of
    what it stores. The code goes before ENTRY, the branch into the loop. */
 void align_rows(const struct marked_loop *loop, LLVMValueRef entry);
@@ -105,8 +116,17 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column);
 LLVMValueRef build_loop_index(const struct marked_loop *loop,
                               unsigned dimension);
 
+/* The product of the counts of the dimensions from FIRST up to END. */
+LLVMValueRef build_span(const struct marked_loop *loop, unsigned first,
+                        unsigned end);
+
 /* VARIANT is null for code that any kernel may call. */
 void bind_loops(struct variant *variant, struct scope *scope);
+
+/* uncollapse.c */
+
+/* For a loop that runs only if it has at most HEDDLE_LONGEST_KEPT trips. */
+void uncollapse(struct marked_loop *loop);
 
 /* reductions.c */
 

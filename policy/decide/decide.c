@@ -143,11 +143,12 @@ static struct heddle_plan *add_plan(const struct context *context,
       .exact_threads = nest->sees_threads,
       .exact_grid = nest->sees_threads && nest->has_exact_teams && !outer &&
                     span == HEDDLE_SPAN_BLOCK,
-      .ignores_order = scheme == HEDDLE_FLAT && !nest->may_be_in_order &&
-                       !nest->sees_threads && !nest->hides_state,
       .tracks_last =
           nest->has_teams && (nest->asks_last || nest->hides_regions),
       .uses_heap = nest->uses_heap || nest->hides_regions};
+  plan->ignores_order = (scheme == HEDDLE_FLAT || heddle_has_queue(plan)) &&
+                        !nest->may_be_in_order && !nest->sees_threads &&
+                        !nest->hides_state;
   uint32_t forced_width = context->decision->menu.forced_width;
   if (heddle_has_queue(plan) && span == HEDDLE_SPAN_BLOCK)
     plan->width = forced_width ? forced_width : USUAL_THREADS;

@@ -312,7 +312,8 @@ static void place_queue(struct choice *choice, uint64_t width) {
     blocks = larger(blocks, resident);
   set_grid(choice, blocks);
   geometry->settings[HEDDLE_SETTING_QUEUE_ABOVE] =
-      is_block ? width * TRIPS_BEFORE_QUEUE : QUEUE_ABOVE;
+      is_block ? smaller(width * TRIPS_BEFORE_QUEUE, HEDDLE_LONGEST_KEPT)
+               : QUEUE_ABOVE;
   geometry->settings[HEDDLE_SETTING_HELPERS] = resident;
 }
 

@@ -61,6 +61,8 @@ uint32_t heddle_walk_or_hand_over(struct walk *walk, bench_server *serve,
                         .frame_bytes = frame_bytes,
                         .record = record};
   meet(serve, &offer, is_long, true);
+  walk->is_short = self->plan->ignores_order;
+  walk->is_narrow |= walk->is_short;
   heddle_walk_cyclic(walk, HEDDLE_THREADS);
   walk->end = is_long ? 0 : walk->end;
   return is_long;
@@ -138,7 +140,8 @@ void heddle_run_chunk(const struct heddle_plan *plan,
 
 void heddle_walk_chunk(struct walk *walk) {
   const struct self *self = heddle_self();
-  heddle_walk_range(walk, self->share->start, self->share->end, self->team.rank,
+  heddle_walk_range(walk, self->share->start, self->share->end,
+                    rotated(self->team.rank, self->team.size, walk->skew),
                     self->team.size);
   walk->has_short_stride = true;
 }

@@ -69,16 +69,10 @@ void heddle_walk_column(struct walk *walk) {
   axes[INNER].index = axes[INNER].first;
 }
 
-/* Rotates the row's threads, so that each warp stores whole cache lines. ROW is
-   where the first iteration stores its SIZE bytes. */
+/* ROW is where the first iteration of the thread's row stores SIZE bytes. */
 void heddle_column_align(struct walk *walk, uint32_t row, uint32_t size) {
-  enum { LINE_BYTES = 128 };
   struct axis *inner = &walk->axes[INNER];
-  uint32_t thread = inner->first;
-  uint32_t threads = inner->step;
-  uint32_t shift = row % LINE_BYTES / size;
-  shift = shift < threads ? shift : 0;
-  inner->index = thread - shift + (thread < shift ? threads : 0);
+  inner->index = rotated(inner->first, inner->step, skew_of(row, size));
 }
 
 int32_t heddle_column_next(struct walk *walk) {

@@ -18,6 +18,11 @@ void heddle_walk_declare(struct walk *walk, uint32_t order, uint32_t coarsen,
   walk->total = outer * walk->axes[MIDDLE].count * walk->axes[INNER].count;
 }
 
+/* FIRST is where the first iteration stores SIZE bytes. */
+void heddle_walk_align(struct walk *walk, uint32_t first, uint32_t size) {
+  walk->skew = skew_of(first, size);
+}
+
 INLINE void start_axis(struct walk *walk, enum heddle_axis axis,
                        const uint64_t *first, const uint64_t *step,
                        bool wraps) {
@@ -58,6 +63,7 @@ void heddle_walk_cyclic(struct walk *walk, uint32_t levels) {
     thread = 0;
     threads = 1;
   }
+  thread = rotated(thread, threads, walk->skew);
   walk->in_order = on_threads ? region->in_order : teams == 1;
   uint64_t end = idle ? 0 : walk->total;
   walk->is_in_runs = on_teams && on_threads && walk->depth == 1;
@@ -117,9 +123,11 @@ INLINE bool start_batch(struct walk *walk) {
   if (hides_batches(walk) && fits_32_bits(walk)) {
     /* No end lies beyond the largest position. */
     uint32_t start = smaller(walk->position, UINT32_MAX);
-    walk->batch = (uint32_t)(start ^ mask);
+    uint32_t batch = start ^ mask;
+    /* The remainder tells LLVM that no index is negative. */
+    walk->batch = walk->is_short ? batch % HEDDLE_LONGEST_KEPT : batch;
     walk->position = __builtin_elementwise_add_sat(start, (uint32_t)step);
-    return (uint32_t)walk->batch < (uint32_t)walk->end;
+    return batch < (uint32_t)walk->end;
   }
   if (walk->has_one_batch && walk->has_started)
     return false;

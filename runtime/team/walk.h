@@ -23,10 +23,12 @@ struct walk {
   uint32_t order;
   uint32_t depth; /* 1: INNER alone; 2: OUTER too; 3: all axes */
   uint32_t coarsen;
-  bool is_narrow;        /* the inner and middle counts are below 2^32 */
+  uint32_t skew;  /* elements from a cache line's start to the first store */
+  bool is_narrow; /* the inner and middle counts are below 2^32 */
   bool has_short_stride; /* and so is a batch's length */
-  bool is_in_runs;       /* a block's batch is contiguous */
-  bool has_one_batch;    /* the grid covers the loop */
+  bool is_short;      /* it has at most HEDDLE_LONGEST_KEPT iterations to run */
+  bool is_in_runs;    /* a block's batch is contiguous */
+  bool has_one_batch; /* the grid covers the loop */
   bool has_started;
   bool in_order;
   bool on_lanes;
@@ -64,6 +66,18 @@ int32_t heddle_scheduled_next(struct walk *walk);
 /* A GPU needs two registers and two instructions for 64 bits. */
 INLINE uint64_t digit(const struct walk *walk, uint64_t value) {
   return walk->is_narrow ? (uint32_t)value : value;
+}
+
+INLINE uint32_t skew_of(uint32_t address, uint32_t size) {
+  enum { LINE_BYTES = 128 };
+  return address % LINE_BYTES / size;
+}
+
+/* The place of THREAD among THREADS, once they have rotated so that each warp
+   stores whole cache lines. */
+INLINE uint32_t rotated(uint32_t thread, uint32_t threads, uint32_t skew) {
+  skew = skew < threads ? skew : 0;
+  return thread - skew + (thread < skew ? threads : 0);
 }
 
 /* Splits POSITION into one digit for each axis. */
