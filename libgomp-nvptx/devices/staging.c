@@ -5,12 +5,15 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
   CHUNK_BYTES = 1 << 20,
   MOST_COPIERS = 8,
   BUFFERS = 2, /* the bus works on one while the processor works on the other */
-  LEAST_SHARE_BYTES = 2 * CHUNK_BYTES
+  LEAST_SHARE_BYTES = 2 * CHUNK_BYTES,
+  /* Pinning a copier's buffers takes as long as a plain copy of this much. */
+  BYTES_FOR_COPIER = 16 * CHUNK_BYTES
 };
 
 struct buffer {
@@ -33,6 +36,7 @@ struct staging {
   const char *from;
   size_t size;
   atomic_size_t taken;
+  atomic_size_t demand; /* the bytes of all copies so far */
   struct copier copiers[MOST_COPIERS];
 };
 
@@ -98,19 +102,18 @@ static void equip(struct staging *staging, struct copier *copier) {
 }
 
 /* New threads inherit the caller's processors. */
-static size_t count_copiers(size_t size) {
+static size_t count_copiers(struct staging *staging, size_t size) {
   cpu_set_t processors;
   size_t count = sched_getaffinity(0, sizeof processors, &processors) == 0
                      ? CPU_COUNT(&processors)
                      : 1;
-  if (count > size / LEAST_SHARE_BYTES)
-    count = size / LEAST_SHARE_BYTES;
-  return count < MOST_COPIERS ? count : MOST_COPIERS;
+  size_t earned = (staging->demand += size) / BYTES_FOR_COPIER;
+  return MIN(MIN(count, MOST_COPIERS), MIN(size / LEAST_SHARE_BYTES, earned));
 }
 
 bool copy_staged(struct staging *staging, void *to, const void *from,
                  size_t size) {
-  size_t count = count_copiers(size);
+  size_t count = count_copiers(staging, size);
   if (count < 2)
     return false;
   struct copier *copiers = staging->copiers;

@@ -346,6 +346,13 @@ bool has_own_jobs(void) {
   return may_have_jobs;
 }
 
+void await_short_jobs(void) {
+  pthread_mutex_lock(&board.lock);
+  while (any_job(is_own, NULL) && stay_alert(&board.endings))
+    continue;
+  pthread_mutex_unlock(&board.lock);
+}
+
 static bool may_block(const struct job *unused, const struct job *job) {
   return is_own(unused, job) && job->may_wait;
 }

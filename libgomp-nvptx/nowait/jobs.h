@@ -29,6 +29,8 @@ bool is_in_crowd(void);
 bool has_own_jobs(void);
 void await_own_jobs(void);
 void await_own_dependences(void **depend);
+/* Only for as long as they end in quick succession. */
+void await_short_jobs(void);
 
 /* These wait, where that is safe, for the calling thread's jobs that a program
    should have waited for: before a construct that runs at once, and at the end

@@ -26,7 +26,8 @@
 enum {
   JOB_ARGUMENT = 0xff00 | ARGUMENT_VALUE_FOLLOWS | GOMP_TYPE_NVPTX,
   /* Bounds the backlog. libgomp frees its tasks only where a thread waits. */
-  JOBS_BETWEEN_WAITS = 256
+  JOBS_BETWEEN_WAITS = 256,
+  JOBS_BETWEEN_PAUSES = 8
 };
 
 const char proxy_image[] = "proxy";
@@ -99,10 +100,14 @@ static bool is_best_undeferred(const struct construct *construct) {
  */
 static bool needs_no_helper(const struct construct *construct) {
   const struct heddle_region *region = construct->described;
-  return keeps_to_one_order() && region && region->traits & HEDDLE_QUIET &&
-         region->traits & HEDDLE_NEVER_POLLS && !settings()->always_waits &&
-         !settings()->events_path && !has_own_jobs() &&
-         !copies_objects(construct);
+  if (!keeps_to_one_order() || !region || !(region->traits & HEDDLE_QUIET) ||
+      !(region->traits & HEDDLE_NEVER_POLLS) || settings()->always_waits ||
+      settings()->events_path || copies_objects(construct))
+    return false;
+  /* The thread makes jobs faster than helpers end even the shortest. */
+  if (job_count % JOBS_BETWEEN_PAUSES == 0 && has_own_jobs())
+    await_short_jobs();
+  return !has_own_jobs();
 }
 
 static void begin_loose(void **depend) {

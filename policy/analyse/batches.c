@@ -8,6 +8,7 @@ enum {
   HEAVIEST = 160,
   HEAVIEST_WITHOUT_LOADS = 40,
   CALL_WEIGHT = 40,
+  DIVISION_WEIGHT = 16,   /* or a square root's */
   MOST_GUARDED_BYTES = 64 /* more would take too many registers */
 };
 
@@ -145,6 +146,14 @@ static bool can_claim_memory(LLVMValueRef function) {
   return false;
 }
 
+/* The GPU has no instruction for these. */
+static bool is_long_operation(LLVMValueRef instruction) {
+  return is_call_to_family(instruction, "llvm.sqrt") ||
+         LLVMGetInstructionOpcode(instruction) == LLVMFDiv ||
+         (is_division(instruction) &&
+          !LLVMIsAConstant(LLVMGetOperand(instruction, 1)));
+}
+
 const char *heaviness_of(const struct marked_loop *loop) {
   if (!loop->body.count || loop->safelen || !has_plain_header(loop) ||
       can_claim_memory(function_of(loop->declare)))
@@ -157,7 +166,9 @@ const char *heaviness_of(const struct marked_loop *loop) {
                    !is_call_to(instruction, "heddle_loop_index");
     if (is_call && (may_write(instruction) || facts_of(instruction)))
       return "it calls a function with effects, or holds a construct";
-    weight += is_call ? CALL_WEIGHT : 1;
+    weight += is_call                          ? CALL_WEIGHT
+              : is_long_operation(instruction) ? DIVISION_WEIGHT
+                                               : 1;
   }
   if (weight > HEAVIEST)
     return "an iteration has enough arithmetic to hide its loads";

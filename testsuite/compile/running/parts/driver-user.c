@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SMALL = 100, PUT_OFF = 200000, STAGED = 8 << 20 };
+enum { SMALL = 100, PUT_OFF = 200000, STAGED = 32 << 20 };
 
 static char bytes[STAGED];
 
