@@ -22,7 +22,8 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/prepare/gather.c \
   policy/prepare/in-place.c \
   policy/prepare/libgomp.c \
-  policy/prepare/prepare.c policy/prepare/prepare.h \
+  policy/prepare/nested.c \
+	policy/prepare/prepare.c policy/prepare/prepare.h \
   policy/prepare/reachable.c \
   policy/prepare/statics.c \
   policy/prepare/throws.c

@@ -154,18 +154,42 @@ static void number_variables(struct program *program) {
   }
 }
 
+/* Under dynamic, nested regions may become child kernels. */
+static void simplify_nests(const struct list *regions,
+                           const struct command *command) {
+  bool changed = false;
+  FOR_EACH (LLVMValueRef, region, *regions) {
+    struct options options = options_for(region, command);
+    if (!options.forces_scheme || options.scheme != HEDDLE_DYNAMIC)
+      changed |= dissolve_nested_regions(region);
+  }
+  if (changed)
+    survey_calls();
+}
+
+/* Each kernel has its own copies. */
+static void delete_unused_bodies(void) {
+  struct list functions = functions_of(ir.module);
+  FOR_EACH (LLVMValueRef, function, functions)
+    if (is_body(function) && !LLVMGetFirstUse(function))
+      delete_function(function);
+}
+
 static void lower(const struct command *command) {
   struct program program = {.is_guest = command->is_guest};
   start_image(&program, text("%s/launch.bc", command->runtime));
   number_variables(&program);
   bool debug = false;
   struct list regions = regions_of_module();
+  if (!is_checked() && !keeps_variables())
+    simplify_nests(&regions, command);
   FOR_EACH (LLVMValueRef, region, regions) {
     struct options options = options_for(region, command);
     debug |= options.debug;
     program.jit |= options.jit && !is_checked() && !keeps_variables();
     lower_region(&program, region, &options);
   }
+  delete_unused_bodies();
   apply_to_callees();
   if (command->emulator)
     write_emulator(&program, text("%s/runtime-emulator.bc", command->runtime),

@@ -142,12 +142,16 @@ static void unloop_teams(void) {
 }
 
 /* The inliner adds them, and a variable that moves cannot keep them. */
-static void drop_lifetimes(void) {
-  struct list instructions = instructions_of_module();
+static void drop_lifetimes(struct list instructions) {
   FOR_EACH (LLVMValueRef, call, instructions)
     if (is_lifetime_marker(call) &&
         facts_of_function(function_of(call)) & USES_STATE)
       replace_instruction(call, NULL);
+}
+
+void tidy_after_inlining(LLVMValueRef body) {
+  drop_lifetimes(instructions_of(body));
+  run_function_passes(body, SIMPLIFY);
 }
 
 /* An index is below its count. LLVM can then drop the signs from "i % 16". */
@@ -219,7 +223,7 @@ void prepare(void) {
              NULL);
   add_cancellation_points();
   survey_calls();
-  drop_lifetimes();
+  drop_lifetimes(instructions_of_module());
   for (int round = 0; round < UNPACKING_ROUNDS && unpack_captures(); round++) {
     run_passes("function(" SIMPLIFY ")", NULL);
     survey_calls();

@@ -34,6 +34,13 @@ void rewrite_libgomp_calls(void);
    called through a pointer. */
 void prepare(void);
 
+/* For a body that others have been inlined in since. */
+void tidy_after_inlining(LLVMValueRef body);
+
+/* Turns the parallel regions inside others into plain code, where it can.
+   Returns whether it has, and then the calls need a new survey. */
+bool dissolve_nested_regions(LLVMValueRef function);
+
 /* One round of turning what a fork passes in memory into arguments. Returns
    whether it changed anything. */
 bool unpack_captures(void);
