@@ -8,7 +8,9 @@ lib_heddle_heddle_lower_SOURCES = \
   policy/program.h
 
 lib_heddle_heddle_lower_SOURCES += \
-  policy/ir/algebra.c policy/ir/algebra.h \
+  policy/ir/algebra.c \
+	policy/ir/aliases.c \
+	policy/ir/aliases.h policy/ir/algebra.h \
   policy/ir/blocks.c \
   policy/ir/bridge.cc policy/ir/bridge.h \
   policy/ir/build.c \

@@ -4,8 +4,6 @@
 #include "policy/analyse/uses.h"
 #include "policy/apply/variant.h"
 
-#include <string.h>
-
 enum { VECTOR_BYTES = 16 };
 
 /* Where ADDRESS's structure starts, if it is in an array of them. */
@@ -51,19 +49,6 @@ struct list alignable_inputs(LLVMValueRef region) {
   return inputs;
 }
 
-static void build_assumption(LLVMValueRef pointer) {
-  LLVMValueRef assume = LLVMGetIntrinsicDeclaration(
-      ir.module, LLVMLookupIntrinsicID("llvm.assume", strlen("llvm.assume")),
-      NULL, 0);
-  LLVMOperandBundleRef fact = LLVMCreateOperandBundle(
-      "align", strlen("align"), (LLVMValueRef[]){pointer, int64(VECTOR_BYTES)},
-      2);
-  LLVMValueRef holds = LLVMConstAllOnes(ir.i1);
-  LLVMBuildCallWithOperandBundles(ir.builder, LLVMGlobalGetValueType(assume),
-                                  assume, &holds, 1, &fact, 1, "");
-  LLVMDisposeOperandBundle(fact);
-}
-
 void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
                         const struct list *pointers) {
   unsigned count = LLVMCountParams(function);
@@ -85,7 +70,8 @@ void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
     build_in(ways[i]);
     FOR_EACH (LLVMValueRef, pointer, *pointers)
       if (i == 1)
-        build_assumption(pointer);
+        build_assumption("align",
+                         (LLVMValueRef[]){pointer, int64(VECTOR_BYTES)}, 2);
     build_call(function, arguments, count);
     LLVMBuildBr(ir.builder, done);
   }

@@ -2,6 +2,7 @@
    they share must move: to shared memory while it lasts, then global memory. */
 #include "policy/analyse/sharing.h"
 #include "policy/apply/variant.h"
+#include "policy/ir/aliases.h"
 #include "policy/ir/report.h"
 
 #include <stdlib.h>
@@ -10,7 +11,8 @@ enum {
   SHARED_MEMORY_BUDGET = 48 * 1024 + HEDDLE_TEAM_STATE_BYTES,
   /* For variables whose size is not constant. */
   BLOCK_ARENA_BYTES = 8192,
-  WARP_ARENA_BYTES = 1024
+  WARP_ARENA_BYTES = 1024,
+  MOST_KEPT_APART = 32
 };
 
 static LLVMValueRef build_address(const char *kind, uint32_t *used,
@@ -128,11 +130,38 @@ static struct list locals_to_share(LLVMValueRef function,
   return locals;
 }
 
+static void mark_apart(LLVMValueRef access, unsigned number, unsigned count) {
+  static const char domain[] = "heddle.team";
+  LLVMSetMetadata(access, metadata_kind("alias.scope"),
+                  LLVMMetadataAsValue(ir.context, own_scope(domain, number)));
+  LLVMSetMetadata(
+      access, metadata_kind("noalias"),
+      LLVMMetadataAsValue(ir.context, other_scopes(domain, number, count)));
+}
+
+/* Once they are parts of one area, LLVM could not tell them apart. */
+static void keep_apart(struct scope *root, const struct list *locals) {
+  unsigned count =
+      locals->count < MOST_KEPT_APART ? locals->count : MOST_KEPT_APART;
+  struct list scopes = count > 1 ? all_scopes(root) : (struct list){0};
+  FOR_EACH (struct scope *, scope, scopes) {
+    struct list instructions = instructions_of(scope->function);
+    FOR_EACH (LLVMValueRef, access, instructions) {
+      struct located address = {scope, address_of(access)};
+      LLVMValueRef object = address.value ? object_of(address).value : NULL;
+      for (unsigned i = 0; i < count; i++)
+        if (object == locals->items[i])
+          mark_apart(access, i, count);
+    }
+  }
+}
+
 void share_team_locals(struct variant *variant) {
   LLVMValueRef function = variant->root->function;
   struct list locals = locals_to_share(function, heddle_descends(variant->plan)
                                                      ? HEDDLE_BUSY_WAIT
                                                      : variant->plan->scheme);
+  keep_apart(variant->root, &locals);
   struct list dynamic = {0};
   FOR_EACH (LLVMValueRef, local, locals) {
     if (!is_static_alloca(local)) {

@@ -74,8 +74,14 @@ struct first_store build_first_store(const struct marked_loop *loop) {
   build_before(loop->begin);
   LLVMValueRef address =
       build_at(&(struct start){.loop = loop}, address_of(store));
-  return (struct first_store){
-      address ? LLVMBuildFreeze(ir.builder, address, "") : NULL, size};
+  if (!address)
+    return (struct first_store){0};
+  /* That of an empty loop may be poison. Frozen, it would hide its array. */
+  LLVMValueRef has_trips = build_is_true(build_span(loop, 0, loop->depth));
+  return (struct first_store){LLVMBuildSelect(ir.builder, has_trips,
+                                              build_bits_as(address, ir.i32),
+                                              int32(0), ""),
+                              size};
 }
 
 void align_rows(const struct marked_loop *loop, LLVMValueRef entry) {

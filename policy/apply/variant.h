@@ -64,7 +64,8 @@ void build_aligned_call(LLVMValueRef function, LLVMValueRef *arguments,
 
 /* What the first iteration of a loop stores to consecutive elements. */
 struct first_store {
-  LLVMValueRef address; /* the same in all threads; null if there is none */
+  LLVMValueRef
+      address; /* its low bits, in all threads; null if there is none */
   unsigned size;
 };
 

@@ -153,6 +153,23 @@ static void conclude(struct program *program, const char *path) {
   write_module(path);
 }
 
+/* llc knows that a kernel's pointers are to global memory. The optimiser has to
+   be told, or it takes them to reach shared memory too. */
+static void make_gpu_kernel(LLVMValueRef kernel) {
+  LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
+  if (LLVMGetFirstUse(kernel)) /* A child kernel has no inputs. */
+    return;
+  LLVMValueRef confined = confine_parameters(kernel, GLOBAL_SPACE);
+  delete_function(kernel);
+  /* Else LLVM may freeze a cast, and forget where it came from. */
+  struct list first = contents_of(LLVMGetEntryBasicBlock(confined));
+  FOR_EACH (LLVMValueRef, cast, first)
+    if (LLVMIsAAddrSpaceCastInst(cast) && LLVMGetFirstUse(cast)) {
+      build_after(cast);
+      build_assumption("noundef", (LLVMValueRef[]){cast}, 1);
+    }
+}
+
 void write_nvptx(struct program *program, const char *runtime,
                  const char *libdevice, const char *architecture,
                  const char *path) {
@@ -160,7 +177,7 @@ void write_nvptx(struct program *program, const char *runtime,
   ir.module = LLVMCloneModule(neutral);
   struct list kernels = kernels_of_module();
   FOR_EACH (LLVMValueRef, kernel, kernels)
-    LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
+    make_gpu_kernel(kernel);
   reserve_copy_routines();
   mark_mergeable_atomics();
   approximate_functions();

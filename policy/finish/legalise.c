@@ -96,6 +96,20 @@ static void widen_copies(LLVMValueRef function) {
       widen_copy(instruction);
 }
 
+/* llc cannot tell which memory a frozen pointer leads to. An access through
+   poison is undefined anyway. */
+static void thaw_addresses(LLVMValueRef function) {
+  struct list instructions = instructions_of(function);
+  FOR_EACH (LLVMValueRef, freeze, instructions) {
+    if (!LLVMIsAFreezeInst(freeze) || LLVMTypeOf(freeze) != ir.pointer)
+      continue;
+    struct list users = users_of(freeze);
+    FOR_EACH (LLVMValueRef, user, users)
+      if (LLVMIsAGetElementPtrInst(user) || address_of(user) == freeze)
+        replace_operand(user, freeze, LLVMGetOperand(freeze, 0));
+  }
+}
+
 static const char *const routines[] = {"heddle_memcpy", "heddle_memmove",
                                        "heddle_memset"};
 
@@ -113,6 +127,7 @@ void legalise(void) {
   expose_indices();
   FOR_EACH (LLVMValueRef, function, functions) {
     approximate_operators(function);
+    thaw_addresses(function);
     legalise_atomics(function);
     merge_atomics(function);
     widen_copies(function);

@@ -57,22 +57,41 @@ LLVMValueRef clone_function(LLVMValueRef function) {
   return wrap(clone);
 }
 
+static Function *move_body(Function *old, ArrayRef<Type *> parameters) {
+  Function *moved = Function::Create(
+      FunctionType::get(old->getReturnType(), parameters, false),
+      old->getLinkage(), "", old->getParent());
+  moved->copyAttributesFrom(old);
+  moved->copyMetadata(old, 0);
+  old->clearMetadata();
+  moved->takeName(old);
+  moved->splice(moved->begin(), old);
+  for (Argument &argument : old->args()) {
+    Value *value = moved->getArg(argument.getArgNo());
+    if (value->getType() != argument.getType())
+      value = new AddrSpaceCastInst(
+          value, argument.getType(), "",
+          moved->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    argument.replaceAllUsesWith(value);
+  }
+  return moved;
+}
+
 LLVMValueRef add_parameters(LLVMValueRef function, LLVMTypeRef *types,
                             unsigned count) {
   Function *old = unwrap<Function>(function);
   SmallVector<Type *> parameters(old->getFunctionType()->params());
   parameters.append(unwrap(types), unwrap(types) + count);
-  Function *wider = Function::Create(
-      FunctionType::get(old->getReturnType(), parameters, false),
-      old->getLinkage(), "", old->getParent());
-  wider->copyAttributesFrom(old);
-  wider->copyMetadata(old, 0);
-  old->clearMetadata();
-  wider->takeName(old);
-  wider->splice(wider->begin(), old);
-  for (Argument &argument : old->args())
-    argument.replaceAllUsesWith(wider->getArg(argument.getArgNo()));
-  return wrap(wider);
+  return wrap(move_body(old, parameters));
+}
+
+LLVMValueRef confine_parameters(LLVMValueRef function, unsigned space) {
+  Function *old = unwrap<Function>(function);
+  SmallVector<Type *> parameters(old->getFunctionType()->params());
+  for (Type *&type : parameters)
+    if (type->isPointerTy())
+      type = PointerType::get(old->getContext(), space);
+  return wrap(move_body(old, parameters));
 }
 
 LLVMMetadataRef borrow_debug_scope(LLVMValueRef function, LLVMValueRef model) {

@@ -29,6 +29,9 @@ void inline_call(LLVMValueRef call);
 LLVMValueRef add_parameters(LLVMValueRef function, LLVMTypeRef *types,
                             unsigned count);
 
+/* Likewise, to one whose pointers are in the address SPACE. */
+LLVMValueRef confine_parameters(LLVMValueRef function, unsigned space);
+
 /* Gives a function that we made a debug scope at the place of MODEL's, if that
    has one, and returns a location in it. */
 LLVMMetadataRef borrow_debug_scope(LLVMValueRef function, LLVMValueRef model);

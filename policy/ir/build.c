@@ -125,6 +125,19 @@ LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
                     arguments, count);
 }
 
+void build_assumption(const char *attribute, LLVMValueRef *operands,
+                      unsigned count) {
+  LLVMValueRef assume = LLVMGetIntrinsicDeclaration(
+      ir.module, LLVMLookupIntrinsicID("llvm.assume", strlen("llvm.assume")),
+      NULL, 0);
+  LLVMOperandBundleRef fact =
+      LLVMCreateOperandBundle(attribute, strlen(attribute), operands, count);
+  LLVMValueRef holds = LLVMConstAllOnes(ir.i1);
+  LLVMBuildCallWithOperandBundles(ir.builder, LLVMGlobalGetValueType(assume),
+                                  assume, &holds, 1, &fact, 1, "");
+  LLVMDisposeOperandBundle(fact);
+}
+
 static LLVMTypeRef integer_like(LLVMTypeRef type) {
   return LLVMIntTypeInContext(
       ir.context,
@@ -136,12 +149,13 @@ LLVMValueRef build_bits_as(LLVMValueRef value, LLVMTypeRef type) {
   if (from == type)
     return value;
   LLVMValueRef bits =
-      from == ir.pointer
+      LLVMGetTypeKind(from) == LLVMPointerTypeKind
           ? LLVMBuildPtrToInt(ir.builder, value, ir.i64, "")
           : LLVMBuildBitCast(ir.builder, value, integer_like(from), "");
   bits = LLVMBuildIntCast2(ir.builder, bits, integer_like(type), false, "");
-  return type == ir.pointer ? LLVMBuildIntToPtr(ir.builder, bits, type, "")
-                            : LLVMBuildBitCast(ir.builder, bits, type, "");
+  return LLVMGetTypeKind(type) == LLVMPointerTypeKind
+             ? LLVMBuildIntToPtr(ir.builder, bits, type, "")
+             : LLVMBuildBitCast(ir.builder, bits, type, "");
 }
 
 LLVMValueRef library_function(const char *name) {

@@ -137,6 +137,10 @@ LLVMValueRef build_call(LLVMValueRef function, LLVMValueRef *arguments,
 LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
                              LLVMValueRef *arguments, unsigned count);
 
+/* Tells LLVM that the first of the OPERANDS has the ATTRIBUTE. */
+void build_assumption(const char *attribute, LLVMValueRef *operands,
+                      unsigned count);
+
 /* The bits of an integer, a pointer or a real as TYPE, cut or zero extended. */
 LLVMValueRef build_bits_as(LLVMValueRef value, LLVMTypeRef type);
 

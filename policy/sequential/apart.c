@@ -1,36 +1,18 @@
 /* No-alias and read-only facts. They hold if the arrays behind a region's slots
    are apart, which the launch checks. */
 #include "policy/analyse/survey.h"
+#include "policy/ir/aliases.h"
 #include "policy/sequential/sequential.h"
-
-#include <string.h>
 
 #define DOMAIN "heddle.arrays"
 
 /* A tag's operands. */
 enum { OWN_SCOPE, OTHER_SCOPES, INVARIANCE, TAG_OPERANDS };
 
-static LLVMMetadataRef string_node(const char *name) {
-  return LLVMMDStringInContext2(ir.context, name, strlen(name));
-}
-
-static LLVMMetadataRef scope_for(unsigned array) {
-  LLVMMetadataRef name = string_node(DOMAIN);
-  LLVMMetadataRef operands[] = {string_node(text(DOMAIN ".%u", array)),
-                                LLVMMDNodeInContext2(ir.context, &name, 1)};
-  return LLVMMDNodeInContext2(ir.context, operands, LENGTH(operands));
-}
-
 static LLVMValueRef tag_for(const struct arrays *arrays, unsigned array) {
-  LLVMMetadataRef own = scope_for(array);
-  LLVMMetadataRef others[MOST_ARRAYS];
-  unsigned count = 0;
-  for (unsigned i = 0; i < arrays->count; i++)
-    if (i != array)
-      others[count++] = scope_for(i);
   LLVMMetadataRef operands[TAG_OPERANDS] = {
-      [OWN_SCOPE] = LLVMMDNodeInContext2(ir.context, &own, 1),
-      [OTHER_SCOPES] = LLVMMDNodeInContext2(ir.context, others, count),
+      [OWN_SCOPE] = own_scope(DOMAIN, array),
+      [OTHER_SCOPES] = other_scopes(DOMAIN, array, arrays->count),
       [INVARIANCE] = arrays->written >> array & 1
                          ? NULL
                          : LLVMMDNodeInContext2(ir.context, NULL, 0)};
@@ -138,13 +120,9 @@ void assume_apart(LLVMValueRef function) {
 /* Null if LLVM has merged accesses to several. */
 static LLVMValueRef array_of(LLVMValueRef access) {
   LLVMValueRef scopes = LLVMGetMetadata(access, metadata_kind("alias.scope"));
-  LLVMValueRef scope;
-  if (!scopes || LLVMGetMDNodeNumOperands(scopes) != 1)
-    return NULL;
-  LLVMGetMDNodeOperands(scopes, &scope);
-  for (unsigned i = 0; i < MOST_ARRAYS; i++)
-    if (LLVMValueAsMetadata(scope) == scope_for(i))
-      return scope;
+  for (unsigned i = 0; scopes && i < MOST_ARRAYS; i++)
+    if (LLVMValueAsMetadata(scopes) == own_scope(DOMAIN, i))
+      return scopes;
   return NULL;
 }
 
