@@ -1,6 +1,6 @@
 // What lies before or beyond a window is reached in global memory.
 // TRACE: windows=[0-9]{4,5}$
-// TRACE: windows=64$
+// TRACE: windows=64( |$)
 // TRACE: windows=256$
 #include "parts/sums.h"
 
