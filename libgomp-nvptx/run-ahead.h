@@ -10,8 +10,7 @@
    True only once. */
 bool take_permission(void);
 
-/* Catches up with any other device. Work on one device keeps its order anyway.
- */
+/* Catches up with any other device. Work on one keeps its order anyway. */
 void turn_to(int device);
 
 /* Runs a construct after the thread's earlier ones, and catches up unless it

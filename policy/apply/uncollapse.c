@@ -31,8 +31,7 @@ static LLVMValueRef build_length(LLVMValueRef count) {
   return build_narrow(count);
 }
 
-/* N / VALUE is N * FACTOR >> SHIFT, in 32 bits, for the numbers of a short
- * loop. */
+/* In a short loop, N / VALUE is N * FACTOR >> SHIFT, in 32 bits. */
 struct divisor {
   LLVMValueRef value, factor, shift;
 };
