@@ -3,6 +3,9 @@
 #include "policy/analyse/marks.h"
 #include "policy/analyse/uses.h"
 
+/* CUDA reserves a stack for every thread that the GPU can hold. */
+enum { LARGEST_ON_STACK = 48 * 1024 };
+
 /* A reduction over the region's threads, whose result can be broadcast. */
 static bool is_team_result(const struct use *use) {
   return use->kinds == REDUCED_INTO &&
@@ -33,7 +36,7 @@ static bool defeats_copies(LLVMValueRef local, const struct list *uses,
 
 bool must_share(LLVMValueRef local, enum heddle_scheme scheme) {
   if (scheme == HEDDLE_SERIAL)
-    return false;
+    return is_static_alloca(local) && alloca_bytes(local) > LARGEST_ON_STACK;
   struct list uses = uses_through(local);
   if (kinds_of(&uses) & ESCAPES)
     return true;

@@ -6,7 +6,8 @@
 #include "plan.h"
 #include "policy/ir/ir.h"
 
-/* Whether threads need one copy of LOCAL between them, under SCHEME. */
+/* Whether threads need one copy of LOCAL between them, under SCHEME; or, if a
+   team is one thread, whether LOCAL is too large for its stack. */
 bool must_share(LLVMValueRef local, enum heddle_scheme scheme);
 
 #endif

@@ -55,3 +55,7 @@ prints "^frame.c:8: warning: .* reserves .* the largest is 'table', with 149840\
   heddle-gcc -fopenmp -DELEMENTS=18730 frame.c
 prints "^frame.c:8: warning: .* allows 512 KiB; the largest is 'table'" \
   heddle-gcc -O2 -fopenmp -DELEMENTS=80000 frame.c
+
+# A team of one thread keeps no large variable on its stack.
+sed 's/^__attribute__((noinline))/static/' frame.c >inlined.c
+is_silent heddle-gcc -O2 -fopenmp -DELEMENTS=80000 inlined.c

@@ -1,5 +1,6 @@
 /* Sizes that docs/limits.md promises, far above the usual ones. */
 // LEVELS: -O2
+// SCHEMES: auto serial
 #include "check.h"
 
 #define FOUR(f, x) f(x##0) f(x##1) f(x##2) f(x##3)
