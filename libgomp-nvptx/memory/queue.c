@@ -409,6 +409,10 @@ void begin_kernel(struct queue *queue, const struct heddle_region *region,
 void end_kernel(struct queue *queue) {
   struct device *device = queue->device;
   const struct shadow *shadow = &queue->shadow;
+  /* A queued copy holds up those of other streams that share its channel, and
+     the kernel may be waiting for one of them. */
+  if (queue->plan.download && !(queue->region->traits & HEDDLE_NEVER_POLLS))
+    finish(queue);
   if (queue->plan.download)
     enqueue(queue, TO_HOST, shadow->bytes, shadow->block, shadow->size);
   if (queue->plan.download || (queue->plan.redirect && queue->shadow_is_truth))

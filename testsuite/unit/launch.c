@@ -130,8 +130,16 @@ END_TEST
 
 START_TEST(one_that_is_written_needs_no_second_wait) {
   uses[0] = HEDDLE_SLOT_ANY;
+  region.traits = HEDDLE_NEVER_POLLS;
   start();
   expect_traffic(64, 1, 1, 1);
+}
+END_TEST
+
+START_TEST(no_copy_queues_behind_a_kernel_that_polls) {
+  uses[0] = HEDDLE_SLOT_ANY;
+  start();
+  expect_traffic(64, 1, 1, 2);
 }
 END_TEST
 
@@ -325,6 +333,7 @@ int main(void) {
   return RUN_TESTS("launch", a_reduction_over_present_data_copies_nothing,
                    a_small_object_that_is_read_is_uploaded,
                    one_that_is_written_needs_no_second_wait,
+                   no_copy_queues_behind_a_kernel_that_polls,
                    a_large_block_is_not_read_back_for_its_slots,
                    works_without_heddle_target, a_block_may_outlive_its_launch,
                    threads_share_each_others_blocks,

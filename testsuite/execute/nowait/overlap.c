@@ -1,7 +1,8 @@
 /* Work with nowait goes on beside the host's, which never reaches a scheduling
-   point here before it has seen the proof. Every wait is bounded. */
+   point here before it has seen the proof. Every wait is bounded. On a GPU all
+   streams share one channel, as any two may. */
 // LEVELS: -O2
-// ENV: HEDDLE_EMULATOR_DEVICES=3
+// ENV: HEDDLE_EMULATOR_DEVICES=3 CUDA_DEVICE_MAX_CONNECTIONS=1
 #include "check.h"
 
 #include <sched.h>
