@@ -143,5 +143,6 @@ struct construct *keep_construct(const struct construct *construct) {
   for (size_t i = 0; i < maps->count; i++)
     if (keeps[i] && kind_of(maps, i) != MAP_FIRSTPRIVATE)
       follow_temporary(maps, &kept->maps, i);
+  follow_entries(maps, &kept->maps);
   return kept;
 }

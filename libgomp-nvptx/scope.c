@@ -35,23 +35,6 @@ struct queue *own_queue(struct device *device) {
 
 void note_launch(void) { scope->has_launched = true; }
 
-/* We change the entries, and newer libgomps overwrite some addresses with the
-   device's. The copy is one block, which starts with its addresses. */
-static struct maps aligned_copy(const struct maps *maps) {
-  struct maps copy = {.count = maps->count};
-  copy.host_addresses =
-      allocate_zeroed(copy.count, sizeof *copy.host_addresses +
-                                      sizeof *copy.sizes + sizeof *copy.kinds);
-  copy.sizes = (size_t *)(copy.host_addresses + copy.count);
-  copy.kinds = (unsigned short *)(copy.sizes + copy.count);
-  for (size_t i = 0; i < copy.count; i++) {
-    copy.host_addresses[i] = maps->host_addresses[i];
-    copy.sizes[i] = maps->sizes[i];
-  }
-  align_arrays(copy.count, maps->sizes, maps->kinds, copy.kinds);
-  return copy;
-}
-
 void run_construct(const struct construct *construct) {
   const struct maps *maps = &construct->maps;
   struct device *device = device_numbered(construct->device);

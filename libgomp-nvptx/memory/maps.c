@@ -1,6 +1,7 @@
 #include "libgomp-nvptx/memory/maps.h"
 
 #include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/report.h"
 
 enum { VECTOR_LOG = 4, LINE_LOG = 7, DIRECTION_BITS = 0x03 };
 
@@ -55,8 +56,9 @@ static size_t next_object(const size_t *sizes, const unsigned short *kinds,
   return i + 1 + (basic_kind(kinds[i]) == MAP_STRUCT ? sizes[i] : 0);
 }
 
-void align_arrays(size_t count, const size_t *sizes,
-                  const unsigned short *kinds, unsigned short *aligned_kinds) {
+static void align_arrays(size_t count, const size_t *sizes,
+                         const unsigned short *kinds,
+                         unsigned short *aligned_kinds) {
   for (size_t i = 0; i < count; i++)
     aligned_kinds[i] = kinds[i];
   for (size_t i = 0; i < count; i = next_object(sizes, kinds, i)) {
@@ -67,6 +69,31 @@ void align_arrays(size_t count, const size_t *sizes,
       aligned_kinds[i] =
           (kinds[i] & MAP_KIND_MASK) | log << MAP_ALIGNMENT_SHIFT;
   }
+}
+
+void follow_entries(const struct maps *from, const struct maps *to) {
+  for (size_t i = 0; i < from->count; i++) {
+    uintptr_t offset =
+        (uintptr_t)from->host_addresses[i] - (uintptr_t)from->host_addresses;
+    if (offset < i * sizeof(void *) && kind_of(from, i) == MAP_ATTACH)
+      to->host_addresses[i] = (char *)to->host_addresses + offset;
+  }
+}
+
+struct maps aligned_copy(const struct maps *maps) {
+  struct maps copy = {.count = maps->count};
+  copy.host_addresses =
+      allocate_zeroed(copy.count, sizeof *copy.host_addresses +
+                                      sizeof *copy.sizes + sizeof *copy.kinds);
+  copy.sizes = (size_t *)(copy.host_addresses + copy.count);
+  copy.kinds = (unsigned short *)(copy.sizes + copy.count);
+  for (size_t i = 0; i < copy.count; i++) {
+    copy.host_addresses[i] = maps->host_addresses[i];
+    copy.sizes[i] = maps->sizes[i];
+  }
+  align_arrays(copy.count, maps->sizes, maps->kinds, copy.kinds);
+  follow_entries(maps, &copy);
+  return copy;
 }
 
 void merge_repeated_maps(size_t count, void **addresses, const size_t *sizes,

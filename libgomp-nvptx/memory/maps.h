@@ -28,10 +28,14 @@ bool lies_in_object(const struct maps *maps, size_t i, const void *address);
 bool is_descriptor_size(size_t size);
 bool is_descriptor(const void *address, size_t size);
 
-/* libgomp packs a construct's objects into one block. This gives each array the
-   alignment that whole cache lines and casts to vector types need. */
-void align_arrays(size_t count, const size_t *sizes,
-                  const unsigned short *kinds, unsigned short *aligned_kinds);
+/* Since GCC 13, the attachment for a firstprivate descriptor has the address of
+   that descriptor's entry. In TO, which is a copy, it gets TO's own. */
+void follow_entries(const struct maps *from, const struct maps *to);
+
+/* A copy for us and libgomp to change, in one block that starts with its
+   addresses. libgomp packs a construct's objects together, so each array gets
+   the alignment that whole cache lines and casts to vector types need. */
+struct maps aligned_copy(const struct maps *maps);
 
 /* libgomp misplaces what follows an object that one construct maps twice. This
    makes the first entry do the work of both, and the second null. */

@@ -8,6 +8,10 @@ testsuite_unit_driver_LDADD = $(DRIVER_LIBS) $(CHECK_LIBS)
 DEVICE_TEST_LIBS = libgomp-nvptx/libdevices.a $(CHECK_LIBS) -lgomp -ldl
 EXTRA_DIST += testsuite/unit/parts/suite.h
 
+check_PROGRAMS += testsuite/unit/construct
+testsuite_unit_construct_SOURCES = testsuite/unit/construct.c
+testsuite_unit_construct_LDADD = $(DEVICE_TEST_LIBS)
+
 check_PROGRAMS += testsuite/unit/pool
 testsuite_unit_pool_SOURCES = testsuite/unit/pool.c
 testsuite_unit_pool_LDADD = $(DEVICE_TEST_LIBS)
