@@ -32,6 +32,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/maps/clauses.cc \
   plugin/maps/constants.cc \
   plugin/maps/maps.h \
+  plugin/maps/parts.cc \
   plugin/maps/references.cc \
   plugin/maps/thread-limit.cc \
   plugin/plugin.cc \

@@ -10,17 +10,6 @@ struct repair {
   std::vector<tree> maps, attachments;
 };
 
-/* Shows VISITOR the place of each node under ROOT. */
-template <typename Visitor> static void each_node(tree *root, Visitor visitor) {
-  walk_tree(
-      root,
-      [](tree *node, int *, void *data) {
-        (*static_cast<Visitor *>(data))(node);
-        return NULL_TREE;
-      },
-      &visitor, NULL);
-}
-
 static bool is_closure(tree type) {
   tree name = TREE_CODE(type) == RECORD_TYPE
                   ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type))

@@ -47,6 +47,17 @@ std::vector<tree> remove_clauses(tree *clauses, Test test) {
   return removed;
 }
 
+/* Shows VISITOR the place of each node under ROOT. */
+template <typename Visitor> void each_node(tree *root, Visitor visitor) {
+  walk_tree(
+      root,
+      [](tree *node, int *, void *data) {
+        (*static_cast<Visitor *>(data))(node);
+        return NULL_TREE;
+      },
+      &visitor, NULL);
+}
+
 inline void start_region_with(gimple *region, gimple_seq code) {
   gbind *body = gimple_seq_first_stmt_as_a_bind(gimple_omp_body(region));
   annotate_all_with_location(code, input_location);
@@ -62,6 +73,9 @@ void repair_maps(gimple_stmt_iterator *place);
 
 /* attachments.cc. Repairs C and C++ regions as GCC gimplifies them. */
 void watch_regions();
+
+/* parts.cc. Likewise, in any language. */
+void watch_parts();
 
 /* constants.cc */
 void spare_constants(gimple *construct);
