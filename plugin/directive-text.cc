@@ -57,3 +57,38 @@ std::string target_directive_at(location_t location) {
   expanded_location place = expand_location(location);
   return place.file ? directive_at(lines_of(place.file), place.line) : "";
 }
+
+static std::string without_spaces_or_quotes(std::string line) {
+  auto is_dropped = [](char c) { return ISSPACE(c) || c == '"' || c == '\''; };
+  line.erase(std::remove_if(line.begin(), line.end(), is_dropped), line.end());
+  return line;
+}
+
+static void search_lines(const line_map_ordinary *map, location_t end,
+                         const char *words, std::vector<location_t> *found) {
+  const std::vector<std::string> &lines = lines_of(LINEMAP_FILE(map));
+  size_t last = MIN(SOURCE_LINE(map, end), lines.size());
+  bool continues = false;
+  for (size_t number = MAX(map->to_line, 1); number <= last; number++) {
+    std::string text = without_spaces_or_quotes(lines[number - 1]);
+    bool is_directive =
+        continues || text[0] == '#' || !directive_in(lines[number - 1]).empty();
+    if (is_directive && text.find(words) != std::string::npos)
+      found->push_back(
+          linemap_position_for_line_and_column(line_table, map, number, 0));
+    continues = is_directive && !text.empty() && text.back() == '\\';
+  }
+}
+
+std::vector<location_t> directives_with(const char *words) {
+  std::vector<location_t> found;
+  unsigned count = LINEMAPS_ORDINARY_USED(line_table);
+  for (unsigned i = 0; i < count; i++) {
+    const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, i);
+    location_t end = i + 1 < count ? map[1].start_location - 1
+                                   : line_table->highest_location;
+    if (LINEMAP_FILE(map) && !LINEMAP_SYSP(map) && end >= map->start_location)
+      search_lines(map, end, words, &found);
+  }
+  return found;
+}

@@ -1,4 +1,4 @@
-/* Reads a Fortran directive from the source, for what gfortran drops. */
+/* Reads directives from the source, for what GCC drops. */
 #ifndef HEDDLE_DIRECTIVE_TEXT_H
 #define HEDDLE_DIRECTIVE_TEXT_H
 
@@ -7,5 +7,9 @@
 /* A Fortran target directive, in lower case and with its lines joined. Empty if
    the source cannot be read. */
 std::string target_directive_at(location_t location);
+
+/* The lines of the user's directives that hold WORDS, which are in lower case
+   and have no spaces or quotes. */
+std::vector<location_t> directives_with(const char *words);
 
 #endif

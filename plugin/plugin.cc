@@ -19,6 +19,7 @@ static void before_omplower() {
   function_has_device_code = !seen_error() && make_twins();
   if (function_has_device_code) {
     keep_variants();
+    warn_of_host_kinds();
     relabel_references();
   }
   announce_device(false);

@@ -78,6 +78,8 @@ void set_device_isa(const char *isa);
 void announce_device(bool announce);
 /* Warns of those that ask for the device, if GCC cannot defer them. */
 void watch_selectors();
+/* Likewise of those for or against the host, in a unit that has device code. */
+void warn_of_host_kinds();
 void keep_variants();
 tree host_variant(tree callee); /* for a call from the current function */
 tree device_variant(tree caller, tree callee);

@@ -3,6 +3,8 @@
    with our device posing as the host. */
 #include "plugin/twin.h"
 
+#include "plugin/directive-text.h"
+
 static const char *device_isa = "";
 
 void set_device_isa(const char *isa) { device_isa = isa; }
@@ -59,6 +61,18 @@ static int host_has_or_warn(omp_device_kind_arch_isa trait, const char *name) {
                "%qs does not match on the device",
                name);
   return host_has(trait, name);
+}
+
+/* GCC settles these without asking the target, and keeps no trace of them. */
+void warn_of_host_kinds() {
+  static bool has_looked;
+  if (CAN_DEFER_VARIANTS || std::exchange(has_looked, true))
+    return;
+  for (const char *words : {"kind(host", "kind(nohost", "kind(cpu"})
+    for (location_t place : directives_with(words))
+      warning_at(place, 0,
+                 "this GCC matches context selectors against the host alone, "
+                 "so the device gets what the host does");
 }
 
 void watch_selectors() {

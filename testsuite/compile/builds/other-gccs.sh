@@ -8,7 +8,8 @@ if [[ ! ${OTHER_GCCS-} ]]; then
   exit 77
 fi
 slice=(execute/translation/{classes.cc,fortran.f90}
-  execute/{constructs/constructs.f90,data/map-kinds.c,sharing/static-objects.cc})
+  execute/{constructs/constructs.f90,data/map-kinds.c,sharing/static-objects.cc}
+  execute/{data/common-blocks.f90,sharing/private-commons.f90})
 
 make -s -C "$BUILD" install DESTDIR="$PWD/staged"
 mv "staged$(make -s -C "$BUILD" print-exec_prefix)" 'tree é'
@@ -16,6 +17,19 @@ rm -rf 'tree é/lib/heddle/plugins'
 PATH="$PWD/tree é/bin:$PATH"
 export XDG_DATA_HOME=$PWD/data
 write_program main.c
+cat >variant.c <<'END'
+// kind(nohost) is for any device.
+static int off_host(void) { return 0; }
+#pragma omp declare variant(off_host) \
+    match(device = {kind (nohost)})
+static int base(void) { return 1; }
+int main(void) {
+  int status;
+#pragma omp target map(from : status)
+  status = base();
+  return status;
+}
+END
 
 for compiler in $OTHER_GCCS; do
   export HEDDLE_GCC=$compiler
@@ -24,6 +38,11 @@ for compiler in $OTHER_GCCS; do
   (cd 'tree é' && "$TOP/testsuite/run" -j 1 --only 'O2$\|O2,auto' "${slice[@]}")
   compile_project -O2
   link_project
+
+  # The device gets its own variant, or else the user is told, once.
+  heddle-gcc -fopenmp -foffload=emulator variant.c -o variant 2>messages
+  ./variant || [[ $(grep 'warning:' messages) == variant.c:4:*'the host alone'* &&
+    $(grep -c 'warning:' messages) == 1 ]]
 
   # A program with no regions of its own does not keep a library from offloading.
   heddle-gcc -fopenmp -foffload=emulator -fPIC -shared main.c -o libmain.so
