@@ -85,6 +85,7 @@ static void repair_region(gimple_seq *before, gimple *region) {
   impose_thread_limit(before, region);
   map_members(clauses);
   map_selectors(before, clauses);
+  put_parts_last(clauses);
   put_empty_sections_last(clauses);
 }
 

@@ -74,8 +74,9 @@ void repair_maps(gimple_stmt_iterator *place);
 /* attachments.cc. Repairs C and C++ regions as GCC gimplifies them. */
 void watch_regions();
 
-/* parts.cc. Likewise, in any language. */
+/* parts.cc. The first acts as GCC gimplifies regions, in any language. */
 void watch_parts();
+void put_parts_last(tree *clauses);
 
 /* constants.cc */
 void spare_constants(gimple *construct);

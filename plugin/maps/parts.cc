@@ -111,24 +111,33 @@ static setting setting_within(tree construct) {
   return inner;
 }
 
-static bool has_clause(tree region, tree variable) {
-  for (tree clause = OMP_TARGET_CLAUSES(region); clause;
-       clause = OMP_CLAUSE_CHAIN(clause))
-    if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_MAP &&
-        OMP_CLAUSE_DECL(clause) == variable)
+static bool has_map(tree clauses, tree variable) {
+  for (tree clause = clauses; clause; clause = OMP_CLAUSE_CHAIN(clause))
+    if (is_plain_map(clause) && OMP_CLAUSE_DECL(clause) == variable)
       return true;
-  return current.privates.count(variable);
+  return false;
 }
 
-/* From 14 on, GCC overlooks a block's declare target, and copies the scalar. */
-static void map_resident_scalars(tree region) {
+/* libgomp would take a variable that came first for all there is of its block,
+   and misplaces any data that follows one that comes second. */
+void put_parts_last(tree *clauses) {
+  std::vector<tree> parts = remove_clauses(clauses, [clauses](tree clause) {
+    return is_plain_map(clause) && block_of(OMP_CLAUSE_DECL(clause)) &&
+           has_map(*clauses, block_of(OMP_CLAUSE_DECL(clause)));
+  });
+  for (tree part : parts)
+    append_clause(clauses, part);
+}
+
+/* From 14 on, GCC would copy a scalar out of a block that stays whole. */
+static void map_scalars_in_blocks(tree region) {
   for (tree variable : variables_in_blocks(region))
-    if (has_tag(block_of(variable), "omp declare target") &&
+    if (!stands_alone(variable) &&
         lang_hooks.decls.omp_scalar_p(variable, false) &&
-        !has_clause(region, variable))
+        !has_map(OMP_TARGET_CLAUSES(region), variable))
       append_clause(
           &OMP_TARGET_CLAUSES(region),
-          new_map(GOMP_MAP_ALLOC, variable, DECL_SIZE_UNIT(variable)));
+          new_map(GOMP_MAP_TOFROM, variable, DECL_SIZE_UNIT(variable)));
 }
 
 static bool can_privatize(tree node) {
@@ -150,7 +159,7 @@ static int gimplify(tree *node, gimple_seq *before, gimple_seq *after) {
     return next_gimplifier(node, before, after);
   setting outer = std::exchange(current, inner);
   if (current.is_in_region && GCC_MAJOR >= 14)
-    map_resident_scalars(*node);
+    map_scalars_in_blocks(*node);
   gimplify_stmt(node, before);
   current = outer;
   return GS_ALL_DONE;

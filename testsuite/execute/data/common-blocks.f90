@@ -5,13 +5,13 @@ program common_blocks
   use omp_lib
   implicit none
   integer, parameter :: n = 1001
-  integer :: length, i, total, words(4), alias(2)
+  integer :: length, i, total, words(4), alias(2), last, copies(4)
   real :: factor, x(n), unused(77), spare, y(n)
   real, pointer :: z(:)
   common /fields/ length, x, unused, factor, y
   common /handles/ z
   common /overlaid/ words
-  equivalence (words(3), alias(1)), (unused(2), spare)
+  equivalence (words(3), alias(1)), (words(4), last), (unused(2), spare)
 
   length = n
   x = [(i, i = 1, n)]
@@ -57,6 +57,13 @@ program common_blocks
   total = words(4)
   !$omp end target
   CHECK(total == 7 .and. words(4) == 7)
+  words = [1, 2, 3, 4]
+  !$omp target teams distribute parallel do
+  do i = 1, 4
+    if (i == 3) alias(1) = last + last
+    copies(i) = 10 * words(i)
+  end do
+  CHECK(all(words == [1, 2, 8, 4]) .and. all(copies == 10 * words))
 
 contains
   subroutine add()
