@@ -80,6 +80,15 @@ static bool needs_no_attachment(const struct construct *construct, size_t i) {
          !omp_target_is_present(target, construct->device);
 }
 
+/* A member that is mapped only to be attached has no value without that. */
+static void keep_unattached(const struct maps *maps, size_t attachment) {
+  for (size_t i = 0; i < attachment; i++)
+    if (maps->host_addresses[i] == maps->host_addresses[attachment] &&
+        kind_of(maps, i) == MAP_ALLOC && maps->sizes[i] == sizeof(void *))
+      maps->kinds[i] |= MAP_TO_BIT;
+  maps->host_addresses[attachment] = NULL;
+}
+
 /* GCC 14 asks whether a member pointer is present with a structure that has
    only that, and no size. libgomp 12 would map it, and then corrupt its table.
  */
@@ -101,7 +110,7 @@ void keep_pointers(const struct construct *construct) {
     else if ((is_attachment(kind) || kind == MAP_DETACH) &&
              is_mapped_pointer(construct, maps->host_addresses[i]) &&
              needs_no_attachment(construct, i))
-      maps->host_addresses[i] = NULL;
+      keep_unattached(maps, i);
     else if (is_empty_structure(construct, i))
       maps->host_addresses[i] = maps->host_addresses[i + 1] = NULL;
   }

@@ -16,6 +16,12 @@ static bool is_type_info(tree object) {
          startswith(IDENTIFIER_POINTER(DECL_NAME(object)), "_ZTI");
 }
 
+/* GCC names one where it initialises an object without a constructor's call. */
+static bool is_virtual_table(tree object) {
+  return VAR_P(object) && DECL_VIRTUAL_P(object) &&
+         ctor_for_folding(object) != error_mark_node;
+}
+
 static bool is_small_table(tree object) {
   if (!is_constant(object) || has_tag(object, "omp declare target link"))
     return false;
@@ -29,7 +35,7 @@ static bool is_small_table(tree object) {
 
 static bool has_own_device_copy(tree map) {
   tree object = OMP_CLAUSE_DECL(map);
-  return is_type_info(object) ||
+  return is_type_info(object) || is_virtual_table(object) ||
          (OMP_CLAUSE_MAP_RUNTIME_IMPLICIT_P(map) && is_small_table(object));
 }
 

@@ -56,6 +56,25 @@ static void null_members(void) {
   CHECK(is_null && !list.values);
 }
 
+/* With only the section in a clause, the member is not copied. */
+static void members_alone(void) {
+  int device = omp_get_default_device();
+  struct {
+    int *none, *on_device;
+  } lists = {NULL, omp_target_alloc(sizeof(int), device)};
+  int count = 0;
+  long none = 1, on_device = 0;
+#pragma omp target map(lists.none[0 : count], lists.on_device[0 : count])      \
+    map(none, on_device)
+  {
+    none = (long)lists.none;
+    on_device = (long)lists.on_device;
+  }
+  CHECK_EQ(none, 0);
+  CHECK_EQ(on_device, (long)lists.on_device);
+  omp_target_free(lists.on_device, device);
+}
+
 static int last_of(const int *values, int count) {
   int last = 0;
 #pragma omp target map(values[0 : count], last)
@@ -68,5 +87,6 @@ int main(void) {
   into_the_same_construct();
   to_the_device();
   null_members();
+  members_alone();
   CHECK_EQ(last_of(primes, 3), 5);
 }

@@ -63,6 +63,15 @@ static void use_allocation(int count) {
 }
 #pragma omp end declare target
 
+// These need no constructor, so the region itself names their virtual tables.
+struct Plain {
+  virtual int sides() const { return 3; }
+};
+
+struct Square : Plain {
+  int sides() const override { return 4; }
+};
+
 int main() {
 #pragma omp target teams distribute parallel for
   for (int i = 0; i < 100; i++) {
@@ -73,5 +82,10 @@ int main() {
     Root *volatile root = &last;
     CHECK(dynamic_cast<Right *>(root) == &last);
     use_allocation(1 + i % 3);
+    Plain plain;
+    Square square;
+    Plain *volatile shape = i % 2 ? &square : &plain;
+    CHECK_EQ(shape->sides(), 3 + i % 2);
+    CHECK_EQ(dynamic_cast<Square *>(shape) != nullptr, i % 2);
   }
 }
