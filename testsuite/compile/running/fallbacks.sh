@@ -35,7 +35,7 @@ HEDDLE_GPU_PER_RANK=1 HEDDLE_EMULATOR_DEVICES=2 \
 # A libgomp that loads no plugin, as conda's, and a process that has it already.
 mkdir conda
 libgomp=$(gcc -print-file-name=libgomp.so.1)
-sed 's/libgomp-plugin-/libgomp-absent-/' "$libgomp" >conda/libgomp.so.1
+sed 's/nvptx/other/g' "$libgomp" >conda/libgomp.so.1
 heddle-gcc -fopenmp -foffload=emulator -fPIC -shared main.c -o libmain.so
 python=(python3 -c 'import ctypes, sys
 ctypes.CDLL(sys.argv[1]).omp_get_num_devices()
