@@ -34,6 +34,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/maps/maps.h \
   plugin/maps/parts.cc \
   plugin/maps/references.cc \
+  plugin/maps/selectors.cc \
   plugin/maps/thread-limit.cc \
   plugin/plugin.cc \
   plugin/reductions.cc \

@@ -112,6 +112,7 @@ heddle_start(const plugin_name_args *plugin) {
   watch_selectors();
   watch_regions();
   watch_parts();
+  watch_disguised_names();
   announce_device(true);
   register_callback(name, PLUGIN_FINISH_DECL, keep_device_test, NULL);
   add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE,

@@ -13,30 +13,6 @@ void append_implicit_maps(tree *clauses, std::vector<tree> maps) {
   }
 }
 
-static bool is_scalar_associate_name(tree name) {
-  return lang_GNU_Fortran() && VAR_P(name) && !DECL_ARTIFICIAL(name) &&
-         POINTER_TYPE_P(TREE_TYPE(name)) &&
-         int_size_in_bytes(TREE_TYPE(TREE_TYPE(name))) > 0;
-}
-
-/* gfortran maps the pointer that stands for the name, and not its selector. */
-static void map_selectors(gimple_seq *before, tree *clauses) {
-  std::vector<tree> maps = remove_clauses(clauses, [](tree clause) {
-    return is_plain_map(clause) &&
-           is_scalar_associate_name(OMP_CLAUSE_DECL(clause));
-  });
-  for (tree map : maps)
-    OMP_CLAUSE_SIZE(map) =
-        TYPE_SIZE_UNIT(TREE_TYPE(TREE_TYPE(OMP_CLAUSE_DECL(map))));
-  append_implicit_maps(clauses, maps);
-  for (tree map : maps) {
-    tree name = OMP_CLAUSE_DECL(map);
-    OMP_CLAUSE_DECL(map) = build_simple_mem_ref(load(before, name));
-    tree pointer = new_map(GOMP_MAP_FIRSTPRIVATE_POINTER, name, size_zero_node);
-    OMP_CLAUSE_CHAIN(pointer) = std::exchange(OMP_CLAUSE_CHAIN(map), pointer);
-  }
-}
-
 static unsigned count_pointer_maps(tree clauses, tree pointer) {
   unsigned count = 0;
   for (tree clause = clauses; clause; clause = OMP_CLAUSE_CHAIN(clause))
@@ -64,11 +40,15 @@ static void put_empty_sections_last(tree *clauses) {
 }
 
 /* A variable stands for a member that an inner construct privatises. GCC makes
-   it firstprivate to the region, so that a reduction's result is lost. */
+   it firstprivate to the region, so that a reduction's result is lost, or maps
+   it before *this, which then does not fit. */
 static void map_members(tree *clauses) {
   std::vector<tree> maps = remove_clauses(clauses, [](tree clause) {
-    return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_FIRSTPRIVATE &&
-           OMP_CLAUSE_FIRSTPRIVATE_IMPLICIT(clause) &&
+    bool is_implicit = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_FIRSTPRIVATE
+                           ? OMP_CLAUSE_FIRSTPRIVATE_IMPLICIT(clause)
+                           : is_map(clause, GOMP_MAP_TOFROM) &&
+                                 OMP_CLAUSE_MAP_RUNTIME_IMPLICIT_P(clause);
+    return is_implicit &&
            omp_member_access_dummy_var(OMP_CLAUSE_DECL(clause)) &&
            !POINTER_TYPE_P(TREE_TYPE(OMP_CLAUSE_DECL(clause)));
   });

@@ -89,6 +89,10 @@ void note_references(gimple_seq *before, gimple *region);
 void relabel_references();
 void finish_references();
 
+/* selectors.cc. BEFORE is as above. */
+void watch_disguised_names();
+void map_selectors(gimple_seq *before, tree *clauses);
+
 /* thread-limit.cc. BEFORE is as above. */
 void impose_thread_limit(gimple_seq *before, gimple *region);
 

@@ -5,6 +5,7 @@ class Series {
   int size;
   int passes = 0;
   double *items;
+  int bins[4] = {};
 
 public:
   explicit Series(int count) : size(count), items(new double[count]) {
@@ -34,6 +35,13 @@ public:
     return total;
   }
 
+  int count_in_last_bin() {
+#pragma omp target teams distribute parallel for reduction(+ : bins)
+    for (int i = 0; i < size; i++)
+      bins[i % 4]++;
+    return bins[3];
+  }
+
   int count_pass() {
 #pragma omp target
     passes++;
@@ -45,6 +53,7 @@ int main() {
   Series series(1000);
   series.fill();
   CHECK_EQ(series.sum(), 499500);
+  CHECK_EQ(series.count_in_last_bin(), 250);
   CHECK_EQ(series.count_pass(), 1);
   CHECK_EQ(series.count_pass(), 2);
 }
