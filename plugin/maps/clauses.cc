@@ -40,15 +40,11 @@ static void put_empty_sections_last(tree *clauses) {
 }
 
 /* A variable stands for a member that an inner construct privatises. GCC makes
-   it firstprivate to the region, so that a reduction's result is lost, or maps
-   it before *this, which then does not fit. */
+   it firstprivate to the region, so that a reduction's result is lost. */
 static void map_members(tree *clauses) {
   std::vector<tree> maps = remove_clauses(clauses, [](tree clause) {
-    bool is_implicit = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_FIRSTPRIVATE
-                           ? OMP_CLAUSE_FIRSTPRIVATE_IMPLICIT(clause)
-                           : is_map(clause, GOMP_MAP_TOFROM) &&
-                                 OMP_CLAUSE_MAP_RUNTIME_IMPLICIT_P(clause);
-    return is_implicit &&
+    return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_FIRSTPRIVATE &&
+           OMP_CLAUSE_FIRSTPRIVATE_IMPLICIT(clause) &&
            omp_member_access_dummy_var(OMP_CLAUSE_DECL(clause)) &&
            !POINTER_TYPE_P(TREE_TYPE(OMP_CLAUSE_DECL(clause)));
   });

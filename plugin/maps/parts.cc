@@ -118,12 +118,15 @@ static bool has_map(tree clauses, tree variable) {
   return false;
 }
 
-/* libgomp would take a variable that came first for all there is of its block,
-   and misplaces any data that follows one that comes second. */
+/* libgomp would take a part that came first for all there is of the whole, and
+   misplaces any data that follows one that comes second. */
 void put_parts_last(tree *clauses) {
   std::vector<tree> parts = remove_clauses(clauses, [clauses](tree clause) {
-    return is_plain_map(clause) && block_of(OMP_CLAUSE_DECL(clause)) &&
-           has_map(*clauses, block_of(OMP_CLAUSE_DECL(clause)));
+    if (!is_plain_map(clause) || !names_a_part(OMP_CLAUSE_DECL(clause)))
+      return false;
+    tree block = block_of(OMP_CLAUSE_DECL(clause));
+    return block ? has_map(*clauses, block)
+                 : OMP_CLAUSE_MAP_RUNTIME_IMPLICIT_P(clause) != 0;
   });
   for (tree part : parts)
     append_clause(clauses, part);

@@ -82,6 +82,18 @@ static void use_bindings() {
   result = bound += 5;
   CHECK_EQ(result, 8);
   CHECK_EQ(bound, 3);
+
+  // Those that are not private all reach the one object.
+  struct {
+    int left[4], right[2];
+  } sides = {};
+  auto &[left, right] = sides;
+#pragma omp target
+  {
+    left[0] = 1;
+    right[1] = 2;
+  }
+  CHECK(sides.left[0] == 1 && sides.right[1] == 2);
 }
 
 int main() {
