@@ -32,6 +32,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/memory/components.c libgomp-nvptx/memory/components.h \
   libgomp-nvptx/memory/isolate.c libgomp-nvptx/memory/isolate.h \
   libgomp-nvptx/memory/maps.c libgomp-nvptx/memory/maps.h \
+  libgomp-nvptx/memory/overlaps.c libgomp-nvptx/memory/overlaps.h \
   libgomp-nvptx/memory/pointers.c libgomp-nvptx/memory/pointers.h \
   libgomp-nvptx/memory/pool.c libgomp-nvptx/memory/pool.h \
   libgomp-nvptx/memory/queue.c libgomp-nvptx/memory/queue.h \

@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/memory/components.h"
 #include "libgomp-nvptx/memory/isolate.h"
+#include "libgomp-nvptx/memory/overlaps.h"
 #include "libgomp-nvptx/memory/pointers.h"
 #include "libgomp-nvptx/memory/sizes.h"
 #include "libgomp-nvptx/memory/transfers.h"
@@ -35,10 +36,23 @@ struct queue *own_queue(struct device *device) {
 
 void note_launch(void) { scope->has_launched = true; }
 
+/* Ends a data region that we have put around a construct. */
+static void close_region(const struct construct *region) {
+  struct scope own = {.construct = region};
+  scope = &own;
+  GOMP_target_end_data();
+  scope = NULL;
+  complete_transfers(device_numbered(region->device), region);
+  free(region->maps.host_addresses);
+}
+
 void run_construct(const struct construct *construct) {
   const struct maps *maps = &construct->maps;
   struct device *device = device_numbered(construct->device);
   check_sizes(construct);
+  struct construct around = region_for_overlaps(construct);
+  if (around.maps.count)
+    run_construct(&around);
   struct construct adjusted = *construct;
   adjusted.maps = aligned_copy(maps);
   adjusted.flags &= ~GOMP_NOWAIT;
@@ -63,6 +77,8 @@ void run_construct(const struct construct *construct) {
   if (own.queue)
     return_queue(own.queue);
   release_isolated(construct);
+  if (around.maps.count)
+    close_region(&around);
   settle_components(construct, components);
   if (construct->kind == TARGET && !own.has_launched)
     fall_back_to_host("a region ran while its device code was not loaded; link "

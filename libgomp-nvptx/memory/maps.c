@@ -50,9 +50,7 @@ bool is_descriptor(const void *address, size_t size) {
              (size - BOUNDS_OFFSET) / DIMENSION_BYTES;
 }
 
-/* A structure's members, which follow it, keep their places in it. */
-static size_t next_object(const size_t *sizes, const unsigned short *kinds,
-                          size_t i) {
+size_t next_object(const size_t *sizes, const unsigned short *kinds, size_t i) {
   return i + 1 + (basic_kind(kinds[i]) == MAP_STRUCT ? sizes[i] : 0);
 }
 
@@ -80,13 +78,19 @@ void follow_entries(const struct maps *from, const struct maps *to) {
   }
 }
 
+struct maps room_for_maps(size_t most) {
+  struct maps maps = {0};
+  maps.host_addresses =
+      allocate_zeroed(most, sizeof *maps.host_addresses + sizeof *maps.sizes +
+                                sizeof *maps.kinds);
+  maps.sizes = (size_t *)(maps.host_addresses + most);
+  maps.kinds = (unsigned short *)(maps.sizes + most);
+  return maps;
+}
+
 struct maps aligned_copy(const struct maps *maps) {
-  struct maps copy = {.count = maps->count};
-  copy.host_addresses =
-      allocate_zeroed(copy.count, sizeof *copy.host_addresses +
-                                      sizeof *copy.sizes + sizeof *copy.kinds);
-  copy.sizes = (size_t *)(copy.host_addresses + copy.count);
-  copy.kinds = (unsigned short *)(copy.sizes + copy.count);
+  struct maps copy = room_for_maps(maps->count);
+  copy.count = maps->count;
   for (size_t i = 0; i < copy.count; i++) {
     copy.host_addresses[i] = maps->host_addresses[i];
     copy.sizes[i] = maps->sizes[i];

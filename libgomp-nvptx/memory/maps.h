@@ -23,6 +23,9 @@ bool is_plain_map(unsigned kind);
 size_t object_size(const struct maps *maps, size_t i);
 bool lies_in_object(const struct maps *maps, size_t i, const void *address);
 
+/* The entry after I, past a structure's members, which keep their places. */
+size_t next_object(const size_t *sizes, const unsigned short *kinds, size_t i);
+
 /* Whether gfortran's descriptor of an array could have that size, and whether
    the object at ADDRESS has the rank that goes with it. */
 bool is_descriptor_size(size_t size);
@@ -32,9 +35,12 @@ bool is_descriptor(const void *address, size_t size);
    that descriptor's entry. In TO, which is a copy, it gets TO's own. */
 void follow_entries(const struct maps *from, const struct maps *to);
 
-/* A copy for us and libgomp to change, in one block that starts with its
-   addresses. libgomp packs a construct's objects together, so each array gets
-   the alignment that whole cache lines and casts to vector types need. */
+/* None yet, in one block that starts with the addresses. */
+struct maps room_for_maps(size_t most);
+
+/* A copy in such a block, for us and libgomp to change. libgomp packs a
+   construct's objects together, so each array gets the alignment that whole
+   cache lines and casts to vector types need. */
 struct maps aligned_copy(const struct maps *maps);
 
 /* libgomp misplaces what follows an object that one construct maps twice. This
