@@ -20,7 +20,9 @@ export PATH=$LLVM_BINDIR:$PATH
 
 # tidy OPTION...: checks the files that the input names, from the build tree,
 # to which make's flags are relative. The full notes go to a log.
+# The analyser's own limit for a function, 225,000, takes four times as long.
 tidy() {
+  set -- "$@" -Xclang -analyzer-config -Xclang "max-nodes=${ANALYZER_NODES:-25000}"
   (cd "$BUILD" && xargs -0r -P "$(nproc)" -I {} clang-tidy --quiet "$TOP/{}" -- "$@") 2>&1 |
     tee "$TMPDIR/clang-tidy.log" | sed -n '/error: /p'
 }
