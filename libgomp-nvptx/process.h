@@ -15,6 +15,11 @@ static inline bool is_in_span(struct span span, const void *address) {
   return (uintptr_t)address - span.start < span.size;
 }
 
+static inline bool span_holds(struct span whole, struct span part) {
+  uintptr_t offset = part.start - whole.start;
+  return offset < whole.size && part.size <= whole.size - offset;
+}
+
 static inline bool spans_overlap(struct span a, struct span b) {
   return a.start - b.start < b.size || b.start - a.start < a.size;
 }

@@ -35,6 +35,19 @@ bool lies_in_object(const struct maps *maps, size_t i, const void *address) {
          object_size(maps, i);
 }
 
+struct span span_of(const struct maps *maps, size_t i) {
+  return (struct span){(uintptr_t)maps->host_addresses[i],
+                       object_size(maps, i)};
+}
+
+bool is_held_before(const struct maps *maps, size_t end, struct span span) {
+  for (size_t i = 0; i < end; i++)
+    if (maps->host_addresses[i] && is_plain_map(maps->kinds[i]) &&
+        span_holds(span_of(maps, i), span))
+      return true;
+  return false;
+}
+
 enum { RANK_OFFSET = 28, BOUNDS_OFFSET = 40, DIMENSION_BYTES = 24 };
 enum { HIGHEST_RANK = 15 };
 
@@ -55,17 +68,13 @@ size_t next_object(const size_t *sizes, const unsigned short *kinds, size_t i) {
 }
 
 static void align_arrays(size_t count, const size_t *sizes,
-                         const unsigned short *kinds,
-                         unsigned short *aligned_kinds) {
-  for (size_t i = 0; i < count; i++)
-    aligned_kinds[i] = kinds[i];
+                         unsigned short *kinds) {
   for (size_t i = 0; i < count; i = next_object(sizes, kinds, i)) {
     unsigned log = sizes[i] >> LINE_LOG     ? LINE_LOG
                    : sizes[i] >> VECTOR_LOG ? VECTOR_LOG
                                             : 0;
     if (is_plain_map(kinds[i]) && log > kinds[i] >> MAP_ALIGNMENT_SHIFT)
-      aligned_kinds[i] =
-          (kinds[i] & MAP_KIND_MASK) | log << MAP_ALIGNMENT_SHIFT;
+      kinds[i] = (kinds[i] & MAP_KIND_MASK) | log << MAP_ALIGNMENT_SHIFT;
   }
 }
 
@@ -94,8 +103,9 @@ struct maps aligned_copy(const struct maps *maps) {
   for (size_t i = 0; i < copy.count; i++) {
     copy.host_addresses[i] = maps->host_addresses[i];
     copy.sizes[i] = maps->sizes[i];
+    copy.kinds[i] = maps->kinds[i];
   }
-  align_arrays(copy.count, maps->sizes, maps->kinds, copy.kinds);
+  align_arrays(copy.count, copy.sizes, copy.kinds);
   follow_entries(maps, &copy);
   return copy;
 }

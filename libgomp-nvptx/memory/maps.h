@@ -2,8 +2,7 @@
 #ifndef HEDDLE_LIBGOMP_NVPTX_MAPS_H
 #define HEDDLE_LIBGOMP_NVPTX_MAPS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "libgomp-nvptx/process.h"
 
 /* The arguments of GOMP_target_ext and its like. */
 struct maps {
@@ -22,6 +21,10 @@ bool is_plain_map(unsigned kind);
 /* Of the object at entry I's address. A pointer's entry has a bias instead. */
 size_t object_size(const struct maps *maps, size_t i);
 bool lies_in_object(const struct maps *maps, size_t i, const void *address);
+struct span span_of(const struct maps *maps, size_t i);
+
+/* Whether a plain map before entry END holds all of SPAN. */
+bool is_held_before(const struct maps *maps, size_t end, struct span span);
 
 /* The entry after I, past a structure's members, which keep their places. */
 size_t next_object(const size_t *sizes, const unsigned short *kinds, size_t i);

@@ -1,36 +1,22 @@
 #include "libgomp-nvptx/memory/overlaps.h"
 
 #include "libgomp-nvptx/libgomp.h"
-#include "libgomp-nvptx/process.h"
 
 #include <sys/param.h>
 
 /* Bounds the work on the components that gfortran adds. */
 enum { MOST_COMPARED_MAPS = 512 };
 
-static struct span span_of(const struct maps *maps, size_t i) {
-  return (struct span){(uintptr_t)maps->host_addresses[i],
-                       object_size(maps, i)};
-}
-
 static bool is_data(const struct maps *maps, size_t i) {
   return maps->sizes[i] && maps->host_addresses[i] &&
          is_plain_map(maps->kinds[i]);
-}
-
-static bool holds(struct span whole, struct span part) {
-  return part.start - whole.start < whole.size &&
-         part.size <= whole.start + whole.size - part.start;
 }
 
 static bool needs_room(const struct maps *maps, size_t i) {
   unsigned kind = kind_of(maps, i);
   if (!is_data(maps, i) && kind != MAP_POINTER && kind != MAP_DESCRIPTOR)
     return kind == MAP_FIRSTPRIVATE;
-  for (size_t j = 0; j < i; j++)
-    if (is_data(maps, j) && holds(span_of(maps, j), span_of(maps, i)))
-      return false;
-  return true;
+  return !is_held_before(maps, i, span_of(maps, i));
 }
 
 /* Fills OBJECTS. libgomp copes with a structure's members, and with the parts
@@ -51,14 +37,16 @@ static struct span take_group(struct span *objects, size_t *count) {
   struct span group = objects[--*count];
   size_t others = *count;
   for (size_t i = 0; i < *count;) {
-    if (!spans_overlap(group, objects[i++]))
+    struct span other = objects[i];
+    if (!spans_overlap(group, other)) {
+      i++;
       continue;
-    struct span other = objects[i - 1];
+    }
     uintptr_t end = MAX(group.start + group.size, other.start + other.size);
     group.start = MIN(group.start, other.start);
     group.size = end - group.start;
-    objects[i - 1] = objects[--*count];
-    i = 0;
+    objects[i] = objects[--*count];
+    i = 0; /* It has grown, and may now reach those that it missed. */
   }
   return *count < others ? group : (struct span){0};
 }
@@ -76,7 +64,7 @@ static void take_over_copies(struct maps *groups, size_t i,
   struct span group = span_of(groups, i);
   unsigned alignment = 0;
   for (size_t j = 0; j < maps->count; j++) {
-    if (!is_data(maps, j) || !holds(group, span_of(maps, j)))
+    if (!is_data(maps, j) || !span_holds(group, span_of(maps, j)))
       continue;
     alignment = MAX(alignment, maps->kinds[j] & ~(unsigned)MAP_KIND_MASK);
     groups->kinds[i] |= maps->kinds[j] & MAP_TO_BIT;
@@ -86,7 +74,7 @@ static void take_over_copies(struct maps *groups, size_t i,
   groups->kinds[i] |= alignment;
   for (size_t j = 0; !(groups->kinds[i] & MAP_FROM_BIT) && j < maps->count; j++)
     if (is_data(maps, j) && maps->kinds[j] & MAP_FROM_BIT &&
-        holds(group, span_of(maps, j)))
+        span_holds(group, span_of(maps, j)))
       add(groups, span_of(maps, j), MAP_FROM_BIT);
 }
 

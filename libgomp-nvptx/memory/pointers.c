@@ -7,11 +7,7 @@
 
 static bool is_mapped_before(const struct maps *maps, size_t end,
                              const void *address) {
-  for (size_t i = 0; i < end; i++)
-    if (is_plain_map(maps->kinds[i]) && maps->host_addresses[i] &&
-        lies_in_object(maps, i, address))
-      return true;
-  return false;
+  return is_held_before(maps, end, (struct span){(uintptr_t)address, 1});
 }
 
 static bool is_attachment(unsigned kind) {

@@ -129,13 +129,7 @@ static void put_off(struct device *device, const struct transfer *transfer) {
 
 /* As opposed to a buffer of libgomp's, which will not last. */
 static bool is_programs_memory(const struct maps *maps, struct span span) {
-  for (size_t i = 0; i < maps->count; i++) {
-    uintptr_t offset = span.start - (uintptr_t)maps->host_addresses[i];
-    if (is_plain_map(maps->kinds[i]) && offset < maps->sizes[i] &&
-        span.size <= maps->sizes[i] - offset)
-      return true;
-  }
-  return false;
+  return is_held_before(maps, maps->count, span);
 }
 
 bool put_off_copy(struct device *device, const struct construct *owner,
