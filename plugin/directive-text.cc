@@ -65,7 +65,8 @@ static std::string without_spaces_or_quotes(std::string line) {
 }
 
 static void search_lines(const line_map_ordinary *map, location_t end,
-                         const char *words, std::vector<location_t> *found) {
+                         std::initializer_list<const char *> phrases,
+                         std::vector<location_t> *found) {
   const std::vector<std::string> &lines = lines_of(LINEMAP_FILE(map));
   size_t last = MIN(SOURCE_LINE(map, end), lines.size());
   bool continues = false;
@@ -73,14 +74,18 @@ static void search_lines(const line_map_ordinary *map, location_t end,
     std::string text = without_spaces_or_quotes(lines[number - 1]);
     bool is_directive =
         continues || text[0] == '#' || !directive_in(lines[number - 1]).empty();
-    if (is_directive && text.find(words) != std::string::npos)
+    auto is_in_text = [&text](const char *words) {
+      return text.find(words) != std::string::npos;
+    };
+    if (is_directive && std::any_of(phrases.begin(), phrases.end(), is_in_text))
       found->push_back(
           linemap_position_for_line_and_column(line_table, map, number, 0));
     continues = is_directive && !text.empty() && text.back() == '\\';
   }
 }
 
-std::vector<location_t> directives_with(const char *words) {
+std::vector<location_t>
+directives_with(std::initializer_list<const char *> phrases) {
   std::vector<location_t> found;
   unsigned count = LINEMAPS_ORDINARY_USED(line_table);
   for (unsigned i = 0; i < count; i++) {
@@ -88,7 +93,7 @@ std::vector<location_t> directives_with(const char *words) {
     location_t end = i + 1 < count ? map[1].start_location - 1
                                    : line_table->highest_location;
     if (LINEMAP_FILE(map) && !LINEMAP_SYSP(map) && end >= map->start_location)
-      search_lines(map, end, words, &found);
+      search_lines(map, end, phrases, &found);
   }
   return found;
 }

@@ -8,8 +8,9 @@
    the source cannot be read. */
 std::string target_directive_at(location_t location);
 
-/* The lines of the user's directives that hold WORDS, which are in lower case
-   and have no spaces or quotes. */
-std::vector<location_t> directives_with(const char *words);
+/* The lines of the user's directives that hold any of the PHRASES, which are in
+   lower case and have no spaces or quotes. */
+std::vector<location_t>
+directives_with(std::initializer_list<const char *> phrases);
 
 #endif

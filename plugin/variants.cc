@@ -68,11 +68,11 @@ void warn_of_host_kinds() {
   static bool has_looked;
   if (CAN_DEFER_VARIANTS || std::exchange(has_looked, true))
     return;
-  for (const char *words : {"kind(host", "kind(nohost", "kind(cpu"})
-    for (location_t place : directives_with(words))
-      warning_at(place, 0,
-                 "this GCC matches context selectors against the host alone, "
-                 "so the device gets what the host does");
+  for (location_t place :
+       directives_with({"kind(host", "kind(nohost", "kind(cpu"}))
+    warning_at(place, 0,
+               "this GCC matches context selectors against the host alone, "
+               "so the device gets what the host does");
 }
 
 void watch_selectors() {

@@ -70,6 +70,8 @@ static bool copies_a_part(tree clause, bool is_on_region) {
 }
 
 static std::vector<tree> variables_in_blocks(tree code) {
+  if (!lang_GNU_Fortran())
+    return {};
   std::vector<tree> variables;
   hash_set<tree> seen;
   each_node(&code, [&](tree *node) {
