@@ -46,6 +46,23 @@ bool heddle_nvvm_isspacep_local(const void *address) {
   return fiber_stack_holds(address);
 }
 
+#define AXIS(name, number)                                                     \
+  uint32_t heddle_nvvm_read_ptx_sreg_tid_##name(void) {                        \
+    return heddle_port_thread(number);                                         \
+  }                                                                            \
+  uint32_t heddle_nvvm_read_ptx_sreg_ntid_##name(void) {                       \
+    return heddle_port_block_size(number);                                     \
+  }
+
+AXIS(x, 0)
+AXIS(y, 1)
+AXIS(z, 2)
+
+/* In place of the shared variables that those passes declare on a GPU. */
+void *heddle_port_spare_memory(void) {
+  return (char *)heddle_port_block_note() + HEDDLE_BLOCK_NOTE_BYTES;
+}
+
 uint32_t heddle_nvvm_read_ptx_sreg_laneid(void) {
   return machine.thread->number % HEDDLE_WARP;
 }

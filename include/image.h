@@ -115,6 +115,32 @@ struct heddle_variant {
   uint32_t prints;
 };
 
+/* What tuning may vary. */
+enum heddle_tunable {
+  HEDDLE_TUNE_PLAN,      /* a variant's number, from 1 */
+  HEDDLE_TUNE_WIDTH,     /* of a team, or the lanes of an iteration */
+  HEDDLE_TUNE_THREADS,   /* in a block */
+  HEDDLE_TUNE_ROW,       /* of those, along the first of three axes */
+  HEDDLE_TUNE_SHUT,      /* 1: no array has a window in shared memory */
+  HEDDLE_TUNE_REVERSE,   /* 1: blocks run against the last kernel's order */
+  HEDDLE_TUNE_REGISTERS, /* the most for a thread */
+  HEDDLE_TUNABLES
+};
+
+/* One way to launch a region. A value of 0 leaves the choice to the policy. */
+struct heddle_candidate {
+  uint16_t values[HEDDLE_TUNABLES];
+};
+
+/* What a tuning file says for one class of sizes. */
+struct heddle_tuned {
+  uint64_t size_class;
+  struct heddle_candidate candidate;
+};
+
+/* In the first setting of a kernel that allows HEDDLE_TUNE_REVERSE. */
+#define HEDDLE_REVERSED ((uint64_t)1 << 31)
+
 /* What is known when a region is about to be launched. */
 struct heddle_request {
   /* The arguments of GOMP_target_ext, one for each slot, or null. They are the
@@ -149,6 +175,7 @@ struct heddle_request {
   /* Whether the device can spare a stack of that size for every thread. */
   uint32_t (*reserve_stack)(const struct heddle_request *request,
                             uint64_t bytes);
+  struct heddle_candidate candidate; /* taken as far as it is legal */
 };
 
 struct heddle_geometry {
@@ -164,6 +191,11 @@ struct heddle_geometry {
   uint64_t stack_bytes;  /* for each thread, beyond the variant's */
   uint64_t room_bytes;   /* for a thread's arrays, for the trace */
   uint32_t window_bytes; /* of arrays in shared memory, for the trace */
+  /* Masks of the tunables that have a meaning here, and of those among them
+     that change no bit of any result. */
+  uint16_t tunables, exact_tunables;
+  struct heddle_candidate candidate; /* as it has turned out */
+  uint64_t size_class; /* launches that share it should want one candidate */
 };
 
 /* Regions with no slots that no host table names. Those whose names start with
@@ -195,6 +227,9 @@ struct heddle_region {
   /* The policy's launch-time half travels with the kernels that it knows. */
   void (*configure)(const struct heddle_request *request,
                     struct heddle_geometry *geometry);
+  uint64_t checksum; /* of its code and its plans */
+  uint64_t tuned_count;
+  const struct heddle_tuned *tuned;
 };
 
 enum heddle_variable_flag {

@@ -91,6 +91,7 @@ struct heddle_plan {
   uint32_t call_bytes;     /* a bound on its frames, if threads have rooms */
   uint32_t has_no_fork;    /* it is serial for want of parallel work */
   uint32_t refills;        /* an enum heddle_refill */
+  uint32_t may_reverse;    /* the order of its blocks */
   uint32_t bins;           /* an enum heddle_bins */
 
   /* Shared memory. */
@@ -108,7 +109,8 @@ struct heddle_plan {
 
 /* The words of heddle_parameters.settings. */
 enum heddle_setting {
-  HEDDLE_SETTING_SHAPE,       /* a team's width, and above bit 16 the lanes */
+  HEDDLE_SETTING_SHAPE,       /* a team's width; above bit 16 the lanes;
+                                 HEDDLE_REVERSED */
   HEDDLE_SETTING_QUEUE_ABOVE, /* split: the longest loop that stays in a warp */
   HEDDLE_SETTING_HELPERS,     /* split: how many blocks may stay on to help */
   HEDDLE_SETTING_WINDOWS,     /* arrays in shared memory */

@@ -35,6 +35,11 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/launch/registry.c libgomp-nvptx/launch/registry.h
 
 libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/tuning/search.c libgomp-nvptx/tuning/search.h \
+  libgomp-nvptx/tuning/store.c libgomp-nvptx/tuning/store.h \
+  libgomp-nvptx/tuning/tuning.c libgomp-nvptx/tuning/tuning.h
+
+libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/map/arrays.c \
   libgomp-nvptx/map/clauses.c \
   libgomp-nvptx/map/components.c \

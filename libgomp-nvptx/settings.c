@@ -58,6 +58,21 @@ static bool read_switch(const char *name) {
   return false;
 }
 
+static enum tuning_mode read_tuning(const char *name) {
+  if (!*text_of(name))
+    return TUNE_ON_GPUS;
+  if (is_set_to(name, "random"))
+    return TUNE_AT_RANDOM;
+  if (is_set_to(name, HEDDLE_THOROUGH_TUNING) &&
+      secure_getenv(HEDDLE_PROFILE_VARIABLE))
+    return TUNE_THOROUGHLY;
+  if (is_set_to(name, "0") || is_set_to(name, "false"))
+    return TUNE_NEVER;
+  if (!is_set_to(name, "1") && !is_set_to(name, "true"))
+    reject(name, "1, 0 or 'random'");
+  return TUNE_ANYWHERE;
+}
+
 static bool take_number(const char **text, size_t *number) {
   if (!isdigit((unsigned char)**text))
     return false;
@@ -151,6 +166,7 @@ static void read_settings(void) {
       .device = read_device("HEDDLE_DEVICE"),
       .offload_is_mandatory = is_set_to("OMP_TARGET_OFFLOAD", "mandatory"),
       .trace = read_switch("HEDDLE_TRACE"),
+      .tuning = read_tuning("HEDDLE_TUNE"),
       .ignores_nowait = read_switch("HEDDLE_IGNORE_NOWAIT"),
       .always_waits = read_switch("HEDDLE_ALWAYS_WAIT"),
       .allows_stale_reads = read_switch("HEDDLE_ALLOW_STALE_READS"),

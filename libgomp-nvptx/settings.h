@@ -9,7 +9,16 @@ enum { MOST_DEVICES = 64 };
 
 enum device_choice { CHOOSE_ANY, CHOOSE_GPU, CHOOSE_EMULATOR };
 
+enum tuning_mode {
+  TUNE_ON_GPUS,
+  TUNE_NEVER,
+  TUNE_ANYWHERE,
+  TUNE_AT_RANDOM,
+  TUNE_THOROUGHLY /* for "heddle tune", which lets results change */
+};
+
 struct settings {
+  enum tuning_mode tuning;
   enum device_choice device;
   bool offload_is_mandatory;
   bool trace;

@@ -14,6 +14,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/ir/blocks.c \
   policy/ir/bridge.cc policy/ir/bridge.h \
   policy/ir/build.c \
+  policy/ir/contract.c policy/ir/contract.h \
   policy/ir/cycles.cc policy/ir/cycles.h \
   policy/ir/ir.c policy/ir/ir.h \
   policy/ir/options.c policy/ir/options.h \
@@ -169,6 +170,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/checks/rereads.c
 
 lib_heddle_heddle_lower_SOURCES += \
+  policy/host/checksum.c \
   policy/host/estimates.c \
   policy/host/image.c \
   policy/host/program.h
@@ -182,7 +184,10 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/finish/large-stacks.c \
   policy/finish/legalise.c \
   policy/finish/libraries.c \
+  policy/finish/private-arrays.c \
+  policy/finish/records.c \
   policy/finish/sines.c \
+  policy/finish/spare.c policy/finish/spare.h \
   policy/finish/specialise.c policy/finish/specialise.h \
   policy/finish/workarounds.c
 

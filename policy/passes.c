@@ -6,6 +6,7 @@
 #include "policy/checks/checks.h"
 #include "policy/divergence/divergence.h"
 #include "policy/finish/finish.h"
+#include "policy/ir/contract.h"
 #include "policy/region.h"
 #include "policy/remarks.h"
 
@@ -21,6 +22,12 @@ enum condition {
   FOR_EMULATOR = 32,
   UNLESS_GUEST = 64
 };
+
+static void contract_callee(LLVMValueRef function) {
+  contract(function, SPARES_REGROUPED);
+}
+
+static void contract_rest(LLVMValueRef function) { contract(function, 0); }
 
 /* One of its functions is set. */
 static const struct pass {
@@ -67,8 +74,10 @@ static const struct pass {
     {LOWER, 0, "analyse", .on_versions = analyse_version},
     {LOWER, OPTIONAL, "interchange", .on_versions = interchange_version},
     {LOWER, OPTIONAL, "plain-loops", .on_versions = study_version},
+    {LOWER, 0, "contract", .on_versions = contract_version},
     {LOWER, OPTIONAL, "bins", .on_versions = bin_version},
     {LOWER, 0, "decide", .on_versions = decide_version},
+    {LOWER, 0, "checksum", .on_versions = note_checksum},
     {LOWER, OPTIONAL, "windows", .on_versions = choose_windows},
     {LOWER, OPTIONAL, "reciprocals", .on_versions = choose_divisors},
     {LOWER, UNLESS_GUEST, "remarks", .on_region = explain},
@@ -77,6 +86,7 @@ static const struct pass {
     {LOWER, 0, "apply", .on_versions = apply_plans},
 
     {BIND, 0, "callees", .on_module = apply_to_callees},
+    {BIND, 0, "contract", .on_functions = contract_callee},
     {BIND, 0, "locate-arrays", .on_module = locate_arrays},
     {BIND, 0, "locate-heap", .on_module = locate_heap_failures},
 
@@ -101,9 +111,13 @@ static const struct pass {
      .on_functions = unroll_plain_loops},
     {LEGALISE, OPTIONAL | AS_FAST, "vectors",
      .on_functions = vectorise_plain_loops},
+    {LEGALISE, OPTIONAL | AS_FAST, "records", .on_functions = stage_records},
+    {LEGALISE, OPTIONAL | AS_FAST, "private-arrays",
+     .on_functions = share_private_arrays},
     {LEGALISE, OPTIONAL | AS_FAST, "indices", .on_module = expose_indices},
     {LEGALISE, AS_FAST, "legalise", .on_module = legalise},
 
+    {WRITE, 0, "contract", .on_functions = contract_rest},
     {WRITE, FOR_GPU, "large-stacks", .on_program = warn_of_large_stacks},
     {WRITE, 0, "size-stacks", .on_program = size_stacks},
     {WRITE, FOR_EMULATOR, "variables", .on_module = declare_variables},

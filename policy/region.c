@@ -8,6 +8,7 @@
 #include "policy/checks/checks.h"
 #include "policy/decide/bins.h"
 #include "policy/divergence/divergence.h"
+#include "policy/ir/contract.h"
 #include "policy/ir/report.h"
 #include "policy/normalise/unroll.h"
 
@@ -128,6 +129,21 @@ void study_version(struct region *region, struct planned *version) {
   if (!is_plain(region))
     version->study =
         study_plain_loops(version->root, version->nest, &region->options);
+}
+
+/* Lanes that keep a sum in order would have to pass on both factors of a fused
+   product. That is not worth it where they are there to wait for memory. */
+void contract_version(struct region *region, struct planned *version) {
+  const struct plain_loops *plain = &version->nest->plain;
+  bool spares = plain->lanes.folds && plain->lanes.coalesces_better &&
+                !plain->staging.loop_line;
+  struct list scopes = all_scopes(version->root);
+  FOR_EACH (struct scope *, scope, scopes)
+    contract(scope->function,
+             SPARES_REGROUPED | (spares ? SPARES_ACCUMULATING : 0));
+  version->root = read_scopes(version->code.function);
+  if (plain->lanes.folds || plain->outer_lanes.folds)
+    study_version(region, version);
 }
 
 void bin_version(struct region *region, struct planned *version) {

@@ -25,6 +25,7 @@ struct cuda_rows {
   CALL(cuDeviceGetCount, , int *count)                                         \
   CALL(cuDeviceGet, , int *device, int ordinal)                                \
   CALL(cuDeviceGetAttribute, , int *value, int attribute, int device)          \
+  CALL(cuDeviceGetName, , char *name, int size, int device)                    \
   CALL(cuDeviceTotalMem, _v2, size_t *size, int device)                        \
   CALL(cuDevicePrimaryCtxRetain, , void **context, int device)                 \
   CALL(cuCtxGetCurrent, , void **context)                                      \

@@ -16,7 +16,8 @@ struct device {
   struct device_settings settings;
   size_t stack_bytes; /* what recursion may take in each thread */
   size_t heap_bytes;
-  /* The back end's open fills in these four. */
+  /* The back end's open fills in these five. */
+  char model[64];
   uint32_t multiprocessors;
   bool can_cooperate;
   void *state;
@@ -51,17 +52,21 @@ static inline struct copy plain_copy(enum direction direction, void *to,
 
 enum { FIXED_WORDS = sizeof(struct heddle_parameters) / sizeof(uint64_t) };
 
+/* Of a kernel, by the device's own clock. */
+struct timer {
+  void *events[2];
+  _Atomic bool is_set; /* its kernel has been launched */
+  uint64_t nanoseconds;
+};
+
 struct kernel_call {
   void *kernel;
   const struct heddle_variant *variant;
   const struct heddle_geometry *geometry;
   uint64_t *parameters;
   size_t parameter_count;
-};
-
-struct measurement {
-  uint64_t nanoseconds;
-  uint32_t registers;
+  struct timer *timer; /* or null */
+  bool may_be_held;    /* nothing can tell that it has started, until a wait */
 };
 
 /* Any thread may call these. Errors end the program, except where noted. */
@@ -113,9 +118,11 @@ struct backend {
   /* The stream's later work waits for that, or the host does. */
   void (*follow)(struct device *device, void *stream, void *event);
   void (*await)(struct device *device, void *event);
-  /* Optional: launches and finishes, by the device's own clock. */
-  struct measurement (*measure)(struct device *device, void *stream,
-                                const struct kernel_call *call);
+  /* Returns whether the timer has its time, which it has if this WAITS. */
+  bool (*read_timer)(struct device *device, struct timer *timer, bool waits);
+  /* These two are optional. */
+  void (*free_timer)(struct device *device, struct timer *timer);
+  uint32_t (*count_registers)(struct device *device, void *kernel);
 
   uint32_t (*resident_blocks)(struct device *device, void *kernel,
                               uint32_t threads, uint32_t shared_bytes);

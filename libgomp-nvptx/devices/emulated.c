@@ -15,6 +15,7 @@ enum { LARGEST_STACK_BYTES = 6 * 1024 };
 
 static void open_emulator(struct device *device) {
   device->multiprocessors = EMULATOR_MULTIPROCESSORS;
+  strcpy(device->model, "the emulator");
   device->can_cooperate = true;
   device->memory_bytes = NOMINAL_MEMORY_BYTES;
   device->stack_bytes = emulator_widen_stacks(device->stack_bytes);
@@ -175,8 +176,18 @@ static void launch(struct device *device, void *stream,
   memcpy(launch.block, geometry->block, sizeof launch.block);
   watch_launch(device, &launch);
   struct emulator_fault fault;
+  uint64_t start = call->timer ? nanoseconds() : 0;
   if (!emulator_run(&launch, &fault))
     report_fault(device, &fault);
+  if (call->timer) {
+    call->timer->nanoseconds = nanoseconds() - start;
+    call->timer->is_set = true;
+  }
+}
+
+static bool read_timer(struct device *device, struct timer *timer, bool waits) {
+  (void)device, (void)timer, (void)waits;
+  return true;
 }
 
 /* What kernels printed comes out before the host's next words on stderr. */
@@ -217,4 +228,5 @@ const struct backend emulator_backend = {.name = "emulator",
                                          .record = record,
                                          .follow = follow,
                                          .await = finish,
+                                         .read_timer = read_timer,
                                          .resident_blocks = resident_blocks};

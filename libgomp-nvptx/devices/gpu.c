@@ -73,6 +73,9 @@ static void open_gpu(struct device *device) {
              "open the GPU");
   check_cuda(device, cuda.cuDeviceTotalMem(&device->memory_bytes, handle),
              "query the GPU");
+  check_cuda(device,
+             cuda.cuDeviceGetName(device->model, sizeof device->model, handle),
+             "query the GPU");
   device->multiprocessors = device_attribute(
       device, handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   device->can_cooperate =
@@ -389,36 +392,52 @@ static int try_launch(struct device *device, void *stream,
                             parameters, NULL));
 }
 
+static void mark_time(struct device *device, void *stream, void **event) {
+  if (!*event)
+    MUST(device, "create an event", cuEventCreate(event, 0));
+  record(device, stream, event);
+}
+
 static void launch(struct device *device, void *stream,
                    const struct kernel_call *call) {
   allow_shared_memory(device, call->kernel, call->geometry->shared_bytes);
   reserve_stack(device, call);
+  if (call->timer)
+    mark_time(device, stream, &call->timer->events[0]);
   int result = try_launch(device, stream, call);
   if (result == CUDA_ERROR_OUT_OF_MEMORY) { /* for the threads' locals */
     pool_trim(&device->pool);
     result = try_launch(device, stream, call);
   }
   check_cuda(device, result, "launch the region");
+  if (call->timer) {
+    mark_time(device, stream, &call->timer->events[1]);
+    call->timer->is_set = true;
+  }
 }
 
-static struct measurement measure(struct device *device, void *stream,
-                                  const struct kernel_call *call) {
-  static const char action[] = "time the region";
-  void *start = NULL, *end = NULL;
+static bool read_timer(struct device *device, struct timer *timer, bool waits) {
   float milliseconds = 0;
-  MUST(device, action, cuEventCreate(&start, 0));
-  MUST(device, action, cuEventCreate(&end, 0));
-  reserve_stack(device, call); /* which is slow the first time */
-  MUST(device, action, cuEventRecord(start, stream));
-  launch(device, stream, call);
-  MUST(device, "finish the region", cuEventRecord(end, stream));
-  finish(device, stream);
-  MUST(device, action, cuEventElapsedTime(&milliseconds, start, end));
-  MUST(device, action, cuEventDestroy(start));
-  MUST(device, action, cuEventDestroy(end));
-  return (struct measurement){
-      (uint64_t)(milliseconds * 1e6),
-      kernel_attribute(device, call->kernel, CU_FUNC_ATTRIBUTE_NUM_REGS)};
+  if (waits)
+    await(device, timer->events[1]);
+  int result = TRY(device, cuEventElapsedTime(&milliseconds, timer->events[0],
+                                              timer->events[1]));
+  if (result == CUDA_ERROR_NOT_READY)
+    return false;
+  timer->nanoseconds = (uint64_t)(milliseconds * 1e6);
+  return check_unless_exiting(device, result, "finish the region");
+}
+
+static void free_timer(struct device *device, struct timer *timer) {
+  for (size_t i = 0; i < sizeof timer->events / sizeof *timer->events; i++)
+    if (timer->events[i])
+      check_unless_exiting(device,
+                           TRY(device, cuEventDestroy(timer->events[i])),
+                           "free an event");
+}
+
+static uint32_t count_registers(struct device *device, void *kernel) {
+  return kernel_attribute(device, kernel, CU_FUNC_ATTRIBUTE_NUM_REGS);
 }
 
 static uint32_t resident_blocks(struct device *device, void *kernel,
@@ -455,5 +474,7 @@ const struct backend gpu_backend = {.name = "gpu",
                                     .record = record,
                                     .follow = follow,
                                     .await = await,
-                                    .measure = measure,
+                                    .read_timer = read_timer,
+                                    .free_timer = free_timer,
+                                    .count_registers = count_registers,
                                     .resident_blocks = resident_blocks};

@@ -1,6 +1,5 @@
 #include "libgomp-nvptx/devices/recording.h"
 
-#include "events.h"
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
@@ -88,6 +87,17 @@ void record_copy(const struct device *device, const void *call,
   record(&event, device, current_region, call);
 }
 
+void record_tuning(const struct device *device,
+                   const struct heddle_region *region, bool is_choice,
+                   const struct heddle_tuning_event *tuning) {
+  struct heddle_event event = {.kind = is_choice ? HEDDLE_EVENT_CHOICE
+                                                 : HEDDLE_EVENT_TRY,
+                               .start = nanoseconds(),
+                               .tuning = *tuning};
+  if (is_profiled())
+    record(&event, device, region, NULL);
+}
+
 void launch_and_record(struct device *device, void *stream,
                        const struct kernel_call *call, uint32_t constants) {
   const struct backend *backend = device->backend;
@@ -96,17 +106,18 @@ void launch_and_record(struct device *device, void *stream,
     return;
   }
   struct heddle_event event = {.kind = HEDDLE_EVENT_KERNEL,
-                               .start = nanoseconds(),
                                .kernel.constants = constants};
-  if (backend->measure) {
-    struct measurement measured = backend->measure(device, stream, call);
-    event.kernel.registers = measured.registers;
-    event.duration = measured.nanoseconds;
-    event.start = nanoseconds() - event.duration;
-  } else {
-    backend->launch(device, stream, call);
-    event.duration = nanoseconds() - event.start;
-  }
+  struct timer own = {0};
+  struct kernel_call timed = *call;
+  timed.timer = call->timer ? call->timer : &own;
+  backend->launch(device, stream, &timed);
+  backend->read_timer(device, timed.timer, true);
+  event.duration = timed.timer->nanoseconds;
+  event.start = nanoseconds() - event.duration;
+  if (backend->free_timer)
+    backend->free_timer(device, &own);
+  if (backend->count_registers)
+    event.kernel.registers = backend->count_registers(device, call->kernel);
   snprintf(event.kernel.scheme, sizeof event.kernel.scheme, "%s",
            call->variant->scheme);
   memcpy(event.kernel.grid, call->geometry->grid, sizeof event.kernel.grid);

@@ -2,6 +2,7 @@
 #ifndef HEDDLE_RECORDING_H
 #define HEDDLE_RECORDING_H
 
+#include "events.h"
 #include "libgomp-nvptx/devices/device.h"
 #include "libgomp-nvptx/process.h"
 
@@ -15,6 +16,11 @@ const void *programs_call(void);
    region's, or else CALL's. */
 void record_copy(const struct device *device, const void *call,
                  enum direction direction, struct span object, uint64_t start);
+
+/* Of a try, or of what the search has come to. */
+void record_tuning(const struct device *device,
+                   const struct heddle_region *region, bool is_choice,
+                   const struct heddle_tuning_event *tuning);
 
 /* Launches the current region's kernel, and times it if need be. */
 void launch_and_record(struct device *device, void *stream,

@@ -58,6 +58,7 @@ struct stream {
   void *handle;
   void *scratch;
   size_t scratch_bytes;
+  bool has_reversed;    /* the order of its last kernel's blocks */
   uint64_t last_nowait; /* by its thread's count of such constructs */
   _Atomic uint64_t enqueued, issued, ended;
   _Atomic uint64_t polling; /* the last that may wait for the host */

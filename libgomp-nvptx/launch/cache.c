@@ -25,6 +25,7 @@ enum {
 };
 
 static char *folder; /* null if there is none to use */
+static char *refusal;
 
 /* FNV-1a. */
 struct digest digest_of(const void *bytes, size_t size) {
@@ -79,20 +80,26 @@ static void open_folder(void) {
   struct stat status;
   if ((mkdir(path, S_IRWXU) != 0 && errno != EEXIST) ||
       stat(path, &status) != 0)
-    notice("cannot keep kernels in %s: %s; set HEDDLE_CACHE_DIR", path,
-           strerror(errno));
+    refusal = format_text("cannot keep kernels in %s: %s; set HEDDLE_CACHE_DIR",
+                          path, strerror(errno));
   else if (!S_ISDIR(status.st_mode) || !is_private(&status))
-    notice("not keeping kernels in %s, which is not a folder that only you can "
-           "write; set HEDDLE_CACHE_DIR",
-           path);
+    refusal = format_text(
+        "not keeping kernels in %s, which is not a folder that only you can "
+        "write; set HEDDLE_CACHE_DIR",
+        path);
   else
     folder = realpath(path, NULL);
   free(path);
 }
 
-static char *path_for(const char *key) {
+const char *cache_refusal(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, open_folder);
+  return refusal;
+}
+
+static char *path_for(const char *key) {
+  cache_refusal();
   return folder ? format_text("%s/%s" SUFFIX, folder,
                               digest_of(key, strlen(key)).text)
                 : NULL;

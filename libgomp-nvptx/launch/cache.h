@@ -1,4 +1,5 @@
-/* Specialised kernels on disk. Whatever goes wrong there is only a miss. */
+/* Specialised kernels, and tuning, on disk. Whatever goes wrong there is only a
+ * miss. */
 #ifndef HEDDLE_CACHE_H
 #define HEDDLE_CACHE_H
 
@@ -20,6 +21,9 @@ struct digest {
 };
 
 struct digest digest_of(const void *bytes, size_t size);
+
+/* Why there is no cache, or null. */
+const char *cache_refusal(void);
 
 struct blob read_cache(const char *key);
 void write_cache(const char *key, struct blob value);

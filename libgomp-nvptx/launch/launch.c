@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/launch/jit.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
+#include "libgomp-nvptx/tuning/tuning.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -34,6 +35,13 @@ static void *kernel_of(struct device *device,
     loaded->variants[variant].kernel = device->backend->find_kernel(
         device, loaded->home->module, loaded->region->variants[variant].symbol);
   return loaded->variants[variant].kernel;
+}
+
+static void *find_kernel(const struct heddle_request *request, uint32_t variant,
+                         uint32_t registers, bool waits, bool *is_pending) {
+  const struct launch *launch = (const struct launch *)request;
+  (void)waits, (void)is_pending;
+  return registers ? NULL : kernel_of(launch->device, launch->loaded, variant);
 }
 
 static uint32_t resident_blocks(const struct heddle_request *request,
@@ -185,11 +193,18 @@ static void trace(const struct device *device, const struct kernel_call *call,
              geometry->room_bytes > geometry->stack_bytes ? "scratch-room"
                                                           : "stack-room",
              geometry->room_bytes);
-  notice("device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u%s%s%s%s",
-         device->backend->name, device->number, call->variant->scheme,
-         geometry->team_width, geometry->grid[0], geometry->grid[1],
-         geometry->grid[2], geometry->block[0], geometry->block[1],
-         geometry->block[2], windows, room, jit, ahead);
+  const uint16_t *tuned = geometry->candidate.values;
+  char registers[32] = "";
+  if (tuned[HEDDLE_TUNE_REGISTERS])
+    snprintf(registers, sizeof registers, " registers=%u",
+             tuned[HEDDLE_TUNE_REGISTERS]);
+  notice(
+      "device=%s%d scheme=%s width=%u grid=%ux%ux%u block=%ux%ux%u%s%s%s%s%s%s",
+      device->backend->name, device->number, call->variant->scheme,
+      geometry->team_width, geometry->grid[0], geometry->grid[1],
+      geometry->grid[2], geometry->block[0], geometry->block[1],
+      geometry->block[2], windows, room, jit, registers,
+      geometry->settings[0] & HEDDLE_REVERSED ? " reversed" : "", ahead);
 }
 
 static int64_t thread_limit_of(const struct construct *construct) {
@@ -246,6 +261,19 @@ void add_kernel(struct operation *operation, const struct construct *construct,
   *geometry = (struct heddle_geometry){.grid = {1, 1, 1}, .block = {1, 1, 1}};
   fetch_values(operation, construct);
   region->configure(&launch.request, geometry);
+  struct kernel_call *call = &operation->kernel;
+  call->kernel = kernel_of(device, loaded, geometry->variant);
+  unsigned steady = HEDDLE_NEVER_POLLS | HEDDLE_QUIET;
+  if (geometry->tunables && (region->traits & steady) == steady && !loaded->ir)
+    tune(&(struct tuned_launch){device, region,
+                                &((struct loaded_region *)loaded)->tunings,
+                                &launch.request, !operation->is_deferred,
+                                find_kernel},
+         call, geometry);
+  struct stream *stream = operation->event.stream;
+  stream->has_reversed =
+      geometry->candidate.values[HEDDLE_TUNE_REVERSE] && !stream->has_reversed;
+  geometry->settings[0] |= stream->has_reversed ? HEDDLE_REVERSED : 0;
 
   size_t count = FIXED_WORDS + region->input_count;
   uint64_t *words = reallocate(NULL, count, sizeof *words);
@@ -261,9 +289,10 @@ void add_kernel(struct operation *operation, const struct construct *construct,
             ? geometry->reciprocals[input->offset]
             : read_input(input, &items[input->slot], fixed.scratch);
   }
-  operation->kernel = (struct kernel_call){
-      kernel_of(device, loaded, geometry->variant),
-      &region->variants[geometry->variant], geometry, words, count};
+  call->variant = &region->variants[geometry->variant];
+  call->geometry = geometry;
+  call->parameters = words;
+  call->parameter_count = count;
   operation->constants = specialise(device, loaded, &operation->kernel);
   if (settings()->trace)
     trace(device, &operation->kernel, operation->constants, ahead);

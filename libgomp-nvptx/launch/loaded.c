@@ -7,6 +7,8 @@
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
+#include "libgomp-nvptx/tuning/store.h"
+#include "libgomp-nvptx/tuning/tuning.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -119,7 +121,7 @@ static struct loaded_region *make_regions(const struct device *device,
         (struct loaded_region){&described[i], loaded,
                                allocate_zeroed(described[i].variant_count,
                                                sizeof(struct loaded_variant)),
-                               ir};
+                               ir, NULL};
   return regions;
 }
 
@@ -176,13 +178,24 @@ void run_destructors(struct device *device, const struct loaded_image *loaded) {
   run_own_regions(device, loaded, HEDDLE_DESTRUCTOR_NAME, 0);
 }
 
+void keep_tunings(struct device *device, const struct loaded_image *loaded) {
+  if (device->is_lost)
+    return;
+  for (uint32_t i = 0; i < loaded->region_count; i++)
+    conclude_tunings(device, loaded->regions[i].tunings);
+  save_searches(device, true);
+}
+
 void forget_histories(struct device *device,
                       const struct loaded_image *loaded) {
   struct loaded_region *regions = loaded->regions;
-  for (uint32_t i = 0; i < loaded->region_count; i++)
+  for (uint32_t i = 0; i < loaded->region_count; i++) {
+    if (device)
+      free_tunings(device, atomic_exchange(&regions[i].tunings, NULL));
     for (uint32_t j = 0; j < regions[i].region->variant_count; j++)
       forget_history(device,
                      atomic_exchange(&regions[i].variants[j].history, NULL));
+  }
 }
 
 void free_loaded(const struct loaded_image *loaded) {

@@ -21,6 +21,7 @@ struct loaded_region {
   const struct loaded_image *home;
   struct loaded_variant *variants;
   const struct heddle_code *ir; /* null without -fheddle-jit */
+  struct tuning *_Atomic tunings;
 };
 
 struct loaded_image {
@@ -51,6 +52,9 @@ void *locate_variable(struct device *device, const struct loaded_image *loaded,
 void run_constructors(struct device *device, const struct loaded_image *loaded,
                       uint32_t library);
 void run_destructors(struct device *device, const struct loaded_image *loaded);
+
+/* Writes them to the cache. */
+void keep_tunings(struct device *device, const struct loaded_image *loaded);
 
 /* The first unloads the specialised kernels, and the second frees the host's
    part. */

@@ -94,6 +94,9 @@ static char *make_key(char **arguments, const struct heddle_code *ir) {
 static struct blob obtain(char **arguments, const struct heddle_code *ir) {
   uint64_t start = nanoseconds();
   char *key = make_key(arguments, ir);
+  static atomic_flag has_complained = ATOMIC_FLAG_INIT;
+  if (cache_refusal() && !atomic_flag_test_and_set(&has_complained))
+    notice("%s", cache_refusal());
   struct blob result = read_cache(key);
   if (result.data && settings()->trace)
     notice("jit: read from the cache");

@@ -92,6 +92,7 @@ void heddle_unregister(const struct heddle_image *image) {
       continue;
     struct loaded_image *loaded = &registration->loaded[number];
     run_destructors(device, loaded);
+    keep_tunings(device, loaded);
     forget_histories(device, loaded);
     if (!release_variables(device, registration) && loaded->module)
       device->backend->unload(device, loaded->module);
@@ -255,7 +256,9 @@ void destroy_objects(struct device *device) {
     if (each->is_loaded[device->openmp_number])
       INSERT(&loaded, 0, each);
   pthread_mutex_unlock(&registry_lock);
-  EACH (each, loaded)
+  EACH (each, loaded) {
     run_destructors(device, &(*each)->loaded[device->openmp_number]);
+    keep_tunings(device, &(*each)->loaded[device->openmp_number]);
+  }
   free(loaded.items);
 }

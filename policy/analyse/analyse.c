@@ -6,6 +6,7 @@
 #include "policy/analyse/lanes.h"
 #include "policy/analyse/sharing.h"
 #include "policy/analyse/uses.h"
+#include "policy/ir/contract.h"
 
 static void read_sequential_code(struct nest *nest, const struct scope *root) {
   struct list instructions = instructions_of(root->function);
@@ -132,6 +133,17 @@ static bool has_lanes_in_region(const struct scope *root) {
   return false;
 }
 
+static bool regroups(LLVMValueRef region) {
+  struct list functions = reachable_functions(region);
+  FOR_EACH (LLVMValueRef, function, functions) {
+    struct list instructions = instructions_of(function);
+    FOR_EACH (LLVMValueRef, each, instructions)
+      if (may_regroup(each) || is_call_to(each, "heddle_merge_begin"))
+        return true;
+  }
+  return false;
+}
+
 struct nest *analyse(struct scope *root) {
   struct nest *nest = NEW(struct nest);
   nest->region_count = root->children.count;
@@ -141,6 +153,7 @@ struct nest *analyse(struct scope *root) {
   nest->is_combined = is_combined(root);
   nest->ends_with_region = ends_with_region(root);
   nest->has_lanes_in_region = has_lanes_in_region(root);
+  nest->regroups = regroups(root->function);
   list_loops(nest, root);
   observe(nest, root);
   nest->drops_num_teams = nest->has_exact_teams && !nest->observed.team_count;

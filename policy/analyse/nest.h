@@ -146,6 +146,7 @@ struct nest {
   bool uses_heap;
   bool has_arrays; /* of variable size */
   bool recurses;
+  bool regroups;             /* LLVM may, in sums or products of reals */
   bool sequential_effects;   /* a team's sequential code writes shared memory */
   uint64_t team_local_bytes; /* that its threads share */
   const char *spread_refusal; /* why a lone region cannot span the grid */

@@ -232,6 +232,22 @@ static void build_kernel(struct variant *variant, LLVMValueRef server) {
   LLVMBuildRetVoid(ir.builder);
 }
 
+/* A block may have so much shared memory without asking for more, and windows
+   take no more than that. Staged tiles already coalesce their stores. */
+static uint32_t spare_bytes(const struct heddle_plan *plan) {
+  enum { PLAIN_BYTES = 48 * 1024 };
+  uint32_t teams = plan->span >= HEDDLE_SPAN_BLOCK ? 1 : plan->most_threads;
+  uint64_t used = HEDDLE_FIXED_SHARED_BYTES +
+                  (uint64_t)heddle_near_layout(plan, 0).end +
+                  (uint64_t)teams * plan->near_bytes;
+  if (plan->bins || plan->tile_run || heddle_has_queue(plan) ||
+      heddle_descends(plan) || used >= PLAIN_BYTES)
+    return 0;
+  return plan->has_no_windows ? PLAIN_BYTES - used
+                              : HEDDLE_MOST_SHARED_BYTES - PLAIN_BYTES -
+                                    HEDDLE_FIXED_SHARED_BYTES;
+}
+
 LLVMValueRef apply_plan(LLVMValueRef region, const struct nest *nest,
                         struct heddle_plan *plan, uint32_t forced_coarsen,
                         const char *name) {
@@ -262,6 +278,7 @@ LLVMValueRef apply_plan(LLVMValueRef region, const struct nest *nest,
       HEDDLE_MOST_SHARED_BYTES - HEDDLE_FIXED_SHARED_BYTES)
     bug("the kernel %s needs too much shared memory", name);
   LLVMSetInitializer(variant.plan_global, word_array(plan, sizeof *plan));
+  set_tag(variant.kernel, SPARE_BYTES_TAG, text("%u", spare_bytes(plan)));
   return variant.kernel;
 }
 

@@ -159,7 +159,7 @@ static LLVMValueRef only_call(const char *name, LLVMValueRef kernel) {
   return calls.items[0];
 }
 
-/* A mapped array often turns out to be large, and its loads should then pay
+/* A mapped array often turns out to be large, and its accesses should then pay
    for no test. So the region gets a copy that knows the windows to be shut. */
 static void add_plain_copy(LLVMValueRef kernel, LLVMValueRef setting) {
   struct list instructions = instructions_of(kernel);
@@ -214,14 +214,15 @@ void apply_windows(const struct list *windows, const struct inputs *inputs,
   build_after(start);
   CALL("heddle_place_windows", setting);
   LLVMValueRef filled = CALL("heddle_publish_windows");
-  bool is_synced = false, has_mapped_table = false;
+  bool is_synced = false, may_be_large = false;
   FOR_EACH (struct window *, window, *windows) {
     LLVMValueRef number = int32(window_index), unit = int32(window->needs.unit);
     LLVMValueRef filler = new_filler(window, kernel);
     build_before(filled);
     CALL("heddle_aim_window", number, build_array(window, inputs, kernel));
     CALL("heddle_visit_window", number, unit, filler);
-    has_mapped_table |= window->needs.kind == MAPPED_TABLE;
+    may_be_large |= window->needs.kind == MAPPED_TABLE ||
+                    (window->needs.kind == TALLY && window->accesses.count > 1);
     if (window->needs.kind != TALLY)
       continue;
     LLVMValueRef merger = new_merger(window, kernel);
@@ -232,7 +233,7 @@ void apply_windows(const struct list *windows, const struct inputs *inputs,
     CALL("heddle_visit_window", number, unit, merger);
   }
   /* Under other schemes it would cost registers and miss the long loops. */
-  if (has_mapped_table && plan->scheme != HEDDLE_BUSY_WAIT &&
+  if (may_be_large && plan->scheme != HEDDLE_BUSY_WAIT &&
       !heddle_has_queue(plan))
     add_plain_copy(kernel, setting);
 }

@@ -80,6 +80,7 @@ static bool may_be_foreign(LLVMValueRef address) {
     return false;
   return !LLVMIsAAllocaInst(object) && !LLVMIsAGlobalValue(object) &&
          !is_call_to(object, "heddle_port_shared_memory") &&
+         !is_call_to(object, "heddle_port_spare_memory") &&
          !is_call_to(object, "heddle_port_block_note");
 }
 

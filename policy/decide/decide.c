@@ -11,6 +11,7 @@ enum {
   ROUNDS = 8,
   TILE_RUN = 4,
   MOST_JAMMED = 8,
+  MOST_MEMORY_BOUND_WORK = 600,
   LARGE_TILE_REGISTERS = 128, /* so that two blocks share a multiprocessor */
 
   LONGEST_SERIAL = 32,    /* inner loops that one thread may be best for */
@@ -340,9 +341,14 @@ static void plan_flat(const struct context *context) {
     plan_jam(context);
   if (is_tiled && !nest->is_fallback)
     plan_tiles(context, outer);
-  for (uint32_t i = 0; i < decision->menu.count; i++)
-    decision->menu.plans[i].exact_grid =
-        can_cover(nest, &decision->menu.plans[i]);
+  for (plan = decision->menu.plans;
+       plan < decision->menu.plans + decision->menu.count; plan++) {
+    plan->exact_grid = can_cover(nest, plan);
+    plan->may_reverse =
+        (plan->kind == HEDDLE_IN_LINE || plan->kind == HEDDLE_IN_BOXES) &&
+        decision->menu.is_tunable && !nest->reduction_count &&
+        outer->work <= MOST_MEMORY_BOUND_WORK;
+  }
 }
 
 static uint32_t block_bound(const struct context *context) {
@@ -496,6 +502,26 @@ static void plan_descent(const struct context *context) {
       ->uses_heap = true;
 }
 
+static bool is_tunable(const struct nest *nest, const struct options *options) {
+  const struct observed *observed = &nest->observed;
+  return !observed->threads && !observed->teams && !observed->team_count &&
+         !observed->one_thread && !observed->schedule &&
+         !observed->team_schedule && !observed->state && !observed->order &&
+         !observed->waits && !observed->static_teams && !nest->hides_state &&
+         !nest->hides_regions && !nest->has_arrays && !nest->uses_heap &&
+         !nest->recurses && outer_loop(nest) && !options->forces_scheme &&
+         !options->width && !options->coarsen;
+}
+
+static bool order_shows(const struct nest *nest) {
+  bool shows = nest->regroups;
+  for (size_t i = 0; i < nest->reduction_count; i++)
+    shows |= nest->reductions[i].operation == HEDDLE_USER_DEFINED ||
+             (nest->reductions[i].element != HEDDLE_SIGNED &&
+              nest->reductions[i].element != HEDDLE_UNSIGNED);
+  return shows;
+}
+
 struct decision decide(const struct nest *nest, const struct options *options) {
   const struct nest_loop *outer = outer_loop(nest);
   struct decision decision = {
@@ -511,6 +537,8 @@ struct decision decide(const struct nest *nest, const struct options *options) {
                .simd_work = most_work(nest, is_simd_in_region),
                .inner_loops = count_inner_loops(nest),
                .reduces = nest->reduction_count > 0,
+               .is_tunable = is_tunable(nest, options),
+               .order_shows = order_shows(nest),
                .inner_contiguous = coalesces_best(nest, is_inner),
                .simd_contiguous = coalesces_best(nest, is_simd_in_region)}};
   struct context context = {nest, options, &decision};

@@ -56,6 +56,10 @@ void reserve_copy_routines(void);
    long copy or fill that would go byte by byte, and the workarounds. */
 void legalise(void);
 
+/* private-arrays.c, records.c: both need optimised IR. */
+void share_private_arrays(LLVMValueRef function);
+void stage_records(LLVMValueRef function);
+
 /* sines.c: comes before the runtime is added. */
 void pair_sines(void);
 

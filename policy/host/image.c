@@ -46,6 +46,13 @@ static LLVMValueRef describe_region(const struct region *region) {
                        int32(variant->stack_bytes), int32(variant->uses_heap),
                        int32(variant->prints)));
   }
+  struct list tuned = {0};
+  FOR_EACH (const struct heddle_tuned *, entry, region->tuned)
+    list_add(&tuned,
+             STRUCTURE(int64(entry->size_class),
+                       LLVMConstDataArray(LLVMInt16TypeInContext(ir.context),
+                                          (char *)&entry->candidate,
+                                          sizeof entry->candidate)));
   for (unsigned i = 0; i < region->version_count; i++) {
     const struct planned *version = &region->versions[i];
     LLVMSetInitializer(version->menu_global, word_array(&version->decision.menu,
@@ -61,7 +68,8 @@ static LLVMValueRef describe_region(const struct region *region) {
                                           inputs->slot_count)),
       private_constant(
           word_array(inputs->inputs, inputs->count * sizeof *inputs->inputs)),
-      array_of(&variants), region->configure);
+      array_of(&variants), region->configure, int64(region->checksum),
+      int64(tuned.count), array_of(&tuned));
 }
 
 /* Defined elsewhere in the same executable or library. */

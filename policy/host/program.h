@@ -31,6 +31,8 @@ struct region {
   size_t number;
   uint32_t traits;
   uint32_t library;
+  uint64_t checksum;
+  struct list tuned; /* of struct heddle_tuned */
   struct options options;
   const struct observed *observed; /* as it was written */
   unsigned version_count;
@@ -53,6 +55,9 @@ struct program {
   struct list variables;       /* of struct variable */
   struct map variable_numbers; /* from a global to its index, as a constant */
 };
+
+/* checksum.c: adds a version, with its plans, to the region's. */
+void note_checksum(struct region *region, struct planned *version);
 
 /* estimates.c: builds the region's configure function. */
 void build_configure(struct program *program, struct region *region);

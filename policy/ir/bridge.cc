@@ -206,6 +206,12 @@ void unroll(LLVMValueRef back_edge, unsigned count) {
   branch->setMetadata(LLVMContext::MD_loop, loop);
 }
 
+void clear_math_flags(LLVMValueRef instruction, LLVMFastMathFlags flags) {
+  LLVMFastMathFlags kept = LLVMGetFastMathFlags(instruction) & ~flags;
+  unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
+  LLVMSetFastMathFlags(instruction, kept);
+}
+
 bool dominates(LLVMValueRef first, LLVMValueRef second) {
   Instruction *later = unwrap<Instruction>(second);
   Instruction *earlier = unwrap<Instruction>(first);

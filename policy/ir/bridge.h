@@ -89,6 +89,8 @@ unsigned zero_low_bits(LLVMValueRef integer);
 /* Says that the integer which CALL returns is below LIMIT. */
 void bound_result(LLVMValueRef call, LLVMValueRef limit);
 
+void clear_math_flags(LLVMValueRef instruction, LLVMFastMathFlags flags);
+
 bool is_static_alloca(LLVMValueRef alloca);
 uint64_t alignment_of_argument(LLVMValueRef call, unsigned index);
 /* Whether it is harmless to run INSTRUCTION where the program would not. */

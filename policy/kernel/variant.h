@@ -30,6 +30,8 @@ enum { KERNEL_SLOTS, KERNEL_SCRATCH, KERNEL_SETTINGS };
 #define KERNEL_TAG "heddle-kernel"
 /* And one whose blocks never wait for each other. */
 #define INDEPENDENT_TAG "heddle-independent"
+/* The bytes of shared memory that it may yet declare. */
+#define SPARE_BYTES_TAG "heddle-spare-bytes"
 
 enum { SHARED_MEMORY_BUDGET = 48 * 1024 + HEDDLE_TEAM_STATE_BYTES };
 

@@ -21,7 +21,18 @@ struct choice {
   const struct heddle_request *request;
   struct heddle_geometry *geometry;
   const struct heddle_plan *plan;
+  const uint16_t *wanted; /* a candidate's values; all 0 for the policy's own */
 };
+
+/* Then a placer asks only whether its plan is legal, and not far too slow. */
+static inline bool is_wanted(const struct choice *choice) {
+  return choice->wanted[HEDDLE_TUNE_PLAN];
+}
+
+/* Returns the wanted value, or else USUAL, and notes it in the geometry. It is
+   a power of two from LEAST to MOST. */
+uint64_t heddle_tune(struct choice *choice, enum heddle_tunable tunable,
+                     uint64_t usual, uint64_t least, uint64_t most);
 
 static inline uint64_t power_below(uint64_t value) {
   return (uint64_t)1 << (63 - __builtin_clzll(value | 1));

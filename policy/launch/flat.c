@@ -2,6 +2,7 @@
 #include "policy/launch/choice.h"
 
 enum {
+  LEEWAY = 4, /* by which a wanted plan may miss a threshold */
   WIDEST_TILE = 64,
   SHORT_COLUMN = 4,
   FEW_BLOCKS = 3, /* on a multiprocessor */
@@ -56,8 +57,9 @@ bool heddle_place_staged(struct choice *choice) {
   const struct heddle_plan *plan = choice->plan;
   const struct heddle_plan *small = plan_of_kind(menu, HEDDLE_STAGED);
   uint64_t filling = filling_threads(choice);
-  uint64_t tiles = count_tiles(menu, plan, choice->sizes, filling);
-  uint64_t small_tiles = small && small != plan
+  uint64_t tiles = count_tiles(menu, plan, choice->sizes,
+                               is_wanted(choice) ? filling / LEEWAY : filling);
+  uint64_t small_tiles = small && small != plan && !is_wanted(choice)
                              ? count_tiles(menu, small, choice->sizes, filling)
                              : 0;
   if (!tiles || (small_tiles && !prefers_large(plan, choice->sizes, filling,
@@ -82,7 +84,8 @@ bool heddle_place_in_boxes(struct choice *choice) {
   if (is_unknown(choice, FLAT_TRIPS) || plan->finish_bytes || plan->far_bytes ||
       plan->uses_heap || plan->has_arrays || plan->refills ||
       heddle_clause(choice, NUM_TEAMS) ||
-      value_of(choice, FLAT_TRIPS) < filling_threads(choice))
+      value_of(choice, FLAT_TRIPS) <
+          filling_threads(choice) / (is_wanted(choice) ? LEEWAY : 1))
     return false;
   uint64_t counts[3] = {value_of(choice, INNER), value_of(choice, MIDDLE),
                         divide_up(value_of(choice, OUTER), plan->coarsen)};
@@ -90,9 +93,13 @@ bool heddle_place_in_boxes(struct choice *choice) {
   uint64_t widest = choice->menu->depth == 2 && plan->coarsen > SHORT_COLUMN
                         ? USUAL_THREADS
                         : WIDEST_TILE;
-  uint64_t block[3] = {tile_extent(counts[0], widest)};
-  block[1] = tile_extent(counts[1], USUAL_THREADS / block[0]);
-  block[2] = USUAL_THREADS / block[0] / block[1];
+  uint64_t threads = heddle_tune(choice, HEDDLE_TUNE_THREADS, USUAL_THREADS,
+                                 (uint64_t)2 * WARP, USUAL_THREADS);
+  uint64_t block[3] = {heddle_tune(
+      choice, HEDDLE_TUNE_ROW, tile_extent(counts[0], smaller(widest, threads)),
+      WARP / 2, smaller(threads, power_above(counts[0])))};
+  block[1] = tile_extent(counts[1], threads / block[0]);
+  block[2] = threads / block[0] / block[1];
   if (block[0] < WARP / 2 ||
       tile_extent(value_of(choice, OUTER), block[2] * plan->coarsen) <
           block[2] * power_below(smaller(plan->coarsen, SHORT_COLUMN)))
@@ -147,6 +154,9 @@ static void place_rows(struct choice *choice, uint64_t lanes) {
     width = width_for_occupancy(choice, width);
   if (lanes > WARP)
     width = lanes;
+  else if (!plan->width)
+    width =
+        heddle_tune(choice, HEDDLE_TUNE_THREADS, width, WARP, USUAL_THREADS);
   heddle_set_block(choice, width, 1);
   heddle_set_grid(choice, heddle_teams_needed(choice, width / lanes));
   choice->geometry->settings[HEDDLE_SETTING_SHAPE] |= lanes << 16;
@@ -156,15 +166,24 @@ static void place_rows(struct choice *choice, uint64_t lanes) {
 
 bool heddle_place_jammed(struct choice *choice) {
   uint64_t threads = value_of(choice, FLAT_TRIPS) / choice->plan->coarsen;
-  if (!choice->menu->forced_coarsen && threads < filling_threads(choice))
+  if (!choice->menu->forced_coarsen &&
+      threads < filling_threads(choice) / (is_wanted(choice) ? LEEWAY : 1))
     return false;
   place_rows(choice, 1);
   return true;
 }
 
 bool heddle_place_in_line(struct choice *choice) {
-  place_rows(choice, heddle_simd_lanes(choice, flat_trips(choice)));
+  uint64_t lanes = heddle_simd_lanes(choice, flat_trips(choice));
+  place_rows(choice,
+             choice->plan->lanes
+                 ? heddle_tune(choice, HEDDLE_TUNE_WIDTH, lanes, 1, WARP)
+                 : lanes);
   return true;
+}
+
+static enum quantity trips_of(const struct heddle_plan *plan) {
+  return plan->kind == HEDDLE_ON_OUTER_LANES ? OUTER_PLAIN_TRIPS : PLAIN_TRIPS;
 }
 
 static uint32_t count_lanes(const struct menu *menu,
@@ -180,8 +199,7 @@ static uint32_t count_lanes(const struct menu *menu,
   }
   uint64_t rows =
       sizes->unknown[FLAT_TRIPS] ? filling : sizes->values[FLAT_TRIPS];
-  enum quantity trips =
-      plan->kind == HEDDLE_ON_OUTER_LANES ? OUTER_PLAIN_TRIPS : PLAIN_TRIPS;
+  enum quantity trips = trips_of(plan);
   bool is_guess = sizes->unknown[trips];
   uint64_t length = is_guess ? GUESSED_LENGTH : sizes->values[trips];
   uint64_t mean = sizes->total_trips / larger(rows, 1);
@@ -212,10 +230,18 @@ static uint32_t count_lanes(const struct menu *menu,
 }
 
 bool heddle_place_on_lanes(struct choice *choice) {
+  const struct heddle_plan *plan = choice->plan;
   uint32_t lanes =
-      count_lanes(choice->menu, choice->plan, choice->sizes,
-                  filling_threads(choice), heddle_clause(choice, NUM_TEAMS));
+      count_lanes(choice->menu, plan, choice->sizes, filling_threads(choice),
+                  heddle_clause(choice, NUM_TEAMS));
+  enum quantity trips = trips_of(plan);
+  if (!lanes && is_wanted(choice) &&
+      (is_unknown(choice, trips) ||
+       value_of(choice, trips) >= SHORTEST_COALESCED / LEEWAY))
+    lanes = HEDDLE_FEWEST_LANES;
   if (lanes)
-    place_rows(choice, lanes);
+    place_rows(choice, heddle_tune(choice, HEDDLE_TUNE_WIDTH, lanes,
+                                   HEDDLE_FEWEST_LANES,
+                                   plan->wide_lanes ? USUAL_THREADS : WARP));
   return lanes;
 }

@@ -7,6 +7,7 @@ enum {
   BLOCK_WIDE_TRIPS = 1024,
   GUESSED_LANES = 8,
   GUESSED_WAVES = 8,
+  TURN_THREADS = 12 * USUAL_THREADS, /* whole waves of 1 to 4 blocks, or 6 */
   MOST_HEAP_USERS = 32768,
 };
 
@@ -82,6 +83,15 @@ void heddle_set_block(struct choice *choice, uint64_t width, uint64_t teams) {
   geometry->settings[HEDDLE_SETTING_SHAPE] = width;
 }
 
+/* A heavy reduction can afford more blocks than fit at once. They even out its
+   work, and its order is then the same under any limit on its registers. */
+static bool takes_turns(const struct choice *choice) {
+  const struct heddle_plan *plan = choice->plan;
+  return plan->scheme == HEDDLE_FLAT && !plan->far_bytes && !plan->bins &&
+         !plan->is_resident && !plan->gathered_count &&
+         choice->menu->outer_work >= WORK_PER_LANE;
+}
+
 /* Blocks that leave something behind are kept few. */
 void heddle_set_grid(struct choice *choice, uint64_t blocks) {
   const struct heddle_plan *plan = choice->plan;
@@ -89,6 +99,9 @@ void heddle_set_grid(struct choice *choice, uint64_t blocks) {
   uint64_t most = MOST_BLOCKS / geometry->block[0];
   if (heddle_covers_work(plan) && blocks)
     most = MOST_BLOCKS;
+  else if (plan->finish_bytes && takes_turns(choice))
+    most = (uint64_t)choice->request->multiprocessors * TURN_THREADS /
+           geometry->block[0];
   else if (plan->finish_bytes || plan->far_bytes || plan->is_resident)
     most = resident_blocks(choice);
   else if (!blocks) /* Teams with no loop to share out should just fill it. */

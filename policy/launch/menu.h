@@ -25,6 +25,8 @@ struct menu {
   uint32_t forced_coarsen;
   uint32_t depth; /* of the outer loop */
   uint32_t reduces;
+  uint32_t is_tunable;  /* the program cannot tell how it is launched */
+  uint32_t order_shows; /* but for the rounding of reals */
   uint32_t inner_loops; /* that the threads of a team share */
   uint32_t inner_is_collapsed;
   uint32_t inner_contiguous; /* lanes along the inner loop would coalesce */

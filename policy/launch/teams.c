@@ -190,12 +190,14 @@ static void place_queue(struct choice *choice, uint64_t width) {
 
 bool heddle_place_helped_teams(struct choice *choice) {
   const struct heddle_plan *plan = choice->plan;
-  uint64_t width = team_width(choice);
+  uint64_t width = heddle_tune(choice, HEDDLE_TUNE_WIDTH, team_width(choice), 1,
+                               USUAL_THREADS);
   /* Too few teams to fill the device, each with a long way to go. */
   bool needs_help = value_of(choice, INNER_TRIPS) / width > LONGEST_UNHELPED &&
                     busy_teams(choice) < filling_threads(choice) / width / 2;
   if (plan != plan_for(choice, width) ||
       (plan_of_kind(choice->menu, HEDDLE_LONE_TEAMS) && !needs_help &&
+       !is_wanted(choice) &&
        !(is_unknown(choice, INNER_TRIPS) && width > WARP)))
     return false;
   place_queue(choice, plan->span == HEDDLE_SPAN_BLOCK ? plan->width
@@ -218,6 +220,10 @@ bool heddle_place_lone_teams(struct choice *choice) {
   uint64_t width = team_width(choice);
   if (is_unknown(choice, INNER_TRIPS))
     width = larger(width, wanted_width(choice, 0, USUAL_THREADS));
+  const struct heddle_plan *block =
+      find_plan(choice->menu, HEDDLE_LONE_TEAMS, HEDDLE_SPAN_BLOCK);
+  width = heddle_tune(choice, HEDDLE_TUNE_WIDTH, width, 1,
+                      block ? block->most_threads : WARP);
   if (plan != plan_for(choice, width))
     return false;
   place_teams(choice, plan->span == HEDDLE_SPAN_THREAD ? 1

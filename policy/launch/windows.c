@@ -8,8 +8,9 @@
 enum {
   MOST_SHARED_BYTES = 48 * 1024,
   SMALLEST_TALLY = 1024, /* bytes, where the array may be larger */
-  WAVES = 8,             /* of blocks, where their work may be uneven */
-  LEAST_UPDATES = 8192,  /* fewer take about a microsecond in global memory */
+  LARGEST_TALLIED = 1 << 20,
+  WAVES = 8,            /* of blocks, where their work may be uneven */
+  LEAST_UPDATES = 8192, /* fewer take about a microsecond in global memory */
   ENTRIES_PER_UPDATE = 32,
   READS_PER_THREAD = 8, /* to pay for the barrier */
   READS_PER_ENTRY = 4,
@@ -44,6 +45,10 @@ static uint64_t wanted_bytes(const struct heddle_request *request,
   if (needs->kind != CONSTANT_TABLE && !request->host_addresses)
     return 0;
   uint64_t bytes = needs->has_size ? request->sizes[needs->slot] : needs->bytes;
+  /* Hardly any updates of a huge array would fall in the window. */
+  if (needs->kind == TALLY &&
+      request->present_bytes(request, needs->slot) > LARGEST_TALLIED)
+    return 0;
   if (needs->kind == TALLY && (!bytes || bytes > LARGEST_WINDOW))
     return LARGEST_WINDOW;
   return bytes <= LARGEST_WINDOW ? bytes - bytes % needs->unit : 0;
@@ -143,11 +148,17 @@ void heddle_open_windows(const struct estimate *estimate,
   const struct heddle_plan *plan =
       &menu->plans[geometry->variant - menu->first_variant];
   uint64_t setting = heddle_round_up(geometry->shared_bytes, 16);
-  for (uint32_t i = 0; can_have_windows(plan) && i < count; i++) {
+  bool are_shut = estimate->request->candidate.values[HEDDLE_TUNE_SHUT];
+  for (uint32_t i = 0; can_have_windows(plan) && !are_shut && i < count; i++) {
     uint64_t bytes = open_window(estimate, plan, &needs[i], geometry);
     setting |= bytes << HEDDLE_WINDOW_BITS * (1 + i);
     geometry->window_bytes += bytes;
   }
   if (geometry->window_bytes)
     geometry->settings[HEDDLE_SETTING_WINDOWS] = setting;
+  geometry->candidate.values[HEDDLE_TUNE_SHUT] = are_shut;
+  if ((are_shut || geometry->window_bytes) && menu->is_tunable) {
+    geometry->tunables |= 1 << HEDDLE_TUNE_SHUT;
+    geometry->exact_tunables |= !menu->order_shows << HEDDLE_TUNE_SHUT;
+  }
 }

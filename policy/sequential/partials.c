@@ -1,6 +1,7 @@
 /* Accumulations that may be regrouped: those of integers, minima and maxima,
    and those of reals under -fassociative-math or a reduction clause. Each of a
    lane's copies keeps a partial result, and they are merged after the loop. */
+#include "policy/ir/contract.h"
 #include "policy/sequential/spread.h"
 
 static bool is_extremum(LLVMValueRef link) {
@@ -13,10 +14,23 @@ static bool is_extremum(LLVMValueRef link) {
   return false;
 }
 
+static bool is_fused(LLVMValueRef link) {
+  return is_call_to_family(link, "llvm.fma.");
+}
+
+static LLVMOpcode opcode_of(LLVMValueRef link) {
+  return is_fused(link) ? LLVMFAdd : LLVMGetInstructionOpcode(link);
+}
+
+/* Null unless LINK is an extremum. */
+static LLVMValueRef merging_function(LLVMValueRef link) {
+  return is_fused(link) ? NULL : callee_of(link);
+}
+
 /* The operation that merges what LINK accumulates: LLVMCall for an extremum,
    and 0 if there is none. */
 static LLVMOpcode merge_for(LLVMValueRef link) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(link);
+  LLVMOpcode opcode = opcode_of(link);
   switch (opcode) {
   case LLVMAdd:
   case LLVMSub:
@@ -29,7 +43,7 @@ static LLVMOpcode merge_for(LLVMValueRef link) {
   case LLVMFAdd:
   case LLVMFSub:
   case LLVMFMul:
-    if (!(LLVMGetFastMathFlags(link) & LLVMFastMathAllowReassoc))
+    if (!may_regroup(link))
       return 0;
     return opcode == LLVMFMul ? LLVMFMul : LLVMFAdd;
   default:
@@ -46,7 +60,9 @@ static bool continues(const struct map *own, LLVMValueRef link) {
   bool has_first = map_get(own, LLVMGetOperand(link, 0));
   if (LLVMIsAPHINode(link) || first)
     return inputs == count - first && !(first && has_first);
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(link);
+  if (is_fused(link) && !map_get(own, LLVMGetOperand(link, 2)))
+    return false;
+  LLVMOpcode opcode = opcode_of(link);
   return inputs == 1 && merge_for(link) &&
          (has_first || (opcode != LLVMSub && opcode != LLVMFSub));
 }
@@ -92,7 +108,7 @@ static LLVMValueRef model_for(const struct spread *spread, LLVMValueRef phi,
       is_reached |= map_get(&own, LLVMGetOperand(link, i)) != NULL;
     if (!is_reached)
       continue;
-    if (is_reduced && LLVMGetInstructionOpcode(link) == LLVMFAdd)
+    if (is_reduced && opcode_of(link) == LLVMFAdd)
       LLVMSetFastMathFlags(link, LLVMGetFastMathFlags(link) |
                                      LLVMFastMathAllowReassoc);
     if (!continues(&own, link) || !map_add(claimed, link))
@@ -101,7 +117,7 @@ static LLVMValueRef model_for(const struct spread *spread, LLVMValueRef phi,
     if (!merge_for(link))
       continue;
     if (model && (merge_for(link) != merge_for(model) ||
-                  callee_of(link) != callee_of(model)))
+                  merging_function(link) != merging_function(model)))
       return NULL;
     model = link;
   }
@@ -147,11 +163,12 @@ static LLVMValueRef new_combiner(LLVMValueRef model) {
   for (unsigned i = 0; i < 2; i++)
     both[i] = LLVMBuildLoad2(ir.builder, LLVMTypeOf(model),
                              LLVMGetParam(combiner, i), "");
-  LLVMBuildStore(ir.builder,
-                 callee_of(model) ? build_call(callee_of(model), both, 2)
-                                  : LLVMBuildBinOp(ir.builder, merge_for(model),
-                                                   both[0], both[1], ""),
-                 LLVMGetParam(combiner, 0));
+  LLVMBuildStore(
+      ir.builder,
+      merging_function(model)
+          ? build_call(callee_of(model), both, 2)
+          : LLVMBuildBinOp(ir.builder, merge_for(model), both[0], both[1], ""),
+      LLVMGetParam(combiner, 0));
   LLVMBuildRetVoid(ir.builder);
   return combiner;
 }

@@ -65,8 +65,8 @@ static void study_lanes(struct study *study, struct plain_loops *plain,
     const struct spread *other = list_at(&best.loops, spread_index);
     differs |= !other || other->loop != spread->loop;
   }
-  if (differs)
-    plain->outer_lanes = describe_spreads(&outer, &study->outer_lengths);
+  plain->outer_lanes = differs ? describe_spreads(&outer, &study->outer_lengths)
+                               : (struct lanes_facts){0};
   FOR_EACH (struct spread *, spread, best.loops) {
     struct list instructions = instructions_in(&spread->loop->blocks);
     FOR_EACH (LLVMValueRef, access, instructions)

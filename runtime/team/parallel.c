@@ -38,7 +38,7 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
   self->region.in_order =
       !plan->ignores_order && (wanted == 1 || self->thread_limit == 1);
   if (uses_lanes) {
-    uint32_t lanes = self->shape >> 16;
+    uint32_t lanes = (self->shape & ~HEDDLE_REVERSED) >> 16;
     self->region.copies = plan->wide_lanes && lanes > HEDDLE_WARP
                               ? group_block(plan)
                               : group_lanes(thread_in_block(plan), lanes);

@@ -146,6 +146,14 @@ INLINE uint32_t block_in_grid(const struct heddle_plan *plan) {
   return block;
 }
 
+/* Which of the BLOCKS' shares of the work goes to BLOCK. */
+INLINE uint32_t share_of_block(const struct self *self, uint32_t block,
+                               uint32_t blocks) {
+  return self->plan->may_reverse && self->shape & HEDDLE_REVERSED
+             ? blocks - 1 - block
+             : block;
+}
+
 INLINE uint32_t blocks_in_grid(const struct heddle_plan *plan) {
   uint32_t size = heddle_port_grid_size(0);
   if (plan->tiled)

@@ -29,7 +29,7 @@ INLINE void join_team(struct self *self) {
     self->places = 1;
   } else if (plan->span == HEDDLE_SPAN_BLOCK) {
     self->team = group_block(plan);
-    self->place = block;
+    self->place = share_of_block(self, block, blocks);
     self->places = blocks;
   } else {
     uint32_t width = plan->width ? plan->width : self->shape & 0xffff;

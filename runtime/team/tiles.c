@@ -6,9 +6,10 @@
 /* The launch keeps each axis of the grid far below 2^32 iterations. */
 INLINE void place_on(struct axis *axis, uint32_t grid_axis, uint32_t run) {
   uint32_t threads = heddle_port_block_size(grid_axis);
-  uint32_t first =
-      (heddle_port_block(grid_axis) * threads + heddle_port_thread(grid_axis)) *
-      run;
+  uint32_t block = heddle_port_block(grid_axis);
+  if (grid_axis == 2)
+    block = share_of_block(heddle_self(), block, heddle_port_grid_size(2));
+  uint32_t first = (block * threads + heddle_port_thread(grid_axis)) * run;
   uint32_t step = heddle_port_grid_size(grid_axis) * threads * run;
   axis->first = axis->next = first;
   axis->step = step;

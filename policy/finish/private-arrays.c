@@ -1,0 +1,68 @@
+/* A private array whose indices depend on data cannot live in registers:
+
+     w[reaction[r].species] += rate;
+
+   On the stack, each store goes through to the second-level cache, and lanes
+   with different indices touch different lines. Shared memory has neither
+   cost, so small arrays move there. */
+#include "arithmetic.h"
+#include "policy/analyse/uses.h"
+#include "policy/finish/finish.h"
+#include "policy/finish/spare.h"
+
+enum { BANK_BYTES = 4 };
+
+/* The alignment that its accesses need, or 0 if the ARRAY should stay. */
+static uint64_t unit_of(LLVMValueRef array) {
+  uint64_t unit = BANK_BYTES;
+  bool is_indexed = false;
+  struct list uses = uses_through(array);
+  FOR_EACH (struct use *, use, uses) {
+    LLVMValueRef user = use->instruction;
+    if (is_lifetime_marker(user))
+      continue;
+    if (use->kinds & ~(READS | WRITES) ||
+        !(address_of(user) || LLVMIsAMemIntrinsic(user)))
+      return 0;
+    is_indexed |= address_of(user) && !use->has_offset;
+    while (address_of(user) && unit < use->size &&
+           unit < LLVMGetAlignment(user))
+      unit *= 2;
+  }
+  return is_indexed ? unit : 0;
+}
+
+static void move_array(LLVMValueRef kernel, LLVMValueRef array) {
+  uint64_t unit = unit_of(array);
+  /* An odd number of units puts neighbouring threads on different banks. */
+  LLVMValueRef place =
+      unit
+          ? take_spare_memory(kernel,
+                              (divide_up(alloca_bytes(array), unit) | 1) * unit,
+                              false)
+          : NULL;
+  if (!place)
+    return;
+  drop_lifetime(array);
+  struct list uses = uses_through(array);
+  FOR_EACH (struct use *, use, uses) {
+    LLVMValueRef user = use->instruction;
+    if (address_of(user) && LLVMGetAlignment(user) > unit)
+      LLVMSetAlignment(user, unit);
+    if (!address_of(user) && alignment_of_argument(user, use->operand) > unit)
+      LLVMSetInstrParamAlignment(user, use->operand + 1, unit);
+  }
+  replace_instruction(array, place);
+}
+
+void share_private_arrays(LLVMValueRef function) {
+  if (!threads_sharing(function))
+    return;
+  struct list first = contents_of(LLVMGetEntryBasicBlock(function));
+  struct list arrays = {0};
+  FOR_EACH (LLVMValueRef, array, first)
+    if (LLVMIsAAllocaInst(array) && is_static_alloca(array))
+      list_add(&arrays, array);
+  FOR_EACH (LLVMValueRef, array, arrays)
+    move_array(function, array);
+}
