@@ -59,10 +59,12 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/devices/device.c libgomp-nvptx/devices/device.h \
   libgomp-nvptx/devices/emulated.c \
   libgomp-nvptx/devices/gpu-code.c \
+  libgomp-nvptx/devices/gpu-graphs.c \
   libgomp-nvptx/devices/gpu.c libgomp-nvptx/devices/gpu.h \
   libgomp-nvptx/devices/output.c libgomp-nvptx/devices/output.h \
   libgomp-nvptx/devices/pool.c libgomp-nvptx/devices/pool.h \
   libgomp-nvptx/devices/recording.c libgomp-nvptx/devices/recording.h \
+  libgomp-nvptx/devices/replay.c libgomp-nvptx/devices/replay.h \
   libgomp-nvptx/devices/staging.c libgomp-nvptx/devices/staging.h \
   libgomp-nvptx/devices/streams.c libgomp-nvptx/devices/streams.h
 

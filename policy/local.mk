@@ -87,6 +87,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/sequential/dependences.c \
   policy/sequential/extrema.c \
   policy/sequential/fold.c \
+  policy/sequential/full-unroll.c \
   policy/sequential/indices.c \
   policy/sequential/lockstep.c policy/sequential/lockstep.h \
   policy/sequential/newton.c policy/sequential/newton.h \
@@ -94,7 +95,6 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/sequential/partials.c \
   policy/sequential/pick.c \
   policy/sequential/predicate.c \
-  policy/sequential/registers.c \
   policy/sequential/roots.c \
   policy/sequential/sequential.h \
   policy/sequential/spread.c policy/sequential/spread.h \

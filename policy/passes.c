@@ -104,8 +104,7 @@ static const struct pass {
     {OPTIMISE, 0, "jit", .on_program = keep_for_jit},
 
     {LEGALISE, AS_FAST, "rooms", .on_module = place_arrays},
-    {LEGALISE, OPTIONAL | AS_FAST, "registers",
-     .on_functions = unroll_for_registers},
+    {LEGALISE, OPTIONAL | AS_FAST, "full-unroll", .on_functions = unroll_fully},
     {LEGALISE, OPTIONAL | AS_FAST, "roots", .on_module = group_roots},
     {LEGALISE, OPTIONAL | AS_FAST, "partial-unroll",
      .on_functions = unroll_plain_loops},

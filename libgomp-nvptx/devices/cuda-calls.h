@@ -17,6 +17,13 @@ struct cuda_rows {
   size_t bytes, count;
 };
 
+/* CUDA_KERNEL_NODE_PARAMS_v1 */
+struct cuda_kernel_node {
+  void *kernel;
+  unsigned grid[3], block[3], shared_bytes;
+  void **parameters, **extra;
+};
+
 /* The name, the suffix of its current symbol, and the parameters. */
 #define CUDA_CALLS(CALL)                                                       \
   CALL(cuInit, , unsigned flags)                                               \
@@ -73,6 +80,16 @@ struct cuda_rows {
   CALL(cuEventRecord, , void *event, void *stream)                             \
   CALL(cuEventElapsedTime, , float *milliseconds, void *start, void *end)      \
   CALL(cuEventDestroy, _v2, void *event)                                       \
+  CALL(cuGraphCreate, , void **graph, unsigned flags)                          \
+  CALL(cuGraphAddKernelNode, , void **node, void *graph, void *const *after,   \
+       size_t after_count, const struct cuda_kernel_node *described)           \
+  CALL(cuGraphInstantiate, _v2, void **executable, void *graph,                \
+       void **faulty_node, char *log, size_t log_size)                         \
+  CALL(cuGraphExecKernelNodeSetParams, , void *executable, void *node,         \
+       const struct cuda_kernel_node *described)                               \
+  CALL(cuGraphLaunch, , void *executable, void *stream)                        \
+  CALL(cuGraphExecDestroy, , void *executable)                                 \
+  CALL(cuGraphDestroy, , void *graph)                                          \
   CALL(cuLaunchKernel, , void *kernel, unsigned grid_x, unsigned grid_y,       \
        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,  \
        unsigned shared_bytes, void *stream, void **parameters, void **extra)   \
@@ -107,6 +124,7 @@ enum {
   CUDA_ERROR_INVALID_PC = 718,
   CUDA_ERROR_LAUNCH_FAILED = 719,
   CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
+  CUDA_ERROR_NOT_SUPPORTED = 801,
   CUDA_ERROR_SYSTEM_NOT_READY = 802,
   CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803,
   CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE = 804,

@@ -66,8 +66,25 @@ struct kernel_call {
   uint64_t *parameters;
   size_t parameter_count;
   struct timer *timer; /* or null */
-  bool may_be_held;    /* nothing can tell that it has started, until a wait */
 };
+
+/* All there is to a launch that needs no stack, and does not cooperate. */
+struct graph_node {
+  void *kernel;
+  uint32_t grid[3], block[3];
+  uint32_t shared_bytes, parameter_count;
+  uint64_t *parameters;
+};
+
+static inline struct graph_node node_of(const struct kernel_call *call) {
+  const uint32_t *grid = call->geometry->grid, *block = call->geometry->block;
+  return (struct graph_node){call->kernel,
+                             {grid[0], grid[1], grid[2]},
+                             {block[0], block[1], block[2]},
+                             call->geometry->shared_bytes,
+                             call->parameter_count,
+                             call->parameters};
+}
 
 /* Any thread may call these. Errors end the program, except where noted. */
 struct backend {
@@ -123,6 +140,17 @@ struct backend {
   /* These two are optional. */
   void (*free_timer)(struct device *device, struct timer *timer);
   uint32_t (*count_registers)(struct device *device, void *kernel);
+
+  /* Optional, as a group. A graph runs its nodes in order. It is null if the
+     device cannot make one. */
+  void (*launch_node)(struct device *device, void *stream,
+                      const struct graph_node *node);
+  void *(*build_graph)(struct device *device, const struct graph_node *nodes,
+                       size_t count);
+  void (*update_graph)(struct device *device, void *graph, size_t index,
+                       const struct graph_node *node);
+  void (*launch_graph)(struct device *device, void *stream, void *graph);
+  void (*free_graph)(struct device *device, void *graph);
 
   uint32_t (*resident_blocks)(struct device *device, void *kernel,
                               uint32_t threads, uint32_t shared_bytes);

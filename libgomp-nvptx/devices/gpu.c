@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/devices/gpu.h"
 
 #include "libgomp-nvptx/devices/output.h"
+#include "libgomp-nvptx/devices/replay.h"
 #include "libgomp-nvptx/devices/streams.h"
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/report.h"
@@ -112,6 +113,7 @@ int raise_limit(struct device *device, int limit, size_t value) {
 }
 
 static void unload(struct device *device, void *module) {
+  forget_sequences();
   if (!device->is_lost)
     check_unless_exiting(device, TRY(device, cuModuleUnload(module)),
                          "unload the device code");
@@ -375,21 +377,36 @@ static void reserve_stack(struct device *device,
 }
 
 static int try_launch(struct device *device, void *stream,
-                      const struct kernel_call *call) {
-  const struct heddle_geometry *geometry = call->geometry;
-  const uint32_t *grid = geometry->grid, *block = geometry->block;
-  void *parameters[call->parameter_count];
-  for (size_t i = 0; i < call->parameter_count; i++)
-    parameters[i] = &call->parameters[i];
-  if (geometry->cooperative)
-    return TRY(device,
-               cuLaunchCooperativeKernel(
-                   call->kernel, grid[0], grid[1], grid[2], block[0], block[1],
-                   block[2], geometry->shared_bytes, stream, parameters));
+                      const struct graph_node *node, bool cooperates) {
+  const uint32_t *grid = node->grid, *block = node->block;
+  void *parameters[node->parameter_count];
+  for (size_t i = 0; i < node->parameter_count; i++)
+    parameters[i] = &node->parameters[i];
+  if (cooperates)
+    return TRY(device, cuLaunchCooperativeKernel(node->kernel, grid[0], grid[1],
+                                                 grid[2], block[0], block[1],
+                                                 block[2], node->shared_bytes,
+                                                 stream, parameters));
   return TRY(device,
-             cuLaunchKernel(call->kernel, grid[0], grid[1], grid[2], block[0],
-                            block[1], block[2], geometry->shared_bytes, stream,
+             cuLaunchKernel(node->kernel, grid[0], grid[1], grid[2], block[0],
+                            block[1], block[2], node->shared_bytes, stream,
                             parameters, NULL));
+}
+
+static void start_kernel(struct device *device, void *stream,
+                         const struct graph_node *node, bool cooperates) {
+  allow_shared_memory(device, node->kernel, node->shared_bytes);
+  int result = try_launch(device, stream, node, cooperates);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) { /* for the threads' locals */
+    pool_trim(&device->pool);
+    result = try_launch(device, stream, node, cooperates);
+  }
+  check_cuda(device, result, "launch the region");
+}
+
+static void launch_node(struct device *device, void *stream,
+                        const struct graph_node *node) {
+  start_kernel(device, stream, node, false);
 }
 
 static void mark_time(struct device *device, void *stream, void **event) {
@@ -400,16 +417,11 @@ static void mark_time(struct device *device, void *stream, void **event) {
 
 static void launch(struct device *device, void *stream,
                    const struct kernel_call *call) {
-  allow_shared_memory(device, call->kernel, call->geometry->shared_bytes);
+  struct graph_node node = node_of(call);
   reserve_stack(device, call);
   if (call->timer)
     mark_time(device, stream, &call->timer->events[0]);
-  int result = try_launch(device, stream, call);
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) { /* for the threads' locals */
-    pool_trim(&device->pool);
-    result = try_launch(device, stream, call);
-  }
-  check_cuda(device, result, "launch the region");
+  start_kernel(device, stream, &node, call->geometry->cooperative);
   if (call->timer) {
     mark_time(device, stream, &call->timer->events[1]);
     call->timer->is_set = true;
@@ -475,6 +487,11 @@ const struct backend gpu_backend = {.name = "gpu",
                                     .follow = follow,
                                     .await = await,
                                     .read_timer = read_timer,
+                                    .launch_node = launch_node,
+                                    .build_graph = build_gpu_graph,
+                                    .update_graph = update_gpu_graph,
+                                    .launch_graph = launch_gpu_graph,
+                                    .free_graph = free_gpu_graph,
                                     .free_timer = free_timer,
                                     .count_registers = count_registers,
                                     .resident_blocks = resident_blocks};

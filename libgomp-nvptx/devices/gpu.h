@@ -35,6 +35,14 @@ int leave_context(const struct device *device, void *previous, int result);
 /* Never lowers a limit, which CUDA code in the program may rely on. */
 int raise_limit(struct device *device, int limit, size_t value);
 
+/* gpu-graphs.c: as in struct backend. */
+void *build_gpu_graph(struct device *device, const struct graph_node *nodes,
+                      size_t count);
+void update_gpu_graph(struct device *device, void *handle, size_t index,
+                      const struct graph_node *node);
+void launch_gpu_graph(struct device *device, void *stream, void *handle);
+void free_gpu_graph(struct device *device, void *handle);
+
 /* Returns the module. */
 void *load_on_gpu(struct device *device, const struct heddle_image *image);
 

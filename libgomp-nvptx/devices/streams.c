@@ -1,6 +1,7 @@
 #include "libgomp-nvptx/devices/streams.h"
 
 #include "libgomp-nvptx/devices/recording.h"
+#include "libgomp-nvptx/devices/replay.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <assert.h>
@@ -49,6 +50,12 @@ void discard(struct operation *operation) {
   free(operation->buffers.items);
   free(operation->objects.items);
   free(operation);
+}
+
+/* For any use but a launch that may be held back. */
+static void *handle_of(const struct stream *stream) {
+  end_sequence(stream->replay);
+  return stream->handle;
 }
 
 static void push(struct operations *list, struct operation *operation) {
@@ -106,7 +113,7 @@ static struct mark mark_for(struct event event) {
   if (!first) {
     first = &stream->marks[stream->mark_count++ % MARKS];
     first->ticket = stream->issued;
-    stream->device->backend->record(stream->device, stream->handle,
+    stream->device->backend->record(stream->device, handle_of(stream),
                                     &first->event);
   }
   struct mark found = *first;
@@ -133,7 +140,7 @@ void await_event(struct event event) {
   current_region = stream->region;
   /* Later work must not hold this thread up, and only its owner adds any. */
   if (event.ticket == stream->enqueued && is_own(stream)) {
-    device->backend->finish(device, stream->handle);
+    device->backend->finish(device, handle_of(stream));
   } else {
     struct mark mark = mark_for(event);
     device->backend->await(device, mark.event);
@@ -155,11 +162,11 @@ static void transfer(const struct operation *operation,
   bool is_recorded = each->object.size && is_profiled();
   uint64_t start = is_recorded ? nanoseconds() : 0;
   if (!each->is_on_host)
-    device->backend->copy(device, stream->handle, copy);
+    device->backend->copy(device, handle_of(stream), copy);
   else if (memcmp(copy->to, copy->from, copy->size) != 0)
     memcpy(copy->to, copy->from, copy->size); /* A constant never differs. */
   if (is_recorded) {
-    device->backend->finish(device, stream->handle);
+    device->backend->finish(device, handle_of(stream));
     record_copy(device, operation->call, copy->direction, each->object, start);
   }
 }
@@ -172,6 +179,19 @@ static bool polls(const struct operation *operation) {
 static bool needs_attention(const struct operation *operation) {
   return operation->after.count || polls(operation) ||
          (operation->region && !(operation->region->traits & HEDDLE_QUIET));
+}
+
+/* Without nowait, the host waits before anything could tell that the kernel has
+   not started. */
+static bool may_be_held(const struct operation *operation) {
+  const struct kernel_call *call = &operation->kernel;
+  unsigned steady = HEDDLE_NEVER_POLLS | HEDDLE_QUIET;
+  return !operation->is_deferred &&
+         (operation->region->traits & steady) == steady && !call->timer &&
+         !call->geometry->cooperative && !call->geometry->stack_bytes &&
+         !call->variant->stack_bytes && !call->variant->prints &&
+         !operation->event.stream->device->settings.stack_bytes &&
+         !is_profiled();
 }
 
 static void issue(struct operation *operation) {
@@ -190,7 +210,7 @@ static void issue(struct operation *operation) {
     if (wait->stream->device != device)
       await_event(*wait);
     else if (!has_ended(*wait))
-      backend->follow(device, stream->handle, mark_for(*wait).event);
+      backend->follow(device, handle_of(stream), mark_for(*wait).event);
   }
 
   const struct heddle_region *outer = current_region;
@@ -199,8 +219,11 @@ static void issue(struct operation *operation) {
     transfer(operation, each);
   if (operation->region) {
     stream->region = operation->region;
-    launch_and_record(device, stream->handle, &operation->kernel,
-                      operation->constants);
+    if (stream->replay && may_be_held(operation))
+      launch_in_turn(stream->replay, &operation->kernel);
+    else
+      launch_and_record(device, handle_of(stream), &operation->kernel,
+                        operation->constants);
   }
   bool ends =
       needs_attention(operation) || (is_worker && operation->objects.count);
@@ -208,15 +231,15 @@ static void issue(struct operation *operation) {
      the kernel may be waiting for one of them. The driver also spins there. */
   bool is_finished = ends && (is_worker || polls(operation));
   if (is_finished)
-    backend->finish(device, stream->handle);
+    backend->finish(device, handle_of(stream));
   EACH (each, operation->after) {
     if (each->is_on_host && !is_finished)
-      backend->finish(device, stream->handle);
+      backend->finish(device, handle_of(stream));
     transfer(operation, each);
     is_finished = each->is_on_host;
   }
   if (ends && !is_finished)
-    backend->finish(device, stream->handle);
+    backend->finish(device, handle_of(stream));
   current_region = outer;
 
   bool holds_memory = operation->buffers.count || operation->objects.count ||
@@ -229,7 +252,7 @@ static void issue(struct operation *operation) {
   if (!holds_memory)
     discard(operation);
   if (is_long && !ends)
-    backend->finish(device, stream->handle);
+    backend->finish(device, handle_of(stream));
   if (ends || is_long)
     note_end(stream, event.ticket);
   pthread_mutex_lock(&stream->lock);
@@ -293,6 +316,7 @@ static struct stream *add_stream(struct client *client) {
                             .handle = device->backend->create_stream(device),
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .changed = PTHREAD_COND_INITIALIZER};
+  stream->replay = new_replay(device, stream->handle);
   struct stream *next = device->streams;
   do
     stream->next = next;
@@ -314,7 +338,7 @@ static struct stream *stream_for(struct client *client,
   EACH (each, client->streams) {
     struct stream *stream = *each;
     if (stream->issued == stream->enqueued &&
-        device->backend->is_idle(device, stream->handle)) {
+        device->backend->is_idle(device, handle_of(stream))) {
       note_end(stream, stream->enqueued);
       return stream;
     }
@@ -369,6 +393,7 @@ static void start_child(void) {
       stream->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
       stream->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
       stream->has_worker = false;
+      stream->replay = NULL;
       stream->backlog.count = stream->unretired.count = 0;
       stream->ended = stream->issued = stream->enqueued;
     }

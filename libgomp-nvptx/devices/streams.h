@@ -56,6 +56,7 @@ struct stream {
   struct device *device;
   struct client *client;
   void *handle;
+  struct replay *replay; /* may hold launches back; or null */
   void *scratch;
   size_t scratch_bytes;
   bool has_reversed;    /* the order of its last kernel's blocks */

@@ -67,14 +67,17 @@ static bool is_counted(const struct plain_loop *loop) {
   return false;
 }
 
+bool is_programs_loop(const struct plain_loop *loop) {
+  if (!loop->latch)
+    return false;
+  LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(loop->latch);
+  return has_loop_property(back_edge, PLAIN) &&
+         !has_loop_property(back_edge, "llvm.loop.unroll.disable");
+}
+
 /* Of one trip, or 0 if the loop should stay as it is. */
 static unsigned weight_to_unroll(const struct plain_loop *loop) {
-  if (loop->inner.count || !loop->latch)
-    return 0;
-  LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(loop->latch);
-  if (!has_loop_property(back_edge, PLAIN) ||
-      has_loop_property(back_edge, "llvm.loop.unroll.disable") ||
-      !is_counted(loop))
+  if (loop->inner.count || !is_programs_loop(loop) || !is_counted(loop))
     return 0;
   bool has_access = false;
   struct list instructions = instructions_in(&loop->blocks);

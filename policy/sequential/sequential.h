@@ -4,6 +4,7 @@
 #define HEDDLE_POLICY_SEQUENTIAL_H
 
 #include "policy/analyse/apart.h"
+#include "policy/analyse/plain.h"
 #include "policy/ir/options.h"
 #include "policy/kernel/variant.h"
 
@@ -38,12 +39,13 @@ void expose_indices(void);
 
 /* Comes before the runtime is added, and the second after LLVM's optimiser. */
 void mark_plain_loops(void);
+bool is_programs_loop(const struct plain_loop *loop); /* as it was marked */
 void unroll_plain_loops(LLVMValueRef function);
 /* Lets an unrolled loop load neighbouring elements as vectors. */
 void vectorise_plain_loops(LLVMValueRef function);
 
-/* registers.c: needs optimised IR. */
-void unroll_for_registers(LLVMValueRef function);
+/* full-unroll.c: needs optimised IR. */
+void unroll_fully(LLVMValueRef function);
 
 /* roots.c */
 

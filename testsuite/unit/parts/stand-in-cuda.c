@@ -23,6 +23,7 @@ enum {
   PINNED_BYTES = 256 << 20,
   PAGE = 4096,
   MOST_KERNELS = 1024,
+  MOST_NODES = 256,
   MOST_MODULES = 256
 };
 
@@ -162,6 +163,12 @@ int cuDeviceGet(int *device, int ordinal) {
 static int most_shared_bytes(void) {
   const char *kibibytes = getenv("STAND_IN_CUDA_SHARED");
   return (kibibytes ? (int)strtol(kibibytes, NULL, 10) : 227) * 1024;
+}
+
+int cuDeviceGetName(char *name, int size, int device) {
+  MAY_FAIL();
+  strncpy(name, "Stand-in", size);
+  return CUDA_SUCCESS;
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
@@ -491,6 +498,19 @@ int cuEventDestroy_v2(void *event) {
   return CUDA_SUCCESS;
 }
 
+static struct work kernel_work(void *kernel, void **parameters) {
+  struct work work = {.kernel = kernel};
+  for (int i = 0; work.kernel->function && i < STAND_IN_PARAMETERS; i++)
+    work.parameters[i] = *(uint64_t *)parameters[i];
+  return work;
+}
+
+static void add_kernel_work(struct stream *stream, struct work work) {
+  record.launches++;
+  __atomic_fetch_add(&record.unfinished, 1, __ATOMIC_RELAXED);
+  append(stream, work);
+}
+
 int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y,
                    unsigned grid_z, unsigned block_x, unsigned block_y,
                    unsigned block_z, unsigned shared_bytes, void *stream,
@@ -498,12 +518,7 @@ int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y,
   NEEDS_CONTEXT();
   if ((int)shared_bytes > ((struct kernel *)kernel)->shared_bytes)
     return CUDA_ERROR_INVALID_VALUE;
-  record.launches++;
-  __atomic_fetch_add(&record.unfinished, 1, __ATOMIC_RELAXED);
-  struct work work = {.kernel = kernel};
-  for (int i = 0; work.kernel->function && i < STAND_IN_PARAMETERS; i++)
-    work.parameters[i] = *(uint64_t *)parameters[i];
-  append(stream, work);
+  add_kernel_work(stream, kernel_work(kernel, parameters));
   return CUDA_SUCCESS;
 }
 
@@ -517,5 +532,65 @@ int cuLaunchCooperativeKernel(void *kernel, unsigned grid_x, unsigned grid_y,
   record.cooperative_launches++;
   return cuLaunchKernel(kernel, grid_x, grid_y, grid_z, block_x, block_y,
                         block_z, shared_bytes, stream, parameters, NULL);
+}
+
+struct graph {
+  size_t count;
+  struct work nodes[MOST_NODES];
+};
+
+int cuGraphCreate(void **graph, unsigned flags) {
+  NEEDS_CONTEXT();
+  *graph = calloc(1, sizeof(struct graph));
+  return CUDA_SUCCESS;
+}
+
+int cuGraphAddKernelNode(void **node, void *graph, void *const *after,
+                         size_t after_count,
+                         const struct cuda_kernel_node *described) {
+  NEEDS_CONTEXT();
+  struct graph *chain = graph;
+  struct work *next = &chain->nodes[chain->count];
+  if (after_count != (chain->count > 0) || (after_count && *after != next - 1))
+    abort();
+  *next = kernel_work(described->kernel, described->parameters);
+  *node = next;
+  chain->count++;
+  return CUDA_SUCCESS;
+}
+
+int cuGraphInstantiate_v2(void **executable, void *graph, void **faulty_node,
+                          char *log, size_t log_size) {
+  NEEDS_CONTEXT();
+  *executable = graph;
+  return CUDA_SUCCESS;
+}
+
+int cuGraphExecKernelNodeSetParams(void *executable, void *node,
+                                   const struct cuda_kernel_node *described) {
+  NEEDS_CONTEXT();
+  record.graph_updates++;
+  *(struct work *)node = kernel_work(described->kernel, described->parameters);
+  return CUDA_SUCCESS;
+}
+
+int cuGraphLaunch(void *executable, void *stream) {
+  NEEDS_CONTEXT();
+  const struct graph *chain = executable;
+  record.graph_launches++;
+  for (size_t i = 0; i < chain->count; i++)
+    add_kernel_work(stream, chain->nodes[i]);
+  return CUDA_SUCCESS;
+}
+
+int cuGraphExecDestroy(void *executable) {
+  NEEDS_CONTEXT();
+  return CUDA_SUCCESS;
+}
+
+int cuGraphDestroy(void *graph) {
+  NEEDS_CONTEXT();
+  free(graph);
+  return CUDA_SUCCESS;
 }
 // NOLINTEND(misc-unused-parameters)

@@ -15,6 +15,7 @@ enum { STAND_IN_PARAMETERS = 13, STAND_IN_MEMORY_BYTES = 64 << 20 };
 
 struct stand_in_log {
   _Atomic int uploads, downloads, waits, launches, cooperative_launches;
+  _Atomic int graph_launches, graph_updates; /* launches count their nodes */
   _Atomic int allocations, occupancy_queries, events, failures;
   int unfinished;             /* kernels; plain, as what they write would be */
   const char *_Atomic loaded; /* the last module's bytes */
