@@ -3,9 +3,13 @@ driver_libdriver_a_SOURCES = \
   driver/compiler.c driver/compiler.h \
   driver/files.c driver/files.h \
   driver/heddle-flags.c driver/heddle-flags.h \
+  driver/link/cache.c driver/link/cache.h \
   driver/link/dependencies.c driver/link/dependencies.h \
   driver/link/device-image.c driver/link/device-image.h \
+  driver/link/digest.c driver/link/digest.h \
+  driver/link/jobs.c driver/link/jobs.h \
   driver/link/libraries.c driver/link/libraries.h \
+  driver/link/modules.c driver/link/modules.h \
   driver/link/section.c driver/link/section.h \
   driver/locate.c driver/locate.h \
   driver/options.c driver/options.h \

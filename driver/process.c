@@ -83,10 +83,10 @@ static pid_t start(struct list command, int log) {
   return process;
 }
 
-/* A file for the OUTPUT of a child, or -1 if that is null. */
-static int prepare_child(const char *name, const struct bytes *output) {
-  int log = output ? memfd_create("heddle-output", MFD_CLOEXEC) : -1;
-  if (output && log < 0)
+/* A file for the output of a child, or -1 if it needs none. */
+static int prepare_child(const char *name, bool needs_log) {
+  int log = needs_log ? memfd_create("heddle-output", MFD_CLOEXEC) : -1;
+  if (needs_log && log < 0)
     fail("cannot run %s: %s", name, strerror(errno));
   /* An ignored SIGCHLD is inherited, and would discard the status. */
   signal(SIGCHLD, SIG_DFL);
@@ -118,23 +118,34 @@ bool run(struct list command, struct bytes *output) {
   return await_child(program_of(command), log, output);
 }
 
-bool run_apart(void (*action)(void), const char *name, struct bytes *output) {
-  int log = prepare_child(name, output);
+pid_t fork_apart(const char *name, int *log) {
+  int file = prepare_child(name, log);
   pid_t process = fork();
   if (process < 0)
     fail("cannot run %s: %s", name, strerror(errno));
-  if (process == 0) {
+  if (process == 0)
     scratch = NULL; /* It is the parent's to remove. */
-    if (log >= 0) {
-      dup2(log, STDOUT_FILENO);
-      dup2(log, STDERR_FILENO);
-    }
+  if (process == 0 && log) {
+    dup2(file, STDOUT_FILENO);
+    dup2(file, STDERR_FILENO);
+  }
+  if (log)
+    *log = file;
+  return process;
+}
+
+bool run_apart(void (*action)(void), const char *name, struct bytes *output) {
+  int log = -1;
+  pid_t process = fork_apart(name, output ? &log : NULL);
+  if (process == 0) {
     action();
     exit(0);
   }
   child = process;
   return await_child(name, log, output);
 }
+
+int interrupting_signal(void) { return interruption; }
 
 const char *shell_quote(const char *word) {
   if (*word && !strpbrk(word, " \t\r\n!\"#$&'()*;<>?[\\]^`{|}~"))

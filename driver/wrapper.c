@@ -3,6 +3,7 @@
 #include "driver/compiler.h"
 #include "driver/files.h"
 #include "driver/heddle-flags.h"
+#include "driver/link/jobs.h"
 #include "driver/locate.h"
 #include "driver/options.h"
 #include "driver/process.h"
@@ -70,6 +71,8 @@ static void add_heddle(struct list *command, const struct options *options) {
          text("-specs=%s", find_tool("heddle.specs")));
   setenv("HEDDLE_TOOLS", directory_of(find_tool("heddle-ld")), 1);
   setenv(OPTIONS_VARIABLE, print_response(options->ours), 1);
+  setenv(MAKE_FLAGS_VARIABLE, setting("MAKEFLAGS") ? setting("MAKEFLAGS") : "",
+         1);
   if (options->openmp && options->targets)
     load_plugin(command, options);
   else if (options->names_targets && options->targets)

@@ -26,6 +26,9 @@ struct emulator_module {
 static struct emulator_module *modules;
 static pthread_mutex_t modules_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_checking;
+static atomic_uint removals;
+
+enum { KNOWN_PAGES = 13, SMALLEST_PAGE_BYTES = 4096 };
 
 bool emulator_is_checking(void) { return is_checking; }
 
@@ -51,14 +54,28 @@ static void remove_module(const struct emulator_module *module) {
     link = &(*link)->next;
   if (*link)
     *link = module->next;
+  removals++;
   pthread_mutex_unlock(&modules_lock);
 }
 
-/* Modules are the only libraries that come from a file in /proc. */
+/* Modules are the only libraries that come from a file in /proc. The loader is
+   slow to say, and a loop over another module's array asks at each access. */
 bool emulator_is_in_module(const void *address) {
+  static _Thread_local struct {
+    uintptr_t page;
+    unsigned removals;
+  } known[KNOWN_PAGES];
+  uintptr_t page = (uintptr_t)address / SMALLEST_PAGE_BYTES;
+  size_t index = page % KNOWN_PAGES;
+  if (page && known[index].page == page && known[index].removals == removals)
+    return true;
   Dl_info object;
-  return dladdr(address, &object) &&
-         strncmp(object.dli_fname, "/proc/", strlen("/proc/")) == 0;
+  if (!dladdr(address, &object) ||
+      strncmp(object.dli_fname, "/proc/", strlen("/proc/")) != 0)
+    return false;
+  known[index].page = page;
+  known[index].removals = removals;
+  return true;
 }
 
 /* Device code imports the port, which the loader does not offer it if this

@@ -30,7 +30,14 @@ enum heddle_code_kind {
   HEDDLE_CODE_LIBRARY,  /* an archive that the PTX must be linked with */
   /* For -fheddle-jit: the LLVM bitcode that those two were made from. */
   HEDDLE_CODE_PTX_IR,
-  HEDDLE_CODE_EMULATOR_IR
+  HEDDLE_CODE_EMULATOR_IR,
+  /* The rest are for any module but the first. Each is names, with a newline
+     after each name and a NUL at the end. */
+  HEDDLE_CODE_KERNELS,
+  HEDDLE_CODE_LAZY_KERNELS, /* the module is loaded when one is asked for */
+  /* The first module's variables that it has in its own table of bindings. */
+  HEDDLE_CODE_PTX_IMPORTS,
+  HEDDLE_CODE_EMULATOR_IMPORTS
 };
 
 /* PTX has this if it was built with -g. */
@@ -55,6 +62,9 @@ struct heddle_relocation {
 /* PTX for this runs on every later GPU too. */
 enum { HEDDLE_OLDEST_ARCHITECTURE = 75 };
 
+/* A module's codes end in a HEDDLE_CODE_END, whose bytes are the codes of the
+   next module, or null. The first has all the variables of the image, and the
+   kernels that no other lists. */
 struct heddle_code {
   uint32_t kind;
   uint32_t architecture; /* 90 for sm_90 */

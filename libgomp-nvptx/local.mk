@@ -29,6 +29,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/launch/launch.c libgomp-nvptx/launch/launch.h \
   libgomp-nvptx/launch/libraries.c \
   libgomp-nvptx/launch/loaded.c libgomp-nvptx/launch/loaded.h \
+  libgomp-nvptx/launch/modules.c libgomp-nvptx/launch/modules.h \
   libgomp-nvptx/launch/recompile.c libgomp-nvptx/launch/recompile.h \
   libgomp-nvptx/launch/registration.h libgomp-nvptx/launch/tables.c \
   libgomp-nvptx/launch/variables.c \

@@ -4,6 +4,7 @@ lib_heddle_heddle_lower_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 lib_heddle_heddle_lower_LDADD = support/libsupport.a $(LLVM_LIBS)
 lib_heddle_heddle_lower_SOURCES = \
   policy/main.c \
+  policy/partition.c policy/partition.h \
   policy/passes.c policy/passes.h \
   policy/region.c policy/region.h \
   policy/remarks.c policy/remarks.h
@@ -15,6 +16,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/ir/bridge.cc policy/ir/bridge.h \
   policy/ir/build.c \
   policy/ir/cycles.cc policy/ir/cycles.h \
+  policy/ir/extract.cc policy/ir/extract.h \
   policy/ir/ir.c policy/ir/ir.h \
   policy/ir/options.c policy/ir/options.h \
   policy/ir/report.c policy/ir/report.h
@@ -182,6 +184,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/finish/large-stacks.c \
   policy/finish/legalise.c \
   policy/finish/libraries.c \
+  policy/finish/modules.c \
   policy/finish/sines.c \
   policy/finish/specialise.c policy/finish/specialise.h \
   policy/finish/workarounds.c

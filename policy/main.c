@@ -1,10 +1,12 @@
 /* heddle-lower: the link step's work on LLVM IR. The driver runs it. */
+#include "parts.h"
 #include "policy/analyse/analyse.h"
 #include "policy/analyse/calls.h"
 #include "policy/checks/checks.h"
 #include "policy/finish/finish.h"
 #include "policy/finish/specialise.h"
 #include "policy/ir/report.h"
+#include "policy/partition.h"
 #include "policy/passes.h"
 #include "policy/region.h"
 
@@ -16,9 +18,12 @@
 struct command {
   const char *units, *runtime, *output, *architecture, *libdevice;
   bool emulator;
-  bool describe; /* print the nests, and stop */
-  bool is_guest; /* another process makes the image, and says what there is to
-                    say */
+  enum part_kind part; /* what the units are; include/parts.h has the files */
+  bool join;           /* they are the outline of an image */
+  bool describe;       /* print the nests, and stop */
+  bool is_guest;  /* another process makes the image, and says what there is to
+                     say */
+  bool has_guest; /* this is that process */
   struct list flags;
 };
 
@@ -41,6 +46,12 @@ static struct command read_command(char **arguments) {
       command.emulator = true;
     else if (strcmp(argument, "--describe") == 0)
       command.describe = true;
+    else if (strcmp(argument, "--first-part") == 0)
+      command.part = FIRST_PART;
+    else if (strcmp(argument, "--other-part") == 0)
+      command.part = OTHER_PART;
+    else if (strcmp(argument, "--join") == 0)
+      command.join = true;
     else if (argument[0] == '-')
       list_add(&command.flags, argument);
     else
@@ -49,7 +60,8 @@ static struct command read_command(char **arguments) {
   if (!command.units || !command.runtime ||
       (!command.output && !command.describe))
     fail("usage: heddle-lower --runtime=DIR --output=DIR|--describe "
-         "[--nvptx=sm_NN] [--libdevice=FILE] [--emulator] [FLAG...] UNITS");
+         "[--first-part|--other-part|--join] [--nvptx=sm_NN] "
+         "[--libdevice=FILE] [--emulator] [FLAG...] UNITS");
   return command;
 }
 
@@ -109,36 +121,80 @@ static void finish_for_device(struct program *program,
   ir.module = neutral;
 }
 
-static void lower(const struct command *command) {
-  struct program program = {.runtime = command->runtime,
+static struct program start_program(const struct command *command) {
+  struct program program = {.part = command->part,
+                            .runtime = command->runtime,
                             .output = command->output,
                             .architecture = command->architecture,
                             .libdevice = command->libdevice,
                             .is_guest = command->is_guest};
   start_image(&program, text("%s/launch.bc", command->runtime));
+  return program;
+}
+
+static void add_regions(struct program *program, const struct list *functions,
+                        const struct command *command) {
+  FOR_EACH (LLVMValueRef, function, *functions) {
+    struct options options = options_for(function, command);
+    program->debug |= options.debug;
+    program->jit |= options.jit && !is_checked() && !keeps_variables();
+    list_add(&program->regions, new_region(function, &options));
+  }
+}
+
+static void lower_regions(struct program *program,
+                          const struct command *command) {
+  FOR_EACH (struct region *, region, program->regions) {
+    run_stage(LOWER, program, region);
+    if (program->part != WHOLE_PROGRAM)
+      fputc(END_OF_REGION, stderr);
+  }
+  delete_unused_bodies();
+  run_stage(BIND, program, NULL);
+  if (command->emulator)
+    finish_for_device(program, make_emulator_kernels);
+  if (command->architecture)
+    finish_for_device(program, make_gpu_kernels);
+}
+
+/* Checks, debuggers and the JIT know an image as one module. */
+static enum partition choose_partition(const struct program *program,
+                                       const struct command *command) {
+  if (is_checked() || keeps_variables() || command->has_guest || program->jit)
+    return ONE_PART;
+  enum partition partition = BALANCED_PARTS;
+  FOR_EACH (const struct region *, region, program->regions)
+    if (region->options.partition > partition)
+      partition = region->options.partition;
+  return partition;
+}
+
+static void lower(const struct command *command) {
+  struct program program = start_program(command);
   program.variables = number_variables(&program.variable_numbers);
   if (!command->is_guest)
     write_outcome(command->output);
   struct list regions = regions_of_module();
   if (!is_checked() && !keeps_variables())
     simplify_nests(&regions, command);
-  FOR_EACH (LLVMValueRef, function, regions) {
-    struct options options = options_for(function, command);
-    program.debug |= options.debug;
-    program.jit |= options.jit && !is_checked() && !keeps_variables();
-    struct region *region = new_region(function, &options);
-    region->number = function_index;
-    run_stage(LOWER, &program, region);
-    list_add(&program.regions, region);
-  }
-  delete_unused_bodies();
-  run_stage(BIND, &program, NULL);
-  if (command->emulator)
-    finish_for_device(&program, make_emulator_kernels);
-  if (command->architecture)
-    finish_for_device(&program, make_gpu_kernels);
+  add_regions(&program, &regions, command);
+  number_regions(&program.regions);
+  enum partition partition = choose_partition(&program, command);
+  if (partition != ONE_PART && divide_program(&program, partition))
+    return;
+  lower_regions(&program, command);
   if (!command->is_guest)
     write_image(&program, text("%s/image.ll", command->output));
+}
+
+static void lower_part(const struct command *command) {
+  struct program program = start_program(command);
+  struct list regions = read_part(&program, command->units);
+  add_regions(&program, &regions, command);
+  FOR_EACH (struct region *, region, program.regions)
+    restore_region(region);
+  lower_regions(&program, command);
+  write_regions(&program, text("%s/" REGIONS_FILE, command->output));
 }
 
 static void describe(void) {
@@ -157,6 +213,7 @@ static void leave_gpu_to_child(struct command *command) {
   pid_t child = fork();
   if (child == 0) {
     command->emulator = false;
+    command->has_guest = true;
     return;
   }
   if (child < 0 || waitpid(child, &status, 0) < 0 || WIFSIGNALED(status))
@@ -189,8 +246,16 @@ int main(int count, char **arguments) {
   struct command command = read_command(arguments);
   read_pass_flags(&command.flags);
   start_ir();
+  if (command.join) {
+    join_image(command.units, command.output);
+    return 0;
+  }
   ir.library = load_library(text("%s/runtime-nvptx.bc", command.runtime));
   read_libraries(command.output);
+  if (command.part != WHOLE_PROGRAM) {
+    lower_part(&command);
+    return 0;
+  }
   gather(command.units);
   if (command.emulator)
     start_emulator_code(&command);

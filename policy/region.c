@@ -27,6 +27,31 @@ struct region *new_region(LLVMValueRef function,
   return region;
 }
 
+static char *make_alphanumeric(char *name) {
+  for (char *c = name; *c; c++)
+    if (!isalnum((unsigned char)*c))
+      *c = '_';
+  return name;
+}
+
+static char *place_in_name(const struct region *region) {
+  const char *slash = strrchr(region->file, '/');
+  return make_alphanumeric(
+      text("%s_line%u", slash ? slash + 1 : region->file, region->line));
+}
+
+void number_regions(const struct list *regions) {
+  struct map latest = {0}; /* by place, as a constant */
+  FOR_EACH (struct region *, region, *regions) {
+    const char *place = place_in_name(region);
+    LLVMValueRef key =
+        LLVMConstStringInContext2(ir.context, place, strlen(place), false);
+    const struct region *earlier = map_get(&latest, key);
+    region->number = earlier ? earlier->number + 1 : 0;
+    map_put(&latest, key, region);
+  }
+}
+
 static struct planned *newest(struct region *region) {
   return &region->versions[region->version_count - 1];
 }
@@ -203,14 +228,9 @@ void take_region_inputs(struct region *region) {
 
 /* What profilers show, so it says where the kernel came from. */
 static char *kernel_name(const struct region *region, uint32_t variant) {
-  const char *slash = strrchr(region->file, '/');
-  char *name = text("omp_%s_line%u_%s_%zu_%u", slash ? slash + 1 : region->file,
-                    region->line, region->variants[variant].scheme,
-                    region->number, variant);
-  for (char *c = name; *c; c++)
-    if (!isalnum((unsigned char)*c))
-      *c = '_';
-  return name;
+  char *name = text("omp_%s_%s_%zu_%u", place_in_name(region),
+                    region->variants[variant].scheme, region->number, variant);
+  return make_alphanumeric(name);
 }
 
 void apply_plans(struct region *region, struct planned *version) {
@@ -222,6 +242,8 @@ void apply_plans(struct region *region, struct planned *version) {
     struct heddle_variant *variant = &region->variants[i];
     variant->scheme = scheme_name(plan->scheme);
     variant->symbol = kernel_name(region, i);
+    region->is_unlikely[i] |= region->options.lazy &&
+                              i != newest(region)->decision.menu.first_variant;
     plan->refills =
         plan->scheme == HEDDLE_FLAT ? version->refills : HEDDLE_NO_REFILL;
     /* A kernel with a queue has no registers to spare for a mere table. */

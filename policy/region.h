@@ -8,6 +8,9 @@
 
 struct region *new_region(LLVMValueRef function, const struct options *options);
 
+/* Tells apart those on one line, so that no others' names depend on them. */
+void number_regions(const struct list *regions);
+
 typedef void region_pass(struct region *region);
 typedef void version_pass(struct region *region, struct planned *version);
 

@@ -1,64 +1,41 @@
+/* A small program is lowered and compiled by one job. For a larger one that job
+   only divides the IR into parts, each of which then has a job and a folder of
+   its own, and a last job joins their descriptions:
+
+     units ── whole/ ──┬── part-0/ ──┬── joined/ ── image.o
+                       └── part-1/ ──┘    and each part's modules, in codes.o
+
+   Jobs go through the cache, and their messages are printed in the order of the
+   program. So nothing shows which of them ran, or when. */
 #include "driver/link/device-image.h"
 
 #include "driver/compiler.h"
+#include "driver/link/jobs.h"
+#include "driver/link/modules.h"
 #include "driver/link/section.h"
 #include "driver/locate.h"
 #include "driver/process.h"
 #include "image.h"
 #include "markers.h"
+#include "parts.h"
 
-#include <limits.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* From here on LLVM picks a PTX version that has alloca, and refuses 7.3. */
-enum { FIRST_ARCHITECTURE_PAST_PTX_73 = 87 };
-
-/* Gets machine code when no architecture is named. */
-enum { USUAL_ARCHITECTURE = 90 };
+struct task {
+  struct job job; /* first, so that a list of tasks is one of jobs */
+  struct lowering lowering;
+  off_t input_bytes;
+};
 
 struct code {
   enum heddle_code_kind kind;
   unsigned architecture;
   const char *path;
 };
-
-struct build {
-  const struct options *options;
-  const char *scratch, *output, *llc;
-  unsigned architecture; /* of the PTX */
-  struct list codes;
-};
-
-static const char *in_scratch(const struct build *build, const char *name) {
-  return text("%s/%s", build->scratch, name);
-}
-
-static void save_temp(const struct build *build, const char *name) {
-  if (!build->options->save_temps)
-    return;
-  struct bytes contents = read_file(in_scratch(build, name));
-  if (!contents.data)
-    return;
-  for (size_t i = 0; i < contents.size; i++)
-    if (!contents.data[i])
-      contents.data[i] = '\n';
-  write_file(text("%s.%s", build->output, name), contents);
-}
-
-static bool run_step(const struct build *build, struct list command) {
-  if (build->options->verbose)
-    show_command(command);
-  return run(command, NULL);
-}
-
-/* For a step that no user's error can make fail. */
-static void require_step(const struct build *build, struct list command) {
-  if (!run_step(build, command))
-    fail("%s failed on the device code of %s; -save-temps keeps its input",
-         program_of(command), build->output);
-}
 
 struct options with_stored_choices(struct options options, struct bytes units) {
   static const char key[] = "\"" HEDDLE_FLAGS_ATTRIBUTE "\"=\"";
@@ -87,171 +64,223 @@ struct options with_stored_choices(struct options options, struct bytes units) {
   return options;
 }
 
-static void choose_architecture(struct build *build) {
-  unsigned oldest = next_architecture(&build->options->architectures, 0);
-  build->architecture =
-      oldest > HEDDLE_OLDEST_ARCHITECTURE ? oldest : HEDDLE_OLDEST_ARCHITECTURE;
+static unsigned choose_architecture(const struct options *options,
+                                    const char *output) {
+  unsigned oldest = next_architecture(&options->architectures, 0);
   if (oldest && oldest < HEDDLE_OLDEST_ARCHITECTURE &&
-      build->options->targets & TARGET_NVPTX)
+      options->targets & TARGET_NVPTX)
     warning("sm_%u is older than Heddle supports; %s needs sm_%d or later",
-            oldest, build->output, HEDDLE_OLDEST_ARCHITECTURE);
+            oldest, output, HEDDLE_OLDEST_ARCHITECTURE);
+  return oldest > HEDDLE_OLDEST_ARCHITECTURE ? oldest
+                                             : HEDDLE_OLDEST_ARCHITECTURE;
 }
 
-static void lower(const struct build *build, struct bytes units) {
-  const struct options *options = build->options;
-  const char *program = find_tool("heddle-lower");
-  struct list command =
-      WORDS(program, text("--runtime=%s", directory_of(program)),
-            text("--output=%s", build->scratch));
-  if (options->targets & TARGET_NVPTX) {
-    APPEND(&command, text("--nvptx=sm_%u", build->architecture));
-    const char *libdevice = find_libdevice();
-    if (libdevice)
-      APPEND(&command, text("--libdevice=%s", libdevice));
-  }
-  if (options->targets & TARGET_EMULATOR)
-    APPEND(&command, "--emulator");
-  append_all(&command, options->device_flags);
-  APPEND(&command, in_scratch(build, "neutral.ll"));
-
-  write_file(in_scratch(build, "neutral.ll"), units);
-  save_temp(build, "neutral.ll");
-  if (!run_step(build, command))
-    exit(1); /* It has said why. */
-  save_temp(build, "nvptx.ll");
-  save_temp(build, "emulator.ll");
-  save_temp(build, "image.ll");
+static struct task *new_task(const struct build *build, const char *folder,
+                             const char *mode, const char *input) {
+  if (mkdir(folder, S_IRWXU) != 0)
+    fail("cannot write %s: %s", build->output, strerror(errno));
+  struct task *task = NEW(struct task);
+  task->lowering = (struct lowering){build, folder, mode, input};
+  task->job = (struct job){.action = lower_folder, .argument = &task->lowering};
+  return task;
 }
 
-static void add_code(struct build *build, enum heddle_code_kind kind,
-                     unsigned architecture, const char *path) {
-  refuse_cut_file(path, build->output);
-  struct code *code = NEW(struct code);
-  *code = (struct code){kind, architecture, path};
-  list_add(&build->codes, code);
+static const char *in_folder(const struct task *task, const char *name) {
+  return text("%s/%s", task->lowering.folder, name);
 }
 
-/* ptxas takes an escaped quote for the end of a file's name. */
-static void soften_quotes(char *line) {
-  for (char *at = line; *at; at++)
-    if (*at == '\\' && at[1]) {
-      at++;
-      *at = *at == '"' ? '\'' : *at;
+static bool has_file(const struct task *task, const char *name) {
+  return access(in_folder(task, name), F_OK) == 0;
+}
+
+static void move_file(const char *from, const char *to) {
+  if (rename(from, to) != 0)
+    fail("cannot write %s: %s", to, strerror(errno));
+}
+
+/* The texts of several modules follow one another. */
+static void save_temps(const struct build *build, struct list tasks) {
+  struct list names =
+      WORDS("neutral.ll", "nvptx.ll", "emulator.ll", "image.ll", "ptx");
+  FOR_EACH (const char *, name, names) {
+    const char *path = text("%s.%s", build->output, name);
+    FILE *file = NULL;
+    for (size_t i = 0; i < 2 * tasks.count; i++) {
+      struct bytes contents = read_file(in_folder(
+          tasks.items[i / 2], i % 2 ? text(LAZY_PREFIX "%s", name) : name));
+      if (!contents.data)
+        continue;
+      for (size_t j = 0; j < contents.size; j++)
+        if (!contents.data[j])
+          contents.data[j] = '\n';
+      file = file ? file : create_file(path);
+      fwrite(contents.data, 1, contents.size, file);
+      free(contents.data);
     }
-}
-
-/* ptxas stores a source's own time, for profilers, unless it is given one that
-   is not 0. */
-static const char *fixed_time(void) {
-  const char *epoch = setting("SOURCE_DATE_EPOCH");
-  long seconds = epoch ? number_up_to(epoch, LONG_MAX) : -1;
-  return seconds < 0 ? "" : text(", %ld, 0", seconds ? seconds : 1);
-}
-
-static void correct_file_directives(const char *path) {
-  char *rest = read_file(path).data;
-  FILE *file = create_file(path);
-  for (char *line; (line = strsep(&rest, "\n"));) {
-    bool names_file = starts_with(line, "\t.file\t");
-    if (names_file)
-      soften_quotes(line);
-    fprintf(file, "%s%s%s", line, names_file ? fixed_time() : "",
-            rest ? "\n" : "");
+    if (file)
+      close_file(file, path);
   }
-  close_file(file, path);
 }
 
-/* A comment may hold a file's name, and ptxas takes only ASCII. */
-static void make_ptx(struct build *build) {
-  const char *ptx = in_scratch(build, "ptx");
-  struct list command = WORDS(build->llc, "-O3", "-asm-verbose=false",
-                              text("-mcpu=sm_%u", build->architecture),
-                              in_scratch(build, "nvptx.ll"), "-o", ptx);
-  if (build->architecture < FIRST_ARCHITECTURE_PAST_PTX_73)
-    APPEND(&command, "-mattr=+ptx73");
-  require_step(build, command);
-  correct_file_directives(ptx);
-  save_temp(build, "ptx");
-  add_code(build, HEDDLE_CODE_PTX, build->architecture, ptx);
+/* Prints those that are left about the next region, or else all. Returns false
+   if the job has no more to say. */
+static bool print_messages(struct task *task) {
+  struct bytes *rest = &task->job.messages;
+  char *end = rest->size ? memchr(rest->data, END_OF_REGION, rest->size) : NULL;
+  size_t size = end ? (size_t)(end - rest->data) : rest->size;
+  if (size)
+    fwrite(rest->data, 1, size, stderr);
+  *rest =
+      end ? (struct bytes){end + 1, rest->size - size - 1} : (struct bytes){0};
+  return end;
 }
 
-static bool add_cubin(struct build *build, const char *ptxas, unsigned number,
-                      struct bytes *messages) {
-  const char *ptx = in_scratch(build, "ptx");
-  const char *cubin = in_scratch(build, text("sm_%u.cubin", number));
-  struct list command =
-      WORDS(ptxas, text("-arch=sm_%u", number), ptx, "-o", cubin);
-  if (contains(read_file(ptx), HEDDLE_PTX_LINE))
-    APPEND(&command, "-lineinfo");
-  if (build->options->verbose)
-    show_command(command);
-  if (!run(command, messages))
-    return false;
-  add_code(build, HEDDLE_CODE_CUBIN, number, cubin);
-  return true;
+/* The first failure ends the link. OWNERS has the task for each region. */
+static void report_outcome(struct list tasks, struct list owners) {
+  FOR_EACH (struct task *, owner, owners)
+    if (!print_messages(owner) && !owner->job.has_succeeded)
+      exit(1);
+  FOR_EACH (struct task *, task, tasks) {
+    while (print_messages(task)) {
+    }
+    if (!task->job.has_succeeded)
+      exit(1);
+  }
 }
 
-/* Saves the CUDA driver from compiling the PTX when the program starts. */
-static void make_cubins(struct build *build) {
-  const char *ptxas = find_ptxas();
-  if (!ptxas)
-    return;
-  const struct architectures *named = &build->options->architectures;
-  unsigned number = next_architecture(named, HEDDLE_OLDEST_ARCHITECTURE - 1);
-  struct bytes messages;
-  if (!number && !add_cubin(build, ptxas, USUAL_ARCHITECTURE, &messages))
+static int largest_first(const void *a, const void *b) {
+  off_t left = (*(struct task *const *)a)->input_bytes;
+  off_t right = (*(struct task *const *)b)->input_bytes;
+  return (left < right) - (left > right);
+}
+
+static void run_tasks(const struct build *build, struct list tasks,
+                      struct list owners) {
+  struct list order = {0};
+  append_all(&order, tasks);
+  qsort((void *)order.items, order.count, sizeof *order.items, largest_first);
+  run_jobs(order);
+  if (build->options->save_temps)
+    save_temps(build, tasks);
+  report_outcome(tasks, owners);
+}
+
+static struct list run_alone(const struct build *build, struct task *task) {
+  struct list tasks = {0};
+  list_add(&tasks, task);
+  run_tasks(build, tasks, (struct list){0});
+  return tasks;
+}
+
+static struct list lower_parts(const struct build *build,
+                               const struct task *whole, const char *scratch) {
+  struct list parts = {0}, owners = {0};
+  const char *path;
+  struct stat status;
+  while (stat(path = text(PART_FILE, whole->lowering.folder, parts.count),
+              &status) == 0) {
+    struct task *part =
+        new_task(build, text("%s/part-%zu", scratch, parts.count),
+                 parts.count ? "--other-part" : "--first-part", "part.bc");
+    part->input_bytes = status.st_size;
+    move_file(path, in_folder(part, part->lowering.input));
+    list_add(&parts, part);
+  }
+  const char *division = read_file(in_folder(whole, DIVISION_FILE)).data;
+  struct list lines = split(division ? division : "", "\n");
+  FOR_EACH (const char *, line, lines)
+    if (*line)
+      list_add(&owners, list_at(&parts, strtoul(line, NULL, 10)));
+  if (!owners.count)
+    bug("heddle-lower has divided no regions");
+  run_tasks(build, parts, owners);
+  return parts;
+}
+
+static struct task *join_parts(const struct build *build,
+                               const struct task *whole, struct list parts,
+                               const char *scratch) {
+  struct task *joined =
+      new_task(build, text("%s/joined", scratch), "--join", OUTLINE_FILE);
+  move_file(in_folder(whole, OUTLINE_FILE), in_folder(joined, OUTLINE_FILE));
+  FOR_EACH (const struct task *, part, parts)
+    move_file(in_folder(part, REGIONS_FILE),
+              text(PART_REGIONS_FILE, joined->lowering.folder, part_index));
+  run_alone(build, joined);
+  return joined;
+}
+
+static bool is_assembled(const struct build *build, struct list parts) {
+  FOR_EACH (const struct task *, part, parts) {
+    const char *refusal = read_file(in_folder(part, REFUSAL_FILE)).data;
+    if (!refusal)
+      continue;
     warning("%s cannot assemble the device code for sm_%d, so %s has only PTX; "
             "set CUDA_HOME to a newer CUDA, or name your GPU in "
             "-foffload-options=-march=sm_NN\n%s",
-            ptxas, USUAL_ARCHITECTURE, build->output, messages.data);
-  for (; number; number = next_architecture(named, number))
-    if (!add_cubin(build, ptxas, number, NULL))
-      fail("%s cannot assemble the device code for sm_%u; set CUDA_HOME to a "
-           "newer CUDA, or name no architecture",
-           ptxas, number);
+            find_ptxas(), USUAL_ARCHITECTURE, build->output, refusal);
+    return false;
+  }
+  return true;
 }
 
-static bool launches_kernels(const struct build *build) {
-  return contains(read_file(in_scratch(build, "ptx")), "__cudaCDP2");
+/* If the file is there. */
+static void add_code(struct list *codes, enum heddle_code_kind kind,
+                     unsigned architecture, const char *path) {
+  if (path && access(path, F_OK) != 0)
+    return;
+  struct code *code = NEW(struct code);
+  *code = (struct code){kind, architecture, path};
+  list_add(codes, code);
 }
 
 /* The machine that runs the program may have only CUDA's driver. */
-static void add_launch_library(struct build *build) {
+static const char *launch_library(const struct build *build) {
   const char *library = find_cudadevrt();
   if (!library)
     fail("%s launches kernels from the device, which needs CUDA's "
          "libcudadevrt.a; use -fheddle-scheme=split, " CUDA_CURE,
          build->output);
-  add_code(build, HEDDLE_CODE_LIBRARY, build->architecture, library);
+  return library;
 }
 
-static const char *compile_for_host(const struct build *build,
-                                    const char *stem) {
-  const char *object = text("%s.o", in_scratch(build, stem));
-  struct list command =
-      WORDS(build->llc, "-relocation-model=pic", "-filetype=obj",
-            text("%s.ll", in_scratch(build, stem)), "-o", object);
-  require_step(build, command);
-  return object;
+/* STEM is how the paths of the module's files start. */
+static void add_module(struct list *codes, const struct build *build,
+                       const char *stem, enum heddle_code_kind kernels,
+                       bool has_cubins) {
+  size_t before = codes->count;
+  const char *ptx = text("%sptx", stem);
+  add_code(codes, HEDDLE_CODE_PTX, build->architecture, ptx);
+  if (codes->count > before && launches_kernels(ptx))
+    add_code(codes, HEDDLE_CODE_LIBRARY, build->architecture,
+             launch_library(build));
+  for (unsigned number = 0;
+       has_cubins && (number = next_assembled(build, number));)
+    add_code(codes, HEDDLE_CODE_CUBIN, number,
+             text("%ssm_%u.cubin", stem, number));
+  add_code(codes, HEDDLE_CODE_EMULATOR, 0, text("%semulator.so", stem));
+  add_code(codes, HEDDLE_CODE_PTX_IR, build->architecture,
+           text("%snvptx.ll.bc", stem));
+  add_code(codes, HEDDLE_CODE_EMULATOR_IR, 0, text("%semulator.ll.bc", stem));
+  add_code(codes, kernels, 0, text("%s" KERNELS_FILE, stem));
+  add_code(codes, HEDDLE_CODE_PTX_IMPORTS, 0,
+           text("%snvptx" IMPORTS_SUFFIX, stem));
+  add_code(codes, HEDDLE_CODE_EMULATOR_IMPORTS, 0,
+           text("%semulator" IMPORTS_SUFFIX, stem));
+  if (codes->count > before)
+    add_code(codes, HEDDLE_CODE_END, 0, NULL);
 }
 
-static void make_emulator_library(struct build *build) {
-  const char *library = in_scratch(build, "emulator.so");
-  struct list command = {0};
-  /* -Bsymbolic keeps device symbols from binding to their host namesakes. */
-  APPEND(&command, find_compiler(LANGUAGE_C), "-shared", "-Wl,-Bsymbolic",
-         "-Wl,-z,defs,--allow-shlib-undefined",
-         compile_for_host(build, "emulator"), find_tool(RUN_TIME_LIBRARY),
-         "-lm", "-o", library);
-  require_step(build, command);
-  add_code(build, HEDDLE_CODE_EMULATOR, 0, library);
-}
-
-/* heddle-lower keeps it under -fheddle-jit. */
-static void add_kept_ir(struct build *build, enum heddle_code_kind kind,
-                        unsigned architecture, const char *name) {
-  if (access(in_scratch(build, name), F_OK) == 0)
-    add_code(build, kind, architecture, in_scratch(build, name));
+static struct list list_codes(const struct build *build, struct list parts) {
+  struct list codes = {0};
+  bool has_cubins = is_assembled(build, parts);
+  FOR_EACH (const struct task *, part, parts) {
+    add_module(&codes, build, in_folder(part, ""), HEDDLE_CODE_KERNELS,
+               has_cubins);
+    add_module(&codes, build, in_folder(part, LAZY_PREFIX),
+               HEDDLE_CODE_LAZY_KERNELS, false);
+  }
+  return codes;
 }
 
 static void print_file_bytes(FILE *file, const char *path) {
@@ -262,86 +291,85 @@ static void print_file_bytes(FILE *file, const char *path) {
 }
 
 static void print_code_bytes(FILE *file, size_t index, struct code code) {
+  bool is_text =
+      code.kind == HEDDLE_CODE_PTX || code.kind >= HEDDLE_CODE_KERNELS;
   fprintf(file, ".balign 16\n.Lstart%zu:\n", index);
   print_file_bytes(file, code.path);
-  fprintf(file, "%s.Lend%zu:\n",
-          code.kind == HEDDLE_CODE_PTX ? ".byte 0\n" : "", index);
+  fprintf(file, "%s.Lend%zu:\n", is_text ? ".byte 0\n" : "", index);
+}
+
+static void print_code(FILE *file, size_t index, struct code code,
+                       bool is_last) {
+  fprintf(file, ".Lcode%zu:\n.long %d, %u\n", index, code.kind,
+          code.architecture);
+  if (code.path)
+    fprintf(file, ".quad .Lstart%zu, .Lend%zu - .Lstart%zu\n", index, index,
+            index);
+  else
+    fprintf(file, ".quad %s, 0\n",
+            is_last ? "0" : text(".Lcode%zu", index + 1));
 }
 
 static void print_library_section(FILE *file, const struct build *build,
-                                  unsigned traits) {
+                                  unsigned traits, const char *units) {
   fprintf(file,
           ".section " HEDDLE_LIBRARY_SECTION ",\"aR\",%%progbits\n"
           ".long %d, %u, %d\n",
           HEDDLE_IMAGE_VERSION, traits,
           (build->options->targets & TARGET_EMULATOR) != 0);
-  print_file_bytes(file, in_scratch(build, "neutral.ll"));
+  print_file_bytes(file, units);
 }
 
 /* Defines heddle_image_codes, an array of struct heddle_code. */
-static const char *embed_codes(const struct build *build,
-                               const struct dependencies *dependencies) {
-  const char *source = in_scratch(build, "codes.s");
+static const char *embed_codes(const struct build *build, struct list codes,
+                               const struct dependencies *dependencies,
+                               const struct task *whole) {
+  const char *source = in_folder(whole, "codes.s");
   FILE *file = create_file(source);
   fputs(".file \"heddle-codes\"\n"
         ".section .note.GNU-stack,\"\",%progbits\n"
         ".section .rodata\n",
         file);
-  FOR_EACH (const struct code *, code, build->codes)
-    print_code_bytes(file, code_index, *code);
+  FOR_EACH (const struct code *, code, codes)
+    if (code->path)
+      print_code_bytes(file, code_index, *code);
   fputs(".section .data.rel.ro,\"aw\"\n"
         ".balign 8\n"
         ".globl heddle_image_codes\n"
         ".hidden heddle_image_codes\n"
         "heddle_image_codes:\n",
         file);
-  FOR_EACH (const struct code *, code, build->codes)
-    fprintf(file, ".long %d, %u\n.quad .Lstart%zu, .Lend%zu - .Lstart%zu\n",
-            code->kind, code->architecture, code_index, code_index, code_index);
-  fprintf(file, ".zero %zu\n", sizeof(struct heddle_code));
+  FOR_EACH (const struct code *, code, codes)
+    print_code(file, code_index, *code, code_index + 1 == codes.count);
   if (dependencies->is_library)
-    print_library_section(file, build, dependencies->outcome.traits);
+    print_library_section(file, build, dependencies->outcome.traits,
+                          in_folder(whole, whole->lowering.input));
   close_file(file, source);
 
-  const char *object = in_scratch(build, "codes.o");
-  struct list command =
-      WORDS(find_compiler(LANGUAGE_C), "-c", source, "-o", object);
-  require_step(build, command);
+  const char *object = in_folder(whole, "codes.o");
+  require_step(build,
+               WORDS(find_compiler(LANGUAGE_C), "-c", source, "-o", object));
   return object;
 }
 
 struct list build_image(const struct options *options, struct bytes units,
                         struct dependencies *dependencies, const char *scratch,
                         const char *output) {
-  struct build build = {.options = options,
-                        .scratch = scratch,
-                        .output = output,
-                        .llc = find_llc()};
-  choose_architecture(&build);
-  write_dependencies(dependencies, scratch);
-  lower(&build, units);
-  read_outcome(dependencies, scratch);
-  if (options->targets & TARGET_NVPTX) {
-    make_ptx(&build);
-    if (launches_kernels(&build))
-      add_launch_library(&build);
-    else
-      make_cubins(&build);
+  struct build build =
+      start_build(options, output, choose_architecture(options, output));
+  struct task *whole =
+      new_task(&build, text("%s/whole", scratch), NULL, "neutral.ll");
+  write_dependencies(dependencies, whole->lowering.folder);
+  write_file(in_folder(whole, whole->lowering.input), units);
+  struct list parts = run_alone(&build, whole);
+  read_outcome(dependencies, whole->lowering.folder);
+  const struct task *image = whole;
+  if (has_file(whole, DIVISION_FILE)) {
+    parts = lower_parts(&build, whole, scratch);
+    image = join_parts(&build, whole, parts, scratch);
   }
-  if (options->targets & TARGET_EMULATOR)
-    make_emulator_library(&build);
-  add_kept_ir(&build, HEDDLE_CODE_PTX_IR, build.architecture, "nvptx.ll.bc");
-  add_kept_ir(&build, HEDDLE_CODE_EMULATOR_IR, 0, "emulator.ll.bc");
-  return WORDS(compile_for_host(&build, "image"),
-               embed_codes(&build, dependencies), find_tool("launch.o"));
-}
-
-const char *compile_kernel(const char *scratch, unsigned architecture) {
-  struct build build = {.options = NEW(struct options),
-                        .scratch = scratch,
-                        .output = "a specialised kernel",
-                        .llc = find_llc(),
-                        .architecture = architecture};
-  (architecture ? make_ptx : make_emulator_library)(&build);
-  return ((const struct code *)list_at(&build.codes, 0))->path;
+  return WORDS(
+      in_folder(image, "image.o"),
+      embed_codes(&build, list_codes(&build, parts), dependencies, whole),
+      find_tool("launch.o"));
 }

@@ -16,8 +16,4 @@ struct list build_image(const struct options *options, struct bytes units,
                         struct dependencies *dependencies, const char *scratch,
                         const char *output);
 
-/* Compiles the nvptx.ll in SCRATCH, or with no ARCHITECTURE the emulator.ll.
-   Returns the path of the code. */
-const char *compile_kernel(const char *scratch, unsigned architecture);
-
 #endif

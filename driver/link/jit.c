@@ -2,7 +2,7 @@
    specialise a kernel. The input is an image's IR. The output is the names of
    the variables that the code needs, a NUL, and the code with a NUL after it;
    or why there can be none, and a NUL. */
-#include "driver/link/device-image.h"
+#include "driver/link/modules.h"
 #include "driver/locate.h"
 #include "driver/process.h"
 

@@ -1,6 +1,7 @@
 #include "libgomp-nvptx/launch/launch.h"
 
 #include "libgomp-nvptx/launch/jit.h"
+#include "libgomp-nvptx/launch/modules.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
@@ -30,9 +31,10 @@ _Atomic bool has_associations;
 /* CUDA loads a kernel when it is looked up. */
 static void *kernel_of(struct device *device,
                        const struct loaded_region *loaded, uint32_t variant) {
+  const char *symbol = loaded->region->variants[variant].symbol;
   if (!loaded->variants[variant].kernel)
     loaded->variants[variant].kernel = device->backend->find_kernel(
-        device, loaded->home->module, loaded->region->variants[variant].symbol);
+        device, module_of(device, loaded->home, symbol), symbol);
   return loaded->variants[variant].kernel;
 }
 
@@ -123,7 +125,8 @@ void prepare_for_launches(struct device *device,
     for (uint32_t j = 0; j < loaded->regions[i].region->variant_count &&
                          count++ < MOST_PRELOADED;
          j++)
-      kernel_of(device, &loaded->regions[i], j);
+      if (!is_lazy(loaded, loaded->regions[i].region->variants[j].symbol))
+        kernel_of(device, &loaded->regions[i], j);
   struct operation *operation = new_operation();
   enqueue(own_client(device), operation);
   reserve_scratch(operation, FIRST_SCRATCH_BYTES);

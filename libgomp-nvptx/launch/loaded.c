@@ -4,6 +4,7 @@
 #include "libgomp-nvptx/devices/output.h"
 #include "libgomp-nvptx/launch/jit.h"
 #include "libgomp-nvptx/launch/launch.h"
+#include "libgomp-nvptx/launch/modules.h"
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
@@ -128,6 +129,7 @@ void load_onto(struct device *device, struct loaded_image *loaded,
   loaded->image = image;
   loaded->host_variables = host_variables;
   loaded->module = device->backend->load(device, image);
+  load_modules(device, loaded);
   loaded->regions = make_regions(device, loaded);
   loaded->region_count = image->region_count;
   introduce_device(device, image, loaded->module);
@@ -198,5 +200,6 @@ void free_loaded(const struct loaded_image *loaded) {
     free(regions[i].variants);
   }
   free(regions);
+  free(loaded->others);
   free(loaded->addresses);
 }

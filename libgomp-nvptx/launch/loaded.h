@@ -25,7 +25,8 @@ struct loaded_region {
 
 struct loaded_image {
   const struct heddle_image *image;
-  void *module;
+  void *module; /* the first */
+  struct other_module *others;
   void *const *host_variables;
   void **addresses; /* of its variables on the device, wherever they are */
   struct loaded_region *regions;

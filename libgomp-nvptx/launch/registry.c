@@ -1,6 +1,7 @@
 #include "libgomp-nvptx/launch/registry.h"
 
 #include "libgomp-nvptx/devices/streams.h"
+#include "libgomp-nvptx/launch/modules.h"
 #include "libgomp-nvptx/launch/registration.h"
 
 #include <dlfcn.h>
@@ -94,7 +95,7 @@ void heddle_unregister(const struct heddle_image *image) {
     run_destructors(device, loaded);
     forget_histories(device, loaded);
     if (!release_variables(device, registration) && loaded->module)
-      device->backend->unload(device, loaded->module);
+      unload_modules(device, loaded);
     free_loaded(loaded);
   }
   free(registration->libraries);

@@ -2,6 +2,7 @@
    images mean the same one if it has the same name and the same address on the
    host. A static local has no such address, and its library stands for that. */
 #include "libgomp-nvptx/checks/checks.h"
+#include "libgomp-nvptx/launch/modules.h"
 #include "libgomp-nvptx/launch/registration.h"
 #include "libgomp-nvptx/map/map.h"
 
@@ -137,6 +138,7 @@ void bind_variables(struct device *device, struct registration *registration) {
   }
   if (has_bound && loaded->module)
     store_addresses(device, loaded);
+  bind_modules(device, loaded);
 }
 
 bool release_variables(struct device *device,

@@ -54,6 +54,9 @@ static LLVMValueRef define_guard(void) {
   LLVMValueRef failed = new_function("heddle_guard_failed", ir.pointer, types,
                                      LENGTH(types), NULL);
   LLVMSetFunctionCallConv(failed, LLVMPreserveAllCallConv);
+  /* Only the assembly uses it, which LLVM does not see. */
+  LLVMSetLinkage(failed, LLVMExternalLinkage);
+  LLVMSetVisibility(failed, LLVMHiddenVisibility);
   CALL_PORT("heddle_port_check_address", LLVMGetParam(failed, 0), int64(1),
             LLVMGetParam(failed, 1));
   LLVMBuildRet(ir.builder, LLVMGetParam(failed, 0));

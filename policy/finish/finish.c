@@ -19,10 +19,7 @@
 #define FOREIGN_PREFIX "heddle_host_"
 
 static bool is_root(LLVMValueRef global) {
-  return tag_of(global, KERNEL_TAG) ||
-         starts_with(name_of(global), VARIABLE_PREFIX) ||
-         strcmp(name_of(global), HEDDLE_DEVICE_SYMBOL) == 0 ||
-         strcmp(name_of(global), HEDDLE_LOCK_OWNERS_SYMBOL) == 0 ||
+  return tag_of(global, KERNEL_TAG) || is_common_variable(global) ||
          starts_with(name_of(global), RESERVED_PREFIX);
 }
 
@@ -159,9 +156,20 @@ void keep_for_jit(struct program *program) {
     keep_for_specialising(text("%s.bc", path_of(program)));
 }
 
+void write_code(const struct program *program, const char *path) {
+  if (program->debug && !is_for_gpu())
+    write_with_debugging(path);
+  else
+    write_module(path);
+}
+
 void write_device_code(struct program *program) {
   if (!program->debug)
     LLVMStripModuleDebugInfo(ir.module);
+  if (program->part == OTHER_PART) {
+    write_other_modules(program);
+    return;
+  }
   if (program->is_guest)
     attach_regions(program);
   bind_variables(&program->variables);
@@ -170,9 +178,7 @@ void write_device_code(struct program *program) {
     if (!(variable->entry.flags & HEDDLE_IS_IMPORTED))
       LLVMSetGlobalConstant(
           LLVMGetNamedGlobal(ir.module, variable->entry.symbol), false);
-  write_module(path_of(program));
-  if (program->debug && !is_for_gpu())
-    write_with_debugging(path_of(program));
+  write_code(program, path_of(program));
 }
 
 /* llc knows that a kernel's pointers are to global memory. The optimiser has to
@@ -250,7 +256,8 @@ void make_emulator_kernels(struct program *program) {
 
 void link_runtime(struct program *program) {
   add_runtime(text("%s/runtime-%s.bc", program->runtime,
-                   is_for_gpu() ? "nvptx" : "emulator"));
+                   is_for_gpu() ? "nvptx" : "emulator"),
+              program->part);
   if (is_for_gpu()) {
     add_libdevice(program->libdevice);
     return;

@@ -32,6 +32,8 @@ void optimise(struct program *program);
 void keep_for_jit(struct program *program);
 void size_stacks(struct program *program);
 void write_device_code(struct program *program);
+/* Its last step, for any of a part's modules. */
+void write_code(const struct program *program, const char *path);
 
 /* large-stacks.c: needs optimised GPU code. */
 void warn_of_large_stacks(struct program *program);
@@ -42,7 +44,7 @@ void locate_heap_failures(void);
 /* libraries.c */
 
 /* Gives: the runtime's routines inlined, and no call of heddle_self. */
-void add_runtime(const char *path);
+void add_runtime(const char *path, enum part_kind part);
 
 /* Fails if PATH is null and the code needs libdevice. */
 void add_libdevice(const char *path);
@@ -55,6 +57,19 @@ void reserve_copy_routines(void);
 /* Needs: optimised IR. Gives: no atomic that can touch a stack, no
    long copy or fill that would go byte by byte, and the workarounds. */
 void legalise(void);
+
+/* modules.c */
+
+/* Whether the first module has it, for all to use. */
+bool is_common_variable(LLVMValueRef global);
+/* STEM goes into its new name. */
+void make_common(LLVMValueRef variable, const char *stem);
+/* Whether nothing writes it, or can tell it from a copy by its address. */
+bool is_only_loaded(LLVMValueRef variable);
+/* Before RUNTIME is linked: makes its variables common. */
+void share_runtime_state(LLVMModuleRef runtime, bool defines_all);
+/* For any part but the first, in place of binding the variables and writing. */
+void write_other_modules(const struct program *program);
 
 /* sines.c: comes before the runtime is added. */
 void pair_sines(void);

@@ -7,8 +7,10 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-static void add_library(const char *path) {
+static void add_library(const char *path, enum part_kind part) {
   LLVMModuleRef library = load_library(path);
+  if (part != WHOLE_PROGRAM)
+    share_runtime_state(library, part == FIRST_PART);
   LLVMSetTarget(library, LLVMGetTarget(ir.module));
   LLVMSetDataLayout(library, LLVMGetDataLayoutStr(ir.module));
   if (!link_needed(ir.module, library))
@@ -51,7 +53,7 @@ static void bind_state(void) {
   }
 }
 
-void add_runtime(const char *path) {
+void add_runtime(const char *path, enum part_kind part) {
   struct map programs_own = {0};
   struct list functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions)
@@ -63,7 +65,7 @@ void add_runtime(const char *path) {
   LLVMValueRef anchor =
       private_constant(library_function("heddle_self_from_table"));
   LLVMSetLinkage(anchor, LLVMExternalLinkage);
-  add_library(path);
+  add_library(path, part);
   fit_calls();
   inline_state_users(&programs_own);
   /* The team runtime is written to be specialised for each call. */
@@ -87,7 +89,7 @@ void add_libdevice(const char *path) {
       fail("device code calls '%s', which needs CUDA's libdevice; install a "
            "CUDA toolkit and set CUDA_HOME, or run 'heddle fetch-cuda'",
            name_of(function) + strlen("__nv_"));
-    add_library(path);
+    add_library(path, WHOLE_PROGRAM); /* It has no state. */
     LLVMAddModuleFlag(
         ir.module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-prec-sqrt",
         strlen("nvvm-reflect-prec-sqrt"), LLVMValueAsMetadata(int32(1)));

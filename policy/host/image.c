@@ -1,6 +1,7 @@
 /* The host module: the struct heddle_image of include/image.h, and the
    constructor that registers it. LLVM lays each structure out as C does. */
 #include "include/checks.h"
+#include "parts.h"
 #include "policy/host/program.h"
 
 #include <llvm-c/Linker.h>
@@ -9,6 +10,9 @@
 #define STRUCTURE(...)                                                         \
   LLVMConstStructInContext(ir.context, (LLVMValueRef[]){__VA_ARGS__},          \
                            LENGTH(((LLVMValueRef[]){__VA_ARGS__})), false)
+
+/* Stands for the array of regions, while the program is in parts. */
+#define REGIONS_SYMBOL "heddle_regions"
 
 /* Before any constructor of the program's, which may run a region. */
 enum { REGISTRATION_PRIORITY = 100 };
@@ -100,8 +104,8 @@ static LLVMValueRef describe_variable(const struct heddle_variable *variable) {
       int64(variable->size), int32(variable->library), int32(variable->flags));
 }
 
-static LLVMValueRef describe_image(const struct program *program) {
-  struct list regions = describe_regions(program);
+static LLVMValueRef describe_image(const struct program *program,
+                                   LLVMValueRef regions) {
   struct list variables = {0}, linked = {0}, constants = {0};
   FOR_EACH (const struct variable *, variable, program->variables)
     list_add(&variables, describe_variable(&variable->entry));
@@ -118,8 +122,8 @@ static LLVMValueRef describe_image(const struct program *program) {
                        int64(constant->size), int64(constant->checksum)));
   return private_constant(
       STRUCTURE(int32(HEDDLE_IMAGE_MAGIC), int32(HEDDLE_IMAGE_VERSION),
-                int32(regions.count), int32(variables.count),
-                array_of(&regions), array_of(&variables),
+                int32(program->regions.count), int32(variables.count), regions,
+                array_of(&variables),
                 hidden_symbol("heddle_image_codes", LLVMExternalLinkage),
                 int32(output->traits), int32(output->units.list.count),
                 int32(linked.count), int32(constants.count),
@@ -156,16 +160,98 @@ static void add_launch_code(void) {
   verify("adding the launch code");
 }
 
-void write_image(struct program *program, const char *path) {
-  swap_modules(program);
+static void register_image(const struct program *program,
+                           LLVMValueRef regions) {
   LLVMValueRef arguments[] = {
-      describe_image(program),
+      describe_image(program, regions),
       hidden_symbol("__start_" HEDDLE_TABLE_SECTION, LLVMExternalWeakLinkage),
       hidden_symbol("__stop_" HEDDLE_TABLE_SECTION, LLVMExternalWeakLinkage)};
   call_from("llvm.global_ctors", "heddle_register", arguments, 3);
   call_from("llvm.global_dtors", "heddle_unregister", arguments, 1);
   verify("making the image");
+}
+
+void write_image(struct program *program, const char *path) {
+  swap_modules(program);
+  struct list regions = describe_regions(program);
+  register_image(program, array_of(&regions));
   write_module(path);
+}
+
+static LLVMValueRef export_regions(const struct list *regions) {
+  LLVMValueRef array =
+      regions->count ? array_of(regions) : private_constant(null_pointer());
+  LLVMSetLinkage(array, LLVMExternalLinkage);
+  rename_value(array, REGIONS_SYMBOL);
+  return array;
+}
+
+/* Returns that array, under no name. */
+static LLVMValueRef take_regions(void) {
+  LLVMValueRef array = LLVMGetNamedGlobal(ir.module, REGIONS_SYMBOL);
+  LLVMSetLinkage(array, LLVMPrivateLinkage);
+  rename_value(array, "");
+  return array;
+}
+
+/* In place of a region it has the name, which no part knows, and the owner. */
+void write_outline(struct program *program, const struct list *owners,
+                   const char *path) {
+  swap_modules(program);
+  struct list regions = {0};
+  FOR_EACH (struct region *, region, program->regions)
+    list_add(&regions, STRUCTURE(string_constant(region->name),
+                                 owners->items[region_index]));
+  register_image(program, export_regions(&regions));
+  write_bitcode(ir.module, path);
+}
+
+void write_regions(struct program *program, const char *path) {
+  swap_modules(program);
+  struct list regions = describe_regions(program);
+  export_regions(&regions);
+  write_bitcode(ir.module, path);
+}
+
+struct joined_part {
+  LLVMValueRef regions;
+  unsigned taken;
+};
+
+static LLVMValueRef with_name(LLVMValueRef region, LLVMValueRef name) {
+  _Static_assert(offsetof(struct heddle_region, name) == 0, "it is replaced");
+  unsigned count = LLVMGetNumOperands(region);
+  LLVMValueRef *fields = new_values(count);
+  for (unsigned i = 0; i < count; i++)
+    fields[i] = i ? LLVMGetOperand(region, i) : name;
+  return LLVMConstStructInContext(ir.context, fields, count, false);
+}
+
+void join_image(const char *outline, const char *folder) {
+  ir.module = read_bitcode(outline);
+  LLVMValueRef places = take_regions();
+  struct list regions = {0}, parts = {0};
+  for (int i = 0; i < LLVMGetNumOperands(LLVMGetInitializer(places)); i++) {
+    LLVMValueRef place = LLVMGetOperand(LLVMGetInitializer(places), i);
+    size_t owner = constant_operand(place, 1);
+    while (parts.count <= owner) {
+      const char *path = text(PART_REGIONS_FILE, folder, parts.count);
+      if (LLVMLinkModules2(ir.module, read_bitcode(path)))
+        bug("cannot link %s", path);
+      struct joined_part *part = NEW(struct joined_part);
+      part->regions = take_regions();
+      list_add(&parts, part);
+    }
+    struct joined_part *part = parts.items[owner];
+    list_add(&regions,
+             with_name(LLVMGetOperand(LLVMGetInitializer(part->regions),
+                                      part->taken++),
+                       LLVMGetOperand(place, 0)));
+  }
+  LLVMReplaceAllUsesWith(places, array_of(&regions));
+  run_passes("globaldce", NULL);
+  verify("joining the parts");
+  write_module(text("%s/image.ll", folder));
 }
 
 void attach_regions(struct program *program) {

@@ -28,7 +28,7 @@ struct region {
   const char *name; /* in the host table */
   const char *file;
   unsigned line;
-  size_t number;
+  size_t number; /* among the regions whose kernels would have the same names */
   uint32_t traits;
   uint32_t library;
   struct options options;
@@ -39,10 +39,16 @@ struct region {
   unsigned variant_count;
   struct heddle_variant variants[MOST_VERSIONS * MOST_PLANS];
   struct heddle_plan *plans[MOST_VERSIONS * MOST_PLANS]; /* theirs */
+  /* Such a kernel may be left as PTX until a run asks for it. */
+  bool is_unlikely[MOST_VERSIONS * MOST_PLANS];
   LLVMValueRef configure; /* in the host module */
 };
 
+/* What one run of the link step works on; see policy/partition.c. */
+enum part_kind { WHOLE_PROGRAM, FIRST_PART, OTHER_PART };
+
 struct program {
+  enum part_kind part;
   const char *runtime, *output;         /* folders */
   const char *architecture, *libdevice; /* of the GPU */
   LLVMModuleRef host, host_library;
@@ -63,6 +69,12 @@ void start_image(struct program *program, const char *library);
 /* Makes the host module the one that is worked on, or the device's again. */
 void swap_modules(struct program *program);
 void write_image(struct program *program, const char *path);
+/* For a program in parts, these three take its place. OWNERS has the number of
+   each region's part, as a constant. The last reads what the others wrote. */
+void write_outline(struct program *program, const struct list *owners,
+                   const char *path);
+void write_regions(struct program *program, const char *path);
+void join_image(const char *outline, const char *folder);
 /* In its place for a guest: adds the regions to the device module. */
 void attach_regions(struct program *program);
 

@@ -1,11 +1,14 @@
 /* The part of ir.h that loads, writes and reads a module. */
 #include "policy/ir/ir.h"
 
+#include <errno.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
 #include <string.h>
 
 struct ir ir;
@@ -88,6 +91,44 @@ void write_module(const char *path) {
   char *message;
   if (LLVMPrintModuleToFile(ir.module, path, &message))
     fail("cannot write %s: %s", path, message);
+}
+
+/* It is named for its file alone, since the folder differs from link to link.
+ */
+LLVMModuleRef read_bitcode(const char *path) {
+  LLVMMemoryBufferRef bytes;
+  LLVMModuleRef module;
+  char *message;
+  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message))
+    fail("cannot read %s: %s", path, message);
+  if (LLVMParseBitcodeInContext2(ir.context, bytes, &module))
+    fail("%s is not LLVM bitcode", path);
+  LLVMDisposeMemoryBuffer(bytes);
+  LLVMSetModuleIdentifier(module, basename(path), strlen(basename(path)));
+  return module;
+}
+
+static void write_bytes(const char *path, const char *bytes, size_t size) {
+  FILE *file = fopen(path, "w");
+  if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
+    fail("cannot write %s: %s", path, strerror(errno));
+}
+
+/* LLVM's own writer aborts on a full disk. */
+void write_bitcode(LLVMModuleRef module, const char *path) {
+  LLVMMemoryBufferRef bytes = LLVMWriteBitcodeToMemoryBuffer(module);
+  write_bytes(path, LLVMGetBufferStart(bytes), LLVMGetBufferSize(bytes));
+  LLVMDisposeMemoryBuffer(bytes);
+}
+
+void write_lines(const char *path, const struct list *lines) {
+  char *all;
+  size_t size;
+  FILE *stream = checked(open_memstream(&all, &size));
+  FOR_EACH (const char *, line, *lines)
+    fprintf(stream, "%s\n", line);
+  fclose(stream);
+  write_bytes(path, all, size);
 }
 
 LLVMValueRef *new_values(size_t count) {

@@ -28,6 +28,9 @@ void run_function_passes(LLVMValueRef function, const char *pipeline);
 bool is_for_gpu(void); /* and not for the emulator */
 void verify(const char *step);
 void write_module(const char *path);
+LLVMModuleRef read_bitcode(const char *path);
+void write_bitcode(LLVMModuleRef module, const char *path);
+void write_lines(const char *path, const struct list *lines);
 
 LLVMValueRef *new_values(size_t count);
 LLVMTypeRef *new_types(size_t count);

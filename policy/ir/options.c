@@ -21,6 +21,7 @@ void read_option(struct options *options, const char *flag) {
   const char *coarsen = after(flag, "-fheddle-coarsen=");
   const char *recursion = after(flag, "-fheddle-recursion=");
   const char *select_limit = after(flag, "-fheddle-select-limit=");
+  const char *partition = after(flag, "-fheddle-partition=");
   if (scheme) {
     options->forces_scheme = false;
     for (int i = HEDDLE_SERIAL; i < HEDDLE_SCHEMES; i++)
@@ -40,7 +41,12 @@ void read_option(struct options *options, const char *flag) {
                              : AUTOMATIC_RECURSION;
   if (select_limit)
     options->select_limit = strtoul(select_limit, NULL, 10);
+  if (partition)
+    options->partition = strcmp(partition, "one") == 0   ? ONE_PART
+                         : strcmp(partition, "max") == 0 ? MOST_PARTS
+                                                         : BALANCED_PARTS;
   options->remarks |= after(flag, "-fopt-info") != NULL;
   options->jit |= strcmp(flag, "-fheddle-jit") == 0;
+  options->lazy |= strcmp(flag, "-fheddle-lazy") == 0;
   options->debug |= strcmp(flag, "-g") == 0;
 }

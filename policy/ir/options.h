@@ -8,6 +8,9 @@
 
 enum recursion { AUTOMATIC_RECURSION, NATIVE_RECURSION, EXPLICIT_RECURSION };
 
+/* Where regions differ, the later of these holds for the program. */
+enum partition { BALANCED_PARTS, MOST_PARTS, ONE_PART };
+
 /* Zeros leave everything to the policy. */
 struct options {
   bool forces_scheme;
@@ -16,9 +19,11 @@ struct options {
   uint32_t coarsen;
   enum recursion recursion;
   uint32_t select_limit;
+  enum partition partition;
   bool remarks;
   bool debug;
   bool jit;
+  bool lazy;
 };
 
 /* How the whole link is made. Either keeps the code as it was written. */

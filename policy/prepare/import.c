@@ -41,6 +41,13 @@ struct library *home_of(LLVMValueRef global) {
   return libraries.items[number ? strtoul(number, NULL, 10) : 0];
 }
 
+void forget_home(LLVMValueRef global) {
+  if (!tag_of(global, HOME_TAG))
+    return;
+  set_tag(global, HOME_TAG, "0");
+  set_tag(global, UNIT_TAG, "0");
+}
+
 const char *name_at_home(LLVMValueRef global) {
   const char *name = name_of(global), *suffix = strstr(name, LOCAL_SUFFIX);
   return text("%.*s", (int)(suffix ? (size_t)(suffix - name) : strlen(name)),

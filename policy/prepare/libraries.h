@@ -50,6 +50,7 @@ LLVMModuleRef read_units(const char *path, struct library *library);
 /* Says on each of UNIT's definitions where it is from. */
 void label_unit(LLVMModuleRef unit, struct library *library, uint32_t checksum);
 struct library *home_of(LLVMValueRef global);
+void forget_home(LLVMValueRef global);
 /* What its own library calls it. */
 const char *name_at_home(LLVMValueRef global);
 
