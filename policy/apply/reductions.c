@@ -107,6 +107,13 @@ static bool is_contended(const struct variant *variant, struct scope *scope,
                             : variant->nest->has_teams && !is_teams_own;
 }
 
+/* Under the other plans a body may run in a team of another kind. */
+static enum heddle_span widest_span(const struct variant *variant) {
+  return variant && !variant->queue && !heddle_descends(variant->plan)
+             ? variant->plan->span
+             : HEDDLE_SPAN_GRID;
+}
+
 static void bind_reduction(struct variant *variant, struct scope *scope,
                            LLVMValueRef reduce) {
   uint64_t size = constant_operand(reduce, REDUCE_SIZE);
@@ -121,7 +128,8 @@ static void bind_reduction(struct variant *variant, struct scope *scope,
   } else if (!variant || !variant->queue || scope->regions != 1 ||
              !bind_queued_reduction(variant, scope, reduce)) {
     CALL("heddle_reduce_threads", LLVMGetOperand(reduce, REDUCE_SHARED),
-         OWN_ELEMENTS(reduce), int32(is_contended(variant, scope, reduce)));
+         OWN_ELEMENTS(reduce), int32(is_contended(variant, scope, reduce)),
+         int32(widest_span(variant)));
   }
 }
 

@@ -92,7 +92,6 @@ void optimise(struct program *program) {
       LLVMGetTarget(ir.module), is_for_gpu() ? program->architecture : "");
   hide_definitions();
   narrow_atomics();
-  verify("applying the plans");
   run_passes(is_for_gpu() ? "globaldce,default<O3>" : "globaldce,default<O1>",
              machine);
   struct list functions = functions_of(ir.module);
@@ -255,6 +254,7 @@ void make_emulator_kernels(struct program *program) {
 }
 
 void link_runtime(struct program *program) {
+  verify("applying the plans");
   add_runtime(text("%s/runtime-%s.bc", program->runtime,
                    is_for_gpu() ? "nvptx" : "emulator"),
               program->part);

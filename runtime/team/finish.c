@@ -45,7 +45,7 @@ INLINE void combine_in_block(struct kept *kept, uint64_t size, uint64_t count,
   for (uint64_t i = 0; i < count; i++) {
     tag = kept->shared;
     struct operand operand = {kept->value + i * size, size, combine, &tag};
-    heddle_group_combine(&block, 1, &operand);
+    heddle_combine_in_block(&block, 1, &operand);
   }
   kept->shared = tag;
 }
@@ -145,8 +145,8 @@ void heddle_gather_threads(uint32_t offset, char *shared, char *own,
                            heddle_combiner *combine) {
   const struct group *crew = &heddle_self()->region.crew;
   for (uint64_t i = 0; i < count; i++)
-    heddle_group_combine(
-        crew, 1, &(struct operand){own + i * size, size, combine, NULL});
+    group_combine(crew, HEDDLE_SPAN_GRID, 1,
+                  &(struct operand){own + i * size, size, combine, NULL});
   if (crew->rank == 0)
     heddle_gather(offset, shared, own, size, count, combine);
 }

@@ -37,10 +37,25 @@ struct operand {
   void **tag;
 };
 
-/* Leaves the combination of all members' values in rank 0's, in an order that
-   depends only on the group's size. Runs of COPIES members count as one. */
-void heddle_group_combine(const struct group *group, uint32_t copies,
-                          const struct operand *operand);
+/* Each leaves the combination of all members' values in rank 0's, in an order
+   that depends only on the group's size. Runs of COPIES members count as one.
+ */
+typedef void combining(const struct group *group, uint32_t copies,
+                       const struct operand *operand);
+combining heddle_combine_in_warp, heddle_combine_in_block,
+    heddle_combine_in_grid;
+
+/* These are thousands of instructions, which LLVM would optimise for a while
+   before it learnt the span. A constant WIDEST drops them as it inlines. */
+INLINE void group_combine(const struct group *group, enum heddle_span widest,
+                          uint32_t copies, const struct operand *operand) {
+  if (widest >= HEDDLE_SPAN_WARP && group->span == HEDDLE_SPAN_WARP)
+    heddle_combine_in_warp(group, copies, operand);
+  else if (widest >= HEDDLE_SPAN_BLOCK && group->span == HEDDLE_SPAN_BLOCK)
+    heddle_combine_in_block(group, copies, operand);
+  else if (widest >= HEDDLE_SPAN_GRID && group->span == HEDDLE_SPAN_GRID)
+    heddle_combine_in_grid(group, copies, operand);
+}
 
 /* Adds OTHER, whose tag is OTHER_TAG, to the operand. */
 void heddle_operand_add(const struct operand *operand, void *other,

@@ -150,8 +150,8 @@ void heddle_reduce_chunk(uint32_t offset, char *own, uint64_t size,
                          uint64_t count, heddle_combiner *combine) {
   const struct self *self = heddle_self();
   for (uint64_t i = 0; i < count; i++)
-    heddle_group_combine(
-        &self->team, 1, &(struct operand){own + i * size, size, combine, NULL});
+    group_combine(&self->team, HEDDLE_SPAN_GRID, 1,
+                  &(struct operand){own + i * size, size, combine, NULL});
   if (self->team.rank == 0)
     __builtin_memcpy(ALIGNED(self->share->record + offset), own, size * count);
 }

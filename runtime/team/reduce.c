@@ -60,15 +60,15 @@ void heddle_merge_end(uint32_t level) {
 
 /* The result is rank 0's. Where each hardware thread has a copy of SHARED, the
    link step broadcasts it after the region. If CONTENDED, other teams can reach
-   it. */
+   it. The region's span is at most WIDEST. */
 void heddle_reduce_threads(char *shared, char *own, uint64_t size,
                            uint64_t count, heddle_combiner *combine,
-                           uint32_t contended) {
+                           uint32_t contended, enum heddle_span widest) {
   const struct region *region = &heddle_self()->region;
   for (uint64_t i = 0; i < count; i++) {
     char *element = own + i * size;
     struct operand operand = {element, size, combine, NULL};
-    heddle_group_combine(&region->crew, region->copies.size, &operand);
+    group_combine(&region->crew, widest, region->copies.size, &operand);
     if (region->crew.rank != 0)
       continue;
     if (contended)
@@ -84,7 +84,7 @@ void heddle_reduce_lanes(char *own, uint64_t size, uint64_t count,
   const struct group *lanes = &heddle_self()->region.copies;
   for (uint64_t i = 0; i < count; i++) {
     struct operand operand = {own + i * size, size, combine, NULL};
-    heddle_group_combine(lanes, 1, &operand);
+    group_combine(lanes, HEDDLE_SPAN_BLOCK, 1, &operand);
     heddle_group_broadcast(lanes, operand.value, size);
   }
 }

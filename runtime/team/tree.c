@@ -32,8 +32,8 @@ INLINE void combine_steps(const struct group *group, uint32_t copies,
 
 /* A mask that is not constant is checked once in each run of straight code,
    which costs more than a needless shuffle. */
-INLINE void combine_lanes(const struct group *group, uint32_t copies,
-                          const struct operand *operand) {
+void heddle_combine_in_warp(const struct group *group, uint32_t copies,
+                            const struct operand *operand) {
   if (group->size == HEDDLE_WARP) {
     struct group warp = {HEDDLE_SPAN_WARP, group->rank, HEDDLE_WARP, ~0U,
                          false};
@@ -66,8 +66,8 @@ INLINE struct slot *exchange_slot(uint32_t warp) {
                          warp * (sizeof(struct slot) + plan->element_bytes));
 }
 
-INLINE void combine_block(const struct group *group, uint32_t copies,
-                          const struct operand *operand) {
+void heddle_combine_in_block(const struct group *group, uint32_t copies,
+                             const struct operand *operand) {
   uint32_t rank = group->rank;
   uint32_t warps = (group->size + HEDDLE_WARP - 1) / HEDDLE_WARP;
   /* Says the same as the general form, but folds for a known size. */
@@ -75,7 +75,7 @@ INLINE void combine_block(const struct group *group, uint32_t copies,
                       ? HEDDLE_WARP
                       : group->size - rank / HEDDLE_WARP * HEDDLE_WARP;
   struct group warp = group_warp(rank, left);
-  combine_lanes(&warp, copies, operand);
+  heddle_combine_in_warp(&warp, copies, operand);
   if (warp.rank == 0) {
     struct slot *slot = exchange_slot(rank / HEDDLE_WARP);
     if (operand->tag)
@@ -89,20 +89,20 @@ INLINE void combine_block(const struct group *group, uint32_t copies,
       *operand->tag = slot->tag;
     __builtin_memcpy(operand->value, slot->value, operand->size);
     struct group leaders = group_warp(rank, warps);
-    combine_lanes(&leaders, 1, operand);
+    heddle_combine_in_warp(&leaders, 1, operand);
   }
   heddle_group_sync(group); /* frees the exchange */
 }
 
-INLINE void combine_grid(const struct group *group, uint32_t copies,
-                         const struct operand *operand) {
+void heddle_combine_in_grid(const struct group *group, uint32_t copies,
+                            const struct operand *operand) {
   const struct self *self = heddle_self();
   const struct heddle_plan *plan = self->plan;
   struct group block = group_block(plan);
   char *partials = self->scratch + far_layout(self).exchange;
   uint64_t stride = plan->element_bytes;
   uint32_t blocks = blocks_in_grid(plan);
-  combine_block(&block, copies, operand);
+  heddle_combine_in_block(&block, copies, operand);
   if (block.rank == 0)
     __builtin_memcpy(ALIGNED(partials + block_in_grid(plan) * stride),
                      operand->value, operand->size);
@@ -113,17 +113,7 @@ INLINE void combine_grid(const struct group *group, uint32_t copies,
                      operand->size);
     for (uint32_t i = warp.rank + HEDDLE_WARP; i < blocks; i += HEDDLE_WARP)
       operand->combine(operand->value, ALIGNED(partials + i * stride));
-    combine_lanes(&warp, 1, operand);
+    heddle_combine_in_warp(&warp, 1, operand);
   }
   heddle_group_sync(group); /* frees the partial values */
-}
-
-void heddle_group_combine(const struct group *group, uint32_t copies,
-                          const struct operand *operand) {
-  if (group->span == HEDDLE_SPAN_WARP)
-    combine_lanes(group, copies, operand);
-  else if (group->span == HEDDLE_SPAN_BLOCK)
-    combine_block(group, copies, operand);
-  else if (group->span == HEDDLE_SPAN_GRID)
-    combine_grid(group, copies, operand);
 }
