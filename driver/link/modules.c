@@ -31,8 +31,6 @@ static struct list identify_tools(const struct options *options) {
   glob_t llvm;
   if (glob(CONFIGURED_LLVM_BINDIR "/../lib*/libLLVM*.so*", 0, NULL, &llvm) == 0)
     append_all(&files, words_from((const char *const *)llvm.gl_pathv));
-  if (options->targets & TARGET_NVPTX)
-    APPEND(&files, find_libdevice());
   if (options->targets & TARGET_EMULATOR) {
     APPEND(&files, find_compiler(LANGUAGE_C),
            find_program("ld", path_without_shims()));
@@ -173,6 +171,9 @@ static void lower_and_compile(const struct lowering *lowering) {
                           contents_of(folder));
   append_all(&key, build->tools);
   append_all(&key, options);
+  FOR_EACH (const char *, option, options)
+    if (strchr(option, '=')) /* Its value may name a file. */
+      APPEND(&key, identity_of(strchr(option, '=') + 1));
   struct step step;
   if (!begin_step(&step, folder, key))
     return;

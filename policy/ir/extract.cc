@@ -29,6 +29,10 @@ static void define_function(Function *function, ValueToValueMapTy &copies) {
     copy->getArg(argument.getArgNo())->setName(argument.getName());
     copies[&argument] = copy->getArg(argument.getArgNo());
   }
+  /* Some are named after inlined functions. Renaming the copy's would still
+     show in the order of its symbol table. */
+  for (BasicBlock &block : *function)
+    block.setName("");
   SmallVector<ReturnInst *> returns;
   CloneFunctionInto(copy, function, copies,
                     CloneFunctionChangeType::DifferentModule, returns);

@@ -19,7 +19,8 @@ struct extracted {
 };
 
 /* The GLOBALS must include all that they use. The new module has them in that
-   order, and nothing that tells of the rest of the old one. */
+   order, and nothing that tells of the rest of the old one. Their blocks lose
+   their names in both. */
 LLVMModuleRef extract_module(LLVMModuleRef module,
                              const struct extracted *globals, size_t count);
 
