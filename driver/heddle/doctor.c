@@ -3,6 +3,7 @@
 #include "driver/compiler.h"
 #include "driver/heddle/commands.h"
 #include "driver/link/libraries.h"
+#include "driver/link/cache.h"
 #include "driver/locate.h"
 #include "driver/process.h"
 
@@ -112,6 +113,7 @@ static void check_libgomp(void) {
 
 static void run_sample(const char *target, const char *device) {
   const char *program = in_scratch(device);
+  setenv(CACHE_VARIABLE, "0", 1); /* Each tool has to run. */
   output_of(WORDS(wrapper_for(LANGUAGE_C), "-fopenmp",
                   text("-foffload=%s", target), object_for(LANGUAGE_C), "-lm",
                   "-o", program));

@@ -41,8 +41,10 @@ assemble_ptx() {
   ! grep -q 'ptxas cannot assemble' messages || fail "ptxas rejects the PTX in $PWD"
   for ptx in *.ptx; do
     grep -qs __cudaCDP2 "$ptx" || continue
-    limited 300 "$ptxas" -arch="$(sed -nE 's/^\.target (\w+).*/\1/p' "$ptx")" \
-      -c "$ptx" -o /dev/null || fail "ptxas rejects $PWD/$ptx"
+    # Only the first of its modules can.
+    awk '/^\.version/ && modules++ { exit } 1' "$ptx" >first-module
+    limited 300 "$ptxas" -arch="$(sed -nE 's/^\.target (\w+).*/\1/p' first-module)" \
+      -c first-module -o /dev/null || fail "ptxas rejects $PWD/$ptx"
   done
 }
 

@@ -9,7 +9,7 @@ is_silent cat warnings
 heddle --help | sed -nE 's/^  ([-a-z]+).*/\1/p' >names
 cd "$TOP"
 grep -rhoE '"HEDDLE_[A-Z_]+"' driver emulator libgomp-nvptx --include='*.[ch]' |
-  tr -d '"' | grep -vxE 'HEDDLE_(TOOLS|LINK_OPTIONS)' >>"$OLDPWD/names"
+  tr -d '"' | grep -vxE 'HEDDLE_(TOOLS|LINK_OPTIONS|MAKEFLAGS)' >>"$OLDPWD/names"
 cd "$OLDPWD"
 while read -r name; do
   grep -qE -e "^ +(heddle |.*, )?$name\\b" page || fail "docs/reference.md lacks $name"

@@ -241,6 +241,7 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     os.environ["HEDDLE_GCC"] = options.gcc
+    os.environ["HEDDLE_LINK_CACHE"] = "0"
     version = subprocess.check_output([options.gcc, "-dumpversion"], text=True)
     settings = Settings(int(version.split(".")[0]), options.host, options.kinds)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
