@@ -10,7 +10,7 @@ static const struct flag {
   const char *synopsis, *purpose, *choices;
   long least, most;
   bool is_power_of_two;
-  bool names_pass; /* which the link step checks */
+  bool is_checked_later; /* it names a pass or a file */
 } flags[] = {
     {"-fheddle-scheme=NAME", "force a scheme where it is legal",
      .choices = "auto, serial, if-master, busy-wait, split, dynamic"},
@@ -29,9 +29,11 @@ static const struct flag {
      "how to divide the regions among the link's jobs",
      .choices = "balanced, one, max"},
     {"-fheddle-lazy", .purpose = "assemble only one kernel for each region"},
+    {"-fheddle-tuning=FILE", "launch as 'heddle tune' has found best",
+     .is_checked_later = true},
     {"-fheddle-skip=PASS", "leave out a pass of the link step",
-     .names_pass = true},
-    {"-fheddle-dump=PASS", "print the IR after one", .names_pass = true},
+     .is_checked_later = true},
+    {"-fheddle-dump=PASS", "print the IR after one", .is_checked_later = true},
     {"-fheddle-verify", .purpose = "check the IR after each"},
 };
 
@@ -58,7 +60,7 @@ const char *check_heddle_flag(const char *given) {
   for (const struct flag *flag = flags; flag < flags + LENGTH(flags); flag++) {
     size_t length = strcspn(flag->synopsis, "=");
     if (strncmp(normal, flag->synopsis, length + 1) == 0) {
-      if (given[length] && !flag->names_pass)
+      if (given[length] && !flag->is_checked_later)
         check_value(flag, given, given + length + 1);
       return normal;
     }

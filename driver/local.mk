@@ -10,6 +10,7 @@ driver_libdriver_a_SOURCES = \
   driver/link/jobs.c driver/link/jobs.h \
   driver/link/libraries.c driver/link/libraries.h \
   driver/link/modules.c driver/link/modules.h \
+  driver/link/tuning-file.c driver/link/tuning-file.h \
   driver/link/section.c driver/link/section.h \
   driver/locate.c driver/locate.h \
   driver/options.c driver/options.h \
@@ -27,7 +28,8 @@ bin_heddle_SOURCES = \
   driver/heddle/profile-events.c \
   driver/heddle/profile-report.c \
   driver/heddle/profile-timeline.c \
-  driver/heddle/profile.c driver/heddle/profile.h
+  driver/heddle/profile.c driver/heddle/profile.h \
+  driver/heddle/tune.c
 bin_heddle_LDADD = $(DRIVER_LIBS) -ldl
 bin_heddle_gcc_SOURCES = driver/wrapper.c
 bin_heddle_gcc_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_C

@@ -95,12 +95,21 @@ static bool parse_shared_option(struct options *options, const char *option) {
   return true;
 }
 
+/* The tuning file is the driver's own business, and its name keeps its case. */
+static void parse_heddle_flag(struct options *options, const char *option) {
+  const char *normal = check_heddle_flag(option);
+  if (after(normal, TUNING_FLAG))
+    options->tuning_file = option + strlen(TUNING_FLAG);
+  else
+    APPEND(&options->device_flags, normal);
+}
+
 static void parse_device_option(struct options *options, const char *option) {
   if (after(option, "-march=") || after(option, "-misa=") ||
       after(option, "-march-map="))
     parse_architectures(options, strchr(option, '=') + 1);
   else if (after(option, "-fheddle-"))
-    APPEND(&options->device_flags, check_heddle_flag(option));
+    parse_heddle_flag(options, option);
   else if (IS_ONE_OF(option, "-g", "-g1", "-g2", "-g3"))
     APPEND(&options->device_flags, "-g");
   else if (*option != '-')
@@ -185,7 +194,7 @@ static bool parse_own_option(struct options *options, const char *option) {
   else if ((value = after(option, "-foffload-options=")))
     parse_offload(options, value, false);
   else if (after(option, "-fheddle-"))
-    APPEND(&options->device_flags, check_heddle_flag(option));
+    parse_heddle_flag(options, option);
   else
     return false;
   return true;

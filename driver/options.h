@@ -22,6 +22,7 @@ unsigned next_architecture(const struct architectures *set, unsigned number);
 /* How an object stores what it was compiled for. */
 #define ARCHITECTURE_FLAG "-march=sm_"
 #define CHECK_FLAG "-fheddle-check"
+#define TUNING_FLAG "-fheddle-tuning="
 #define EMULATOR_FLAG "-foffload=emulator"
 
 struct options {
@@ -29,6 +30,7 @@ struct options {
   bool names_targets;
   struct architectures architectures;
   bool openmp, shared, is_static, save_temps, verbose;
+  const char *tuning_file;  /* or null */
   struct list device_flags; /* for the plugin and heddle-lower, normalised */
   struct list ignored;      /* device options that Heddle cannot honour */
   struct list ours;         /* the arguments that gave all of the above */

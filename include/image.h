@@ -31,6 +31,7 @@ enum heddle_code_kind {
   /* For -fheddle-jit: the LLVM bitcode that those two were made from. */
   HEDDLE_CODE_PTX_IR,
   HEDDLE_CODE_EMULATOR_IR,
+  HEDDLE_CODE_TUNING, /* an array of struct heddle_tuned */
   /* The rest are for any module but the first. Each is names, with a newline
      after each name and a NUL at the end. */
   HEDDLE_CODE_KERNELS,
@@ -123,6 +124,7 @@ struct heddle_variant {
   uint32_t stack_bytes; /* for a thread; 0 where the call graph bounds it */
   uint32_t uses_heap;
   uint32_t prints;
+  uint32_t uses_variables; /* that can change, other than heddle_device */
 };
 
 /* What tuning may vary. */
@@ -142,10 +144,11 @@ struct heddle_candidate {
   uint16_t values[HEDDLE_TUNABLES];
 };
 
-/* What a tuning file says for one class of sizes. */
+/* What a tuning file says for one region and one class of sizes. */
 struct heddle_tuned {
-  uint64_t size_class;
+  uint64_t checksum, size_class;
   struct heddle_candidate candidate;
+  uint16_t unused;
 };
 
 /* In the first setting of a kernel that allows HEDDLE_TUNE_REVERSE. */
@@ -238,8 +241,6 @@ struct heddle_region {
   void (*configure)(const struct heddle_request *request,
                     struct heddle_geometry *geometry);
   uint64_t checksum; /* of its code and its plans */
-  uint64_t tuned_count;
-  const struct heddle_tuned *tuned;
 };
 
 enum heddle_variable_flag {

@@ -28,6 +28,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/launch/jit.c libgomp-nvptx/launch/jit.h \
   libgomp-nvptx/launch/launch.c libgomp-nvptx/launch/launch.h \
   libgomp-nvptx/launch/libraries.c \
+  libgomp-nvptx/launch/limits.c libgomp-nvptx/launch/limits.h \
   libgomp-nvptx/launch/loaded.c libgomp-nvptx/launch/loaded.h \
   libgomp-nvptx/launch/modules.c libgomp-nvptx/launch/modules.h \
   libgomp-nvptx/launch/recompile.c libgomp-nvptx/launch/recompile.h \

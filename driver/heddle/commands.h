@@ -8,5 +8,6 @@
 int add_gcc(struct list arguments);
 int doctor(struct list arguments);
 int profile(struct list arguments);
+int tune(struct list arguments);
 
 #endif

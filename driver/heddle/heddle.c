@@ -73,6 +73,8 @@ static const struct command {
     {"doctor", "", "check the tools, the driver and the GPU", doctor},
     {"profile", " [-o FILE] PROGRAM", "run it, and show its regions and copies",
      profile},
+    {"tune", " [-o FILE] PROGRAM",
+     "run it until each region's best launch is known", tune},
     {"add-gcc", " [GCC]", "build the plugin for another GCC", add_gcc},
     {"fetch-cuda", "", "download the parts of CUDA that Heddle uses",
      fetch_cuda},

@@ -71,7 +71,9 @@ static void add_record(struct profile *profile, void **by_place,
   else
     record->place =
         place_named(profile, name_call(file_of(event), event->code_address));
-  list_add(&profile->records, record);
+  list_add(event->kind > HEDDLE_EVENT_KERNEL ? &profile->tunings
+                                             : &profile->records,
+           record);
 }
 
 static bool is_terminated(const char *bytes, size_t size) {
@@ -86,13 +88,13 @@ struct profile read_profile(struct bytes events) {
     at += sizeof *event;
     if (event->version != HEDDLE_PROFILE_VERSION)
       fail("the program's profile has format %u, and not %d; profile it with "
-           "the Heddle whose libgomp plugin it uses",
+           "the Heddle whose run-time library it uses",
            event->version, HEDDLE_PROFILE_VERSION);
     if (event->file_bytes > events.size - at)
       break; /* The program was ended in the middle of it. */
     at += event->file_bytes;
     if (event->file_bytes % sizeof(uint64_t) ||
-        event->kind > HEDDLE_EVENT_KERNEL ||
+        event->kind > HEDDLE_EVENT_CHOICE ||
         !is_terminated(file_of(event), event->file_bytes) ||
         !is_terminated(event->device, sizeof event->device) ||
         (event->kind == HEDDLE_EVENT_KERNEL &&

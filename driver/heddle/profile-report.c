@@ -1,6 +1,8 @@
 /* The table of places, and the data that crosses the bus again and again. */
 #include "driver/heddle/profile.h"
 
+#include "candidates.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -206,10 +208,41 @@ static void print_repeats(struct list repeats) {
       "'target enter data'.");
 }
 
+const char *describe_choice(const struct heddle_tuning_event *choice) {
+  const char *state = choice->is_final ? "" : " so far";
+  if (!choice->candidate.values[HEDDLE_TUNE_PLAN])
+    return text("Heddle's own choice is the best%s, at %s", state,
+                as_time((uint64_t)choice->time));
+  return text("%s is the best%s, at %s in place of %s",
+              heddle_candidate_text(&choice->candidate).text, state,
+              as_time((uint64_t)choice->time),
+              as_time((uint64_t)choice->against));
+}
+
+static void print_tunings(const struct profile *profile) {
+  puts("\nTuning:");
+  FOR_EACH (const struct place *, place, profile->places)
+    FOR_EACH (const struct record *, record, profile->tunings) {
+      const struct heddle_tuning_event *tuning = &record->event->tuning;
+      if (record->place != place)
+        continue;
+      if (record->event->kind == HEDDLE_EVENT_CHOICE)
+        printf("  %s: %s\n", place->name, describe_choice(tuning));
+      else
+        printf("  %s: tried %s: %s against %s%s\n", place->name,
+               heddle_candidate_text(&tuning->candidate).text,
+               as_time((uint64_t)tuning->time),
+               as_time((uint64_t)tuning->against),
+               tuning->is_final ? ", and kept it" : "");
+    }
+}
+
 void print_report(struct profile *profile) {
   FOR_EACH (const struct record *, record, profile->records)
     count_event(record->place, record->event);
   print_table(profile);
+  if (profile->tunings.count)
+    print_tunings(profile);
   struct list repeats = find_repeats(profile);
   if (repeats.count)
     print_repeats(repeats);

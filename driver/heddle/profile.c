@@ -29,10 +29,10 @@ static int run_program(struct list command) {
          access(*vector, X_OK) == 0 && !strchr(*vector, '/')
              ? text("; write ./%s", *vector)
              : "");
-  signal(SIGINT, SIG_IGN);
+  void (*handler)(int) = signal(SIGINT, SIG_IGN);
   if (waitpid(child, &status, 0) < 0)
     fail("cannot wait for %s: %s", *vector, strerror(errno));
-  signal(SIGINT, SIG_DFL);
+  signal(SIGINT, handler);
   if (WIFEXITED(status))
     return WEXITSTATUS(status);
   warning("%s was ended by a signal: %s", *vector, strsignal(WTERMSIG(status)));
@@ -43,23 +43,28 @@ static struct list without_first(struct list words, size_t count) {
   return (struct list){words.items + count, words.count - count};
 }
 
-int profile(struct list arguments) {
-  const char *timeline = NULL;
-  if (arguments.count >= 2 && IS_ONE_OF(arguments.items[0], "-o", "--output")) {
-    timeline = arguments.items[1];
-    arguments = without_first(arguments, 2);
+const char *take_output(struct list *arguments, const char *suffix,
+                        const char *usage) {
+  const char *path = NULL;
+  if (arguments->count >= 2 &&
+      IS_ONE_OF(arguments->items[0], "-o", "--output")) {
+    path = arguments->items[1];
+    *arguments = without_first(*arguments, 2);
   }
-  if (arguments.count && IS_ONE_OF(arguments.items[0], "--"))
-    arguments = without_first(arguments, 1);
-  const char *program = list_at(&arguments, 0);
+  if (arguments->count && IS_ONE_OF(arguments->items[0], "--"))
+    *arguments = without_first(*arguments, 1);
+  const char *program = list_at(arguments, 0);
   if (!program || *program == '-')
-    fail(USAGE);
-  if (!timeline)
-    timeline = text("%s.timeline.json", basename(program));
-  if (access(directory_of(timeline), W_OK) != 0)
-    fail("cannot write %s: %s; name another file with -o", timeline,
+    fail("%s", usage);
+  if (!path)
+    path = text("%s%s", basename(program), suffix);
+  if (access(directory_of(path), W_OK) != 0)
+    fail("cannot write %s: %s; name another file with -o", path,
          strerror(errno));
+  return path;
+}
 
+int run_profiled(struct list command, struct profile *profile) {
   /* A file with no name leaves nothing behind, however this ends. */
   FILE *events = tmpfile();
   if (!events || fcntl(fileno(events), F_SETFD, FD_CLOEXEC) != 0)
@@ -68,13 +73,20 @@ int profile(struct list arguments) {
       text("%s/fd/%d", (char *)checked(realpath("/proc/self", NULL)),
            fileno(events));
   setenv(HEDDLE_PROFILE_VARIABLE, path, true);
-  int status = run_program(arguments);
-  struct profile profile = read_profile(read_file(path));
+  int status = run_program(command);
+  *profile = read_profile(read_file(path));
   fclose(events);
+  return status;
+}
+
+int profile(struct list arguments) {
+  const char *timeline = take_output(&arguments, ".timeline.json", USAGE);
+  struct profile profile;
+  int status = run_profiled(arguments, &profile);
   if (!profile.records.count) {
     warning("%s ran no region on a device and moved no data; build it with "
             "heddle-gcc -fopenmp, and try 'heddle doctor'",
-            program);
+            program_of(arguments));
     return status;
   }
   print_report(&profile);

@@ -21,7 +21,16 @@ struct record {
 
 struct profile {
   struct list records, places;
+  struct list tunings; /* records too, of the tries and the choices */
 };
+
+/* profile.c */
+/* Takes "-o FILE" from before the program. The default is its name and SUFFIX.
+ */
+const char *take_output(struct list *arguments, const char *suffix,
+                        const char *usage);
+/* Returns the exit status. */
+int run_profiled(struct list command, struct profile *profile);
 
 /* profile-events.c */
 struct profile read_profile(struct bytes events);
@@ -29,6 +38,7 @@ struct profile read_profile(struct bytes events);
 const char *shape_of(const uint32_t *sizes);
 
 /* profile-report.c */
+const char *describe_choice(const struct heddle_tuning_event *choice);
 void print_report(struct profile *profile);
 
 /* profile-timeline.c */

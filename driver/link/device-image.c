@@ -13,6 +13,7 @@
 #include "driver/link/jobs.h"
 #include "driver/link/modules.h"
 #include "driver/link/section.h"
+#include "driver/link/tuning-file.h"
 #include "driver/locate.h"
 #include "driver/process.h"
 #include "image.h"
@@ -368,8 +369,15 @@ struct list build_image(const struct options *options, struct bytes units,
     parts = lower_parts(&build, whole, scratch);
     image = join_parts(&build, whole, parts, scratch);
   }
-  return WORDS(
-      in_folder(image, "image.o"),
-      embed_codes(&build, list_codes(&build, parts), dependencies, whole),
-      find_tool("launch.o"));
+  struct list codes = {0};
+  if (options->tuning_file) {
+    const char *path = in_folder(whole, "tuning");
+    write_file(path, read_tuning_file(options->tuning_file,
+                                      read_file(in_folder(image, "image.o"))));
+    add_code(&codes, HEDDLE_CODE_TUNING, 0, path);
+  }
+  append_all(&codes, list_codes(&build, parts));
+  return WORDS(in_folder(image, "image.o"),
+               embed_codes(&build, codes, dependencies, whole),
+               find_tool("launch.o"));
 }

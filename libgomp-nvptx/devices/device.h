@@ -96,6 +96,10 @@ struct backend {
   void (*open)(struct device *device);
 
   void *(*load)(struct device *device, const struct heddle_image *image);
+  /* Optional, as a pair. The first makes machine code, from malloc, and the
+     second a module of that. Both return null if they cannot. */
+  char *(*assemble)(struct device *device, const char *ptx, size_t *size);
+  void *(*load_assembled)(struct device *device, const char *code);
   void (*unload)(struct device *device, void *module);
   void *(*find_kernel)(struct device *device, void *module, const char *symbol);
   /* Null if there is none. */

@@ -43,7 +43,9 @@ void update_gpu_graph(struct device *device, void *handle, size_t index,
 void launch_gpu_graph(struct device *device, void *stream, void *handle);
 void free_gpu_graph(struct device *device, void *handle);
 
-/* Returns the module. */
+/* gpu-code.c: likewise. */
+char *assemble_for_gpu(struct device *device, const char *ptx, size_t *size);
+void *load_assembled_on_gpu(struct device *device, const char *code);
 void *load_on_gpu(struct device *device, const struct heddle_image *image);
 
 #endif

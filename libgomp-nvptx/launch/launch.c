@@ -1,6 +1,7 @@
 #include "libgomp-nvptx/launch/launch.h"
 
 #include "libgomp-nvptx/launch/jit.h"
+#include "libgomp-nvptx/launch/limits.h"
 #include "libgomp-nvptx/launch/modules.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
@@ -42,8 +43,9 @@ static void *kernel_of(struct device *device,
 static void *find_kernel(const struct heddle_request *request, uint32_t variant,
                          uint32_t registers, bool waits, bool *is_pending) {
   const struct launch *launch = (const struct launch *)request;
-  (void)waits, (void)is_pending;
-  return registers ? NULL : kernel_of(launch->device, launch->loaded, variant);
+  return registers ? limited_kernel(launch->device, launch->loaded, variant,
+                                    registers, waits, is_pending)
+                   : kernel_of(launch->device, launch->loaded, variant);
 }
 
 static uint32_t resident_blocks(const struct heddle_request *request,
@@ -270,8 +272,8 @@ void add_kernel(struct operation *operation, const struct construct *construct,
   if (geometry->tunables && (region->traits & steady) == steady && !loaded->ir)
     tune(&(struct tuned_launch){device, region,
                                 &((struct loaded_region *)loaded)->tunings,
-                                &launch.request, !operation->is_deferred,
-                                find_kernel},
+                                loaded->home->tuning, &launch.request,
+                                !operation->is_deferred, find_kernel},
          call, geometry);
   struct stream *stream = operation->event.stream;
   stream->has_reversed =

@@ -4,6 +4,7 @@
 #include "libgomp-nvptx/devices/output.h"
 #include "libgomp-nvptx/launch/jit.h"
 #include "libgomp-nvptx/launch/launch.h"
+#include "libgomp-nvptx/launch/limits.h"
 #include "libgomp-nvptx/launch/modules.h"
 #include "libgomp-nvptx/libgomp.h"
 #include "libgomp-nvptx/report.h"
@@ -61,8 +62,8 @@ static void share_lock_owners(struct device *device,
                      sizeof device->lock_owners);
 }
 
-static void introduce_device(struct device *device,
-                             const struct heddle_image *image, void *module) {
+void introduce_device(struct device *device, const struct heddle_image *image,
+                      void *module) {
   void *address = find_runtime_variable(device, image, module,
                                         HEDDLE_DEVICE_SYMBOL, &(size_t){0});
   if (!address)
@@ -130,6 +131,7 @@ void load_onto(struct device *device, struct loaded_image *loaded,
                const struct heddle_image *image, void *const *host_variables) {
   loaded->image = image;
   loaded->host_variables = host_variables;
+  loaded->tuning = code_of_kind(image, 1U << HEDDLE_CODE_TUNING);
   loaded->module = device->backend->load(device, image);
   load_modules(device, loaded);
   loaded->regions = make_regions(device, loaded);
@@ -186,6 +188,7 @@ void keep_tunings(struct device *device, const struct loaded_image *loaded) {
   for (uint32_t i = 0; i < loaded->region_count; i++)
     conclude_tunings(device, loaded->regions[i].tunings);
   save_searches(device, true);
+  await_compiler();
 }
 
 void forget_histories(struct device *device,
@@ -194,9 +197,12 @@ void forget_histories(struct device *device,
   for (uint32_t i = 0; i < loaded->region_count; i++) {
     if (device)
       free_tunings(device, atomic_exchange(&regions[i].tunings, NULL));
-    for (uint32_t j = 0; j < regions[i].region->variant_count; j++)
-      forget_history(device,
-                     atomic_exchange(&regions[i].variants[j].history, NULL));
+    for (uint32_t j = 0; j < regions[i].region->variant_count; j++) {
+      struct loaded_variant *variant = &regions[i].variants[j];
+      forget_history(device, atomic_exchange(&variant->history, NULL));
+      if (device)
+        forget_limited(device, atomic_exchange(&variant->limited, NULL));
+    }
   }
 }
 

@@ -14,6 +14,7 @@ struct loaded_variant {
   void *_Atomic kernel;
   struct occupancy *_Atomic occupancies;
   struct history *_Atomic history;
+  struct limited *_Atomic limited;
 };
 
 struct loaded_region {
@@ -29,6 +30,7 @@ struct loaded_image {
   void *module; /* the first */
   struct other_module *others;
   void *const *host_variables;
+  const struct heddle_code *tuning; /* or null */
   void **addresses; /* of its variables on the device, wherever they are */
   struct loaded_region *regions;
   uint32_t region_count; /* 0 until it is loaded */
@@ -41,6 +43,10 @@ const struct heddle_code *code_of_kind(const struct heddle_image *image,
 /* HOST_VARIABLES has the host's address of each of the image's variables. */
 void load_onto(struct device *device, struct loaded_image *loaded,
                const struct heddle_image *image, void *const *host_variables);
+
+/* Tells the code in MODULE about the DEVICE, if that needs to know. */
+void introduce_device(struct device *device, const struct heddle_image *image,
+                      void *module);
 
 /* Gives the code the addresses of its bound variables. */
 void store_addresses(struct device *device, const struct loaded_image *loaded);

@@ -105,6 +105,21 @@ void *module_of(struct device *device, const struct loaded_image *loaded,
   return other->module;
 }
 
+const struct heddle_image *image_of_kernel(const struct loaded_image *loaded,
+                                           const char *symbol) {
+  const struct other_module *other = find_module(loaded, symbol);
+  return other ? &other->image : loaded->image;
+}
+
+void prepare_copy(struct device *device, const struct loaded_image *loaded,
+                  const char *symbol, void *copy) {
+  const struct other_module *other = find_module(loaded, symbol);
+  if (other)
+    bind_module(device, loaded, other, copy);
+  else
+    introduce_device(device, loaded->image, copy);
+}
+
 void unload_modules(struct device *device, const struct loaded_image *loaded) {
   for (const struct other_module *other = loaded->others; other->image.codes;
        other++)

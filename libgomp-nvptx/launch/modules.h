@@ -19,6 +19,14 @@ bool is_lazy(const struct loaded_image *loaded, const char *symbol);
 void *module_of(struct device *device, const struct loaded_image *loaded,
                 const char *symbol);
 
+/* Whose codes are those of the kernel's module. */
+const struct heddle_image *image_of_kernel(const struct loaded_image *loaded,
+                                           const char *symbol);
+
+/* Readies a COPY of that module, for the kernel's sake alone. */
+void prepare_copy(struct device *device, const struct loaded_image *loaded,
+                  const char *symbol, void *copy);
+
 void unload_modules(struct device *device, const struct loaded_image *loaded);
 
 #endif

@@ -299,19 +299,21 @@ static struct trial wander(const struct tuned_launch *launch,
   return trial;
 }
 
-static const struct heddle_tuned *in_file(const struct heddle_region *region,
+static const struct heddle_tuned *in_file(const struct tuned_launch *launch,
                                           uint64_t size_class) {
-  for (uint64_t i = 0; i < region->tuned_count; i++)
-    if (region->tuned[i].size_class == size_class)
-      return &region->tuned[i];
+  const struct heddle_code *file = launch->file;
+  const struct heddle_tuned *entries = file ? file->bytes : NULL;
+  for (size_t i = 0; file && i < file->size / sizeof *entries; i++)
+    if (entries[i].checksum == launch->region->checksum &&
+        entries[i].size_class == size_class)
+      return &entries[i];
   return NULL;
 }
 
 void tune(const struct tuned_launch *launch, struct kernel_call *call,
           struct heddle_geometry *geometry) {
   enum tuning_mode mode = settings()->tuning;
-  const struct heddle_tuned *tuned =
-      in_file(launch->region, geometry->size_class);
+  const struct heddle_tuned *tuned = in_file(launch, geometry->size_class);
   bool searches =
       mode != TUNE_NEVER && free_tunables(geometry) &&
       (mode != TUNE_ON_GPUS || !launch->device->backend->launch_waits);

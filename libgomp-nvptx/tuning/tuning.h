@@ -11,6 +11,7 @@ struct tuned_launch {
   struct device *device;
   const struct heddle_region *region;
   struct tuning *_Atomic *tunings; /* the region's on that device */
+  const struct heddle_code *file;  /* from -fheddle-tuning, or null */
   struct heddle_request *request;
   bool may_time; /* its own thread issues it, and it will end by itself */
   /* The kernel of a variant, under a limit on its REGISTERS unless that is 0.

@@ -102,10 +102,34 @@ void optimise(struct program *program) {
   run_passes("function(sroa)", machine);
 }
 
+/* Whether a copy of the module would differ in anything that VALUE leads to. */
+static bool leads_to_variable(LLVMValueRef value, struct map *seen) {
+  if (!map_add(seen, value))
+    return false;
+  if (LLVMIsAGlobalVariable(value) && !LLVMIsGlobalConstant(value))
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(value)) != SHARED_SPACE &&
+           strcmp(name_of(value), HEDDLE_DEVICE_SYMBOL) != 0;
+  if (LLVMIsAGlobalVariable(value) && is_common_variable(value))
+    return true;
+  struct list users = {0};
+  if (LLVMIsAFunction(value))
+    users = instructions_of(value);
+  else
+    list_add(&users, value);
+  FOR_EACH (LLVMValueRef, user, users)
+    for (int i = 0; i < LLVMGetNumOperands(user); i++)
+      if (LLVMIsAConstant(LLVMGetOperand(user, i)) &&
+          leads_to_variable(LLVMGetOperand(user, i), seen))
+        return true;
+  return false;
+}
+
 static void measure(struct heddle_variant *variant, struct heddle_plan *plan) {
   LLVMValueRef kernel = LLVMGetNamedFunction(ir.module, variant->symbol);
   unsigned facts = facts_of_function(kernel);
   variant->uses_heap |= (facts & USES_HEAP) != 0;
+  variant->uses_variables |=
+      is_for_gpu() && leads_to_variable(kernel, &(struct map){0});
   variant->prints |= facts & PRINTS || plan->scheme == HEDDLE_DYNAMIC;
   if (facts & GROWS_STACK && plan->call_bytes < call_bytes_of(kernel))
     plan->call_bytes = call_bytes_of(kernel);

@@ -48,15 +48,8 @@ static LLVMValueRef describe_region(const struct region *region) {
              STRUCTURE(string_constant(variant->symbol),
                        string_constant(variant->scheme),
                        int32(variant->stack_bytes), int32(variant->uses_heap),
-                       int32(variant->prints)));
+                       int32(variant->prints), int32(variant->uses_variables)));
   }
-  struct list tuned = {0};
-  FOR_EACH (const struct heddle_tuned *, entry, region->tuned)
-    list_add(&tuned,
-             STRUCTURE(int64(entry->size_class),
-                       LLVMConstDataArray(LLVMInt16TypeInContext(ir.context),
-                                          (char *)&entry->candidate,
-                                          sizeof entry->candidate)));
   for (unsigned i = 0; i < region->version_count; i++) {
     const struct planned *version = &region->versions[i];
     LLVMSetInitializer(version->menu_global, word_array(&version->decision.menu,
@@ -72,8 +65,7 @@ static LLVMValueRef describe_region(const struct region *region) {
                                           inputs->slot_count)),
       private_constant(
           word_array(inputs->inputs, inputs->count * sizeof *inputs->inputs)),
-      array_of(&variants), region->configure, int64(region->checksum),
-      int64(tuned.count), array_of(&tuned));
+      array_of(&variants), region->configure, int64(region->checksum));
 }
 
 /* Defined elsewhere in the same executable or library. */

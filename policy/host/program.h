@@ -32,7 +32,6 @@ struct region {
   uint32_t traits;
   uint32_t library;
   uint64_t checksum;
-  struct list tuned; /* of struct heddle_tuned */
   struct options options;
   const struct observed *observed; /* as it was written */
   unsigned version_count;
