@@ -6,7 +6,10 @@
 
 static bool unit_has_launches;
 
-bool has_launches() { return unit_has_launches; }
+bool has_launches() {
+  return unit_has_launches ||
+         (in_lto_p && symtab_node::get_for_asmname(get_identifier(LAUNCHER)));
+}
 
 static void find_regions(vec<emit_region> *regions) {
   cgraph_node *node;

@@ -54,6 +54,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/nests/nests.h \
   plugin/plugin.cc \
   plugin/reductions.cc \
+  plugin/relays.cc plugin/relays.h \
   plugin/run-ahead.cc \
   plugin/schedules.cc \
   plugin/static-objects.cc \

@@ -110,10 +110,14 @@ extern "C" __attribute__((visibility("default"))) bool
 heddle_start(const plugin_name_args *plugin) {
   if (!read_arguments(plugin))
     return false;
-  if (!flag_openmp || strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
+  const char *name = plugin->base_name;
+  bool is_link = strcmp(lang_hooks.name, "GNU GIMPLE") == 0;
+  if (flag_openmp || is_link)
+    add_pass(name, "heddle_ahead", let_host_run_ahead, PASS_POS_INSERT_BEFORE,
+             "tailc");
+  if (!flag_openmp || is_link)
     return true;
 
-  const char *name = plugin->base_name;
   for (const ggc_root_tab *roots : {marker_roots, combiner_roots})
     register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, NULL,
                       const_cast<ggc_root_tab *>(roots));
@@ -130,8 +134,6 @@ heddle_start(const plugin_name_args *plugin) {
   if (is_checked)
     add_pass(name, "heddle_check", check_host_code, PASS_POS_INSERT_BEFORE,
              "ssa");
-  add_pass(name, "heddle_ahead", let_host_run_ahead, PASS_POS_INSERT_BEFORE,
-           "tailc");
   register_callback(name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_ipa, NULL);
   register_callback(name, PLUGIN_OVERRIDE_GATE, before_any_pass, NULL);

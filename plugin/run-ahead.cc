@@ -5,12 +5,14 @@
    such as one that reads the clock, and before any volatile or atomic access.
 
    A function that has constructs is a relay. It does the same on its way in and
-   out, if its caller passes the word. */
+   out, if its caller passes the word. So is one that calls a relay, and
+   relays.cc finds those of other files. */
+#include "plugin/relays.h"
 #include "plugin/twin.h"
 
 #include "image.h"
 
-enum role { OBSERVES, CALCULATES, OFFLOADS };
+enum role { OBSERVES, CALCULATES, OFFLOADS, MAY_OFFLOAD };
 
 /* What callers, which GCC compiles later, may assume. */
 struct summary {
@@ -66,14 +68,14 @@ static bool is_plain_builtin(const gcall *call) {
 }
 
 static role role_of_call(const gcall *call) {
-  if (is_construct(call))
+  if (has_launches() && is_construct(call))
     return OFFLOADS;
   if (const summary *callee = summary_of(call))
     return callee->as_callee;
   int flags = gimple_call_flags(call);
   bool is_plain = (flags & (ECF_CONST | ECF_PURE) && flags & ECF_NOTHROW) ||
                   is_maths(call) || is_plain_builtin(call);
-  return is_plain ? CALCULATES : OBSERVES;
+  return is_plain ? CALCULATES : may_call_relay(call) ? MAY_OFFLOAD : OBSERVES;
 }
 
 static role role_of(gimple *statement) {
@@ -151,11 +153,15 @@ private:
 };
 
 static bool offloads(gimple *statement) {
+  return role_of(statement) >= OFFLOADS;
+}
+
+static bool surely_offloads(gimple *statement) {
   return role_of(statement) == OFFLOADS;
 }
 
 static bool observes(gimple *statement) {
-  return role_of(statement) == OBSERVES;
+  return role_of(statement) == OBSERVES || role_of(statement) == MAY_OFFLOAD;
 }
 
 static gcall *runtime_call(const char *name, tree result, tree argument) {
@@ -163,6 +169,10 @@ static gcall *runtime_call(const char *name, tree result, tree argument) {
       result, argument ? TREE_TYPE(argument) : NULL_TREE, NULL_TREE);
   tree function = declare_function(name, type);
   tag(function, "leaf");
+  if (!has_launches()) {
+    DECL_WEAK(function) = true;
+    tag(function, "weak");
+  }
   return gimple_build_call(function, argument ? 1 : 0, argument);
 }
 
@@ -183,17 +193,28 @@ static tree token_of(tree function) {
   return build_int_cstu(uint64_type_node, hash);
 }
 
-static gcall *permission_for(gcall *call) {
-  return runtime_call("heddle_run_ahead", void_type_node,
-                      is_construct(call) ? build_int_cstu(uint64_type_node,
-                                                          HEDDLE_NEXT_CONSTRUCT)
-                                         : token_of(gimple_call_fndecl(call)));
+/* Whether only the function's return follows. */
+static bool is_last(gimple *call) {
+  basic_block block = gimple_bb(call);
+  gimple_stmt_iterator next = gsi_for_stmt(call);
+  for (gsi_next(&next);; next = gsi_start_bb(block = single_succ(block))) {
+    for (; !gsi_end_p(next); gsi_next(&next))
+      if (gimple *each = gsi_stmt(next); !is_gimple_debug(each) &&
+                                         !is_a<glabel *>(each) &&
+                                         !gimple_clobber_p(each))
+        return is_a<greturn *>(each);
+    if (!single_succ_p(block) || single_succ_edge(block)->flags & EDGE_DFS_BACK)
+      return false;
+  }
 }
 
 /* The calls to add, which would mislead the searches if added at once. */
 struct additions {
   std::vector<std::pair<gimple *, gcall *>> before;
   std::vector<std::pair<edge, gcall *>> on_edges;
+  std::vector<gcall *> permitted; /* to return while the host is ahead */
+  std::vector<gcall *> last;      /* likewise, if this function is */
+  std::set<gimple *> reached;     /* calls that may find it ahead */
 };
 
 /* Follows the paths on which the host may be ahead. */
@@ -220,10 +241,6 @@ public:
 private:
   void start_at_entry() {
     edge entry = single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun));
-    gcall *question = runtime_call("heddle_may_run_ahead", integer_type_node,
-                                   token_of(current_function_decl));
-    gimple_call_set_lhs(question, is_permitted);
-    plan.on_edges.push_back({entry, question});
     if (pointers.finds_in(entry->dest))
       plan.on_edges.push_back({entry, guard_memory()});
     cross(entry);
@@ -234,7 +251,12 @@ private:
     gsi_next(&next);
     if (!leads_on(next))
       return;
-    plan.before.push_back({call, permission_for(call)});
+    /* With nothing added after it, it can still be a jump. */
+    if (is_permitted && !surely_offloads(call) && is_last(call)) {
+      plan.last.push_back(call);
+      return;
+    }
+    plan.permitted.push_back(call);
     if (pointers.finds_from(next))
       add_at(next, guard_memory());
     follow(next);
@@ -266,8 +288,10 @@ private:
   void follow(gimple_stmt_iterator place) {
     for (; !gsi_end_p(place); gsi_next(&place)) {
       gimple *statement = gsi_stmt(place);
-      if (offloads(statement))
+      if (offloads(statement)) {
+        plan.reached.insert(statement);
         return;
+      }
       if (is_a<greturn *>(statement)) {
         plan.before.push_back({statement, catch_up(is_permitted)});
         return;
@@ -285,16 +309,83 @@ private:
   additions plan;
 };
 
-static void add_calls(const additions &plan) {
-  for (auto [statement, call] : plan.before) {
-    gimple_stmt_iterator place = gsi_for_stmt(statement);
-    gsi_insert_before(&place, call, GSI_SAME_STMT);
+static void add(gimple_stmt_iterator place, gimple *statement) {
+  gsi_insert_before(&place, statement, GSI_SAME_STMT);
+}
+
+/* In a function that may never lead to a construct, nothing is called until it
+   has, and has raised its OWN flag. That is null in any other. */
+static gimple_stmt_iterator if_live(gimple_stmt_iterator place, tree own) {
+  return own ? if_flag(place, own, true) : place;
+}
+
+static void ask_permission(tree is_permitted, tree own) {
+  basic_block first =
+      split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
+  if (!own && TREE_PUBLIC(current_function_decl))
+    add(gsi_start_bb(first), raise_flag(flag_of(current_function_decl)));
+  gcall *question = runtime_call("heddle_may_run_ahead", integer_type_node,
+                                 token_of(current_function_decl));
+  gimple_call_set_lhs(question,
+                      own ? make_ssa_name(integer_type_node) : is_permitted);
+  add(if_live(gsi_start_bb(first), own), question);
+  if (!own)
+    return;
+  basic_block join = single_succ(gimple_bb(question));
+  gphi *answer = create_phi_node(is_permitted, join);
+  for (edge way : join->preds)
+    add_phi_arg(answer,
+                way->src == gimple_bb(question) ? gimple_call_lhs(question)
+                                                : integer_zero_node,
+                way, UNKNOWN_LOCATION);
+}
+
+static bool is_among(const std::vector<gcall *> &calls, const gimple *call) {
+  return std::find(calls.begin(), calls.end(), call) != calls.end();
+}
+
+static void prepare_call(gcall *call, const additions &plan, tree is_permitted,
+                         tree own) {
+  tree callee = gimple_call_fndecl(call);
+  gimple_stmt_iterator place = gsi_for_stmt(call);
+  if (!surely_offloads(call)) {
+    if (plan.reached.count(call))
+      add(if_flag(if_live(place, own), flag_of(callee), false), catch_up());
+    place = if_flag(gsi_for_stmt(call), flag_of(callee), true);
+    if (own)
+      add(place, raise_flag(own));
   }
+  if (!is_among(plan.permitted, call) && !is_among(plan.last, call))
+    return;
+  tree token = is_construct(call)
+                   ? build_int_cstu(uint64_type_node, HEDDLE_NEXT_CONSTRUCT)
+                   : token_of(callee);
+  if (is_among(plan.last, call)) {
+    tree factor = make_ssa_name(uint64_type_node);
+    tree product = make_ssa_name(uint64_type_node);
+    add(place, gimple_build_assign(factor, NOP_EXPR, is_permitted));
+    add(place, gimple_build_assign(product, MULT_EXPR, factor, token));
+    token = product;
+  }
+  add(place, runtime_call("heddle_run_ahead", void_type_node, token));
+}
+
+static void add_calls(const additions &plan,
+                      const std::vector<gimple *> &sources, tree is_permitted,
+                      tree own) {
+  free_dominance_info(CDI_DOMINATORS);
   for (auto [way, call] : plan.on_edges)
-    gsi_insert_on_edge(way, call);
-  gsi_commit_edge_inserts();
+    add(if_live(gsi_after_labels(split_edge(way)), own), call);
+  for (auto [statement, call] : plan.before)
+    add(if_live(gsi_for_stmt(statement), own), call);
+  for (gimple *source : sources)
+    prepare_call(as_a<gcall *>(source), plan, is_permitted, own);
+  if (is_permitted)
+    ask_permission(is_permitted, own);
+  loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
   update_ssa(TODO_update_ssa_only_virtuals);
+  cleanup_tree_cfg();
 }
 
 static std::vector<gimple *> statements_that(search::test is_wanted) {
@@ -332,7 +423,7 @@ static void summarise(cgraph_node *node, role as_callee) {
 
 void let_host_run_ahead() {
   cgraph_node *node = cgraph_node::get(current_function_decl);
-  if (!has_launches() || has_odd_jumps())
+  if (has_odd_jumps())
     return;
   std::vector<gimple *> sources = statements_that(offloads);
   if (sources.empty()) {
@@ -340,10 +431,17 @@ void let_host_run_ahead() {
       summarise(node, CALCULATES);
     return;
   }
+  mark_dfs_back_edges();
+  bool is_certain = !statements_that(surely_offloads).empty();
   bool is_relay = is_trustworthy(node) && !MAIN_NAME_P(DECL_NAME(node->decl));
-  planner paths(is_relay ? make_ssa_name(integer_type_node) : NULL_TREE);
-  additions plan = paths.plan_for(sources);
+  tree is_permitted = is_relay ? make_ssa_name(integer_type_node) : NULL_TREE;
+  additions plan = planner(is_permitted).plan_for(sources);
+  if (!is_relay && plan.permitted.empty())
+    return;
   if (is_relay)
-    summarise(node, OFFLOADS);
-  add_calls(plan);
+    summarise(node, is_certain ? OFFLOADS : MAY_OFFLOAD);
+  add_calls(plan, sources, is_permitted,
+            is_certain ? NULL_TREE
+            : is_relay ? flag_of(node->decl)
+                       : private_flag_of(node->decl));
 }

@@ -1,9 +1,11 @@
 /* "while (repeat(&timing)) kernel();" runs a warm-up and then timed
-   repetitions: fewer once they have taken 50 ms. */
+   repetitions: fewer once they have taken 50 ms. WARM_UP in the environment
+   adds so many milliseconds to the warm-up, in which Heddle can tune. */
 #ifndef HEDDLE_BENCH_TIMING_H
 #define HEDDLE_BENCH_TIMING_H
 
 #include <omp.h>
+#include <stdlib.h>
 
 enum { REPETITIONS = 15 };
 
@@ -15,6 +17,9 @@ struct timing {
 };
 
 static inline int repeat(struct timing *timing) {
+  const char *warm_up = timing->runs == 1 ? getenv("WARM_UP") : NULL;
+  if (warm_up && omp_get_wtime() - timing->start < strtod(warm_up, NULL) / 1000)
+    return 1;
   if (timing->runs > 1) {
     double seconds = omp_get_wtime() - timing->start;
     int i = timing->runs - 2;

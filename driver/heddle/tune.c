@@ -41,14 +41,13 @@ static void write_choices(const struct list *choices, const char *path) {
     const struct heddle_tuning_event *found = &choice->event->tuning;
     printf("%s: %s\n", choice->place->name, describe_choice(found));
     const char *place = choice->place->name;
-    if (found->candidate.values[HEDDLE_TUNE_PLAN])
-      fprintf(file,
-              "code=%016" PRIx64 " sizes=%" PRIx64
-              " %s  # %.*s, %.1f us in place of %.1f\n",
-              found->checksum, found->size_class,
-              heddle_candidate_text(&found->candidate).text,
-              (int)strcspn(place, "\n"), place, found->time / 1000,
-              found->against / 1000);
+    fprintf(file,
+            "code=%016" PRIx64 " sizes=%" PRIx64
+            " %s  # %.*s, %.1f us in place of %.1f\n",
+            found->checksum, found->size_class,
+            heddle_candidate_text(&found->candidate).text,
+            (int)strcspn(place, "\n"), place, found->time / 1000,
+            found->against / 1000);
   }
   close_file(file, path);
 }

@@ -101,6 +101,7 @@ struct observed {
                           clauses for their number are obeyed */
   bool teams;          /* their numbers */
   bool team_count;     /* so num_teams is obeyed */
+  bool team_effects;   /* some come once from each team, outside its loops */
   bool one_thread;     /* a clause may ask for one, to order the iterations */
   bool schedule;       /* so that clause is obeyed */
   bool team_schedule;  /* and dist_schedule */

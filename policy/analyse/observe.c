@@ -196,6 +196,25 @@ static bool is_bare_loop(const struct nest *nest, const struct scope *root) {
          !constant_operand(loop->declare, LOOP_TEAM_SCHEDULE);
 }
 
+static bool has_team_effects(const struct scope *root) {
+  struct list instructions = instructions_of(root->function);
+  FOR_EACH (LLVMValueRef, each, instructions) {
+    bool is_shared_out = false;
+    FOR_EACH (struct marked_loop *, loop, root->loops)
+      is_shared_out |= loop->levels & HEDDLE_TEAMS && loop_contains(loop, each);
+    FOR_EACH (struct scope *, child, root->children) {
+      const struct marked_loop *loop = only_worksharing_loop(child);
+      is_shared_out |= child->fork == each && loop &&
+                       loop->levels & HEDDLE_TEAMS && !counts_threads(child);
+    }
+    if (is_call_to(each, "heddle_reduce")
+            ? !is_shared_out && counts_members(root, each)
+            : !is_shared_out && effect_of(each) == CHANGES)
+      return true;
+  }
+  return false;
+}
+
 static void observe_threads(struct observed *observed, const struct nest *nest,
                             struct scope *root) {
   if (facts_of_function(root->function) & SEES_THREADS)
@@ -243,6 +262,7 @@ void observe(struct nest *nest, struct scope *root) {
   observed->team_count = observed->teams || observed->threads ||
                          observed->state || reason_for(means) ||
                          !is_bare_loop(nest, root);
+  observed->team_effects = nest->has_teams && has_team_effects(root);
   bool has_team_code =
       nest->is_combined && (nest->team_local_bytes || nest->sequential_effects);
   observed->team_schedule = observed->teams || nest->has_num_teams ||

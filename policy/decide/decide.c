@@ -504,10 +504,9 @@ static void plan_descent(const struct context *context) {
 
 static bool is_tunable(const struct nest *nest, const struct options *options) {
   const struct observed *observed = &nest->observed;
-  return !observed->threads && !observed->teams && !observed->team_count &&
-         !observed->one_thread && !observed->schedule &&
-         !observed->team_schedule && !observed->state && !observed->order &&
-         !observed->waits && !observed->static_teams && !nest->hides_state &&
+  return !observed->threads && !observed->teams && !observed->team_effects &&
+         !observed->state && !observed->order && !observed->waits &&
+         !observed->static_teams && !nest->hides_state &&
          !nest->hides_regions && !nest->has_arrays && !nest->uses_heap &&
          !nest->recurses && outer_loop(nest) && !options->forces_scheme &&
          !options->width && !options->coarsen;

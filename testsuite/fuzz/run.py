@@ -28,12 +28,13 @@ def directives(seed: int, schemes: int, with_ptx: bool) -> str:
         flags.append(f"-fheddle-width={2 ** random.randint(0, 10)}")
     if random.random() < 0.4 and schemes:
         flags.append(f"-fheddle-coarsen={random.choice([1, 2, 3, 4, 5, 8, 16])}")
+    tuning = " HEDDLE_TUNE=random" if seed % 2 else ""
     chosen = dict.fromkeys(random.sample(SCHEMES, min(schemes, len(SCHEMES))))
     return (
         f"// LEVELS: {random.choice(['-O0', '-O2', '-O2'])}\n"
         "// TIMEOUT: 300\n"  # teams of 1,024 are slow to emulate
         f"// SCHEMES: {' '.join(chosen) or 'auto'}\n"
-        f"// ENV: HEDDLE_EMULATOR_SEED={seed}\n"
+        f"// ENV: HEDDLE_EMULATOR_SEED={seed}{tuning}\n"
         f"// FLAGS: {' '.join(flags)}\n"
     )
 

@@ -9,6 +9,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 __typeof__(heddle_target) GOMP_target_ext;
@@ -62,10 +64,18 @@ static void on_host(void *slots) {
 static uint8_t uses[SLOTS] = {HEDDLE_SLOT_RESULT, HEDDLE_SLOT_READ};
 static const struct heddle_input inputs[] = {
     {0, 0, 0}, {1, 0, 0}, {2, 0, sizeof(long)}, {2, 0, 0}};
-static struct heddle_variant variant = {"scale_kernel", "flat", 0, 0, 0};
-static struct heddle_region region = {"scale", "scale.c", 7,        SLOTS,
-                                      4,       1,         0,        0,
-                                      uses,    inputs,    &variant, configure};
+static struct heddle_variant variant = {.symbol = "scale_kernel",
+                                        .scheme = "flat"};
+static struct heddle_region region = {.name = "scale",
+                                      .file = "scale.c",
+                                      .line = 7,
+                                      .slot_count = SLOTS,
+                                      .input_count = 4,
+                                      .variant_count = 1,
+                                      .slot_uses = uses,
+                                      .inputs = inputs,
+                                      .variants = &variant,
+                                      .configure = configure};
 static struct heddle_code codes[] = {{HEDDLE_CODE_CUBIN, 80, "cubin 80", 9},
                                      {HEDDLE_CODE_PTX, 75, "ptx 75", 7},
                                      {HEDDLE_CODE_PTX, 89, "ptx 89", 7},
@@ -85,10 +95,11 @@ static const struct heddle_host_entry entries[] = {
 static __typeof__(heddle_target) *target = heddle_target;
 static long table[1 << 13] = {0, 7};
 static struct stand_in_log *calls;
+static long next_scale = 3;
 
-/* *RESULT += table[1] * 3, with TABLE_BYTES of the table mapped. */
+/* *RESULT += table[1] * next_scale, with TABLE_BYTES of the table mapped. */
 static void launch(int device, long *result, size_t table_bytes) {
-  long scale = 3;
+  long scale = next_scale;
   void *addresses[] = {result, table, &scale};
   size_t sizes[] = {sizeof *result, table_bytes, sizeof scale};
   unsigned short kinds[] = {0x300 | TOFROM, 0x300 | TOFROM,
@@ -245,6 +256,81 @@ START_TEST(another_thread_finishes_what_was_left) {
 }
 END_TEST
 
+/* Each launch has its own parameters, whether or not it is in a graph. */
+static long launch_scales(int count, int period) {
+  long expected = 0;
+  for (int i = 0; i < count; i++) {
+    next_scale = i % period;
+    expected += table[1] * next_scale;
+    heddle_run_ahead(HEDDLE_NEXT_CONSTRUCT);
+    launch(0, &shared_result, sizeof table);
+  }
+  return expected;
+}
+
+static _Atomic time_t stopped_at;
+
+/* In place of the C library's, so that the host is as slow as a test says. */
+int clock_gettime(clockid_t clock, struct timespec *now) {
+  *now = (struct timespec){stopped_at, 0};
+  return stopped_at ? 0 : (int)syscall(SYS_clock_gettime, clock, now);
+}
+
+static void start_replaying(void) {
+  stopped_at = 1;
+  start_quietly();
+  move(TO, table, sizeof table);
+}
+
+START_TEST(a_time_loop_becomes_graphs) {
+  start_replaying();
+  long expected = 100 + launch_scales(18 * 50, 6);
+  take_result(NULL);
+  ck_assert_int_eq(shared_result, expected);
+  ck_assert_int_eq(calls->launches, 18 * 50);
+  ck_assert_int_eq(calls->graph_launches, 50 - 4);
+  ck_assert_int_eq(calls->graph_updates, 0);
+}
+END_TEST
+
+START_TEST(a_graph_gets_the_parameters_that_have_changed) {
+  start_replaying();
+  long expected = 100;
+  for (int step = 0; step < 100; step++) {
+    expected += launch_scales(5 + (step % 7 == 0), 2 + step % 4);
+    heddle_catch_up(false);
+    ck_assert_int_eq(calls->unfinished, 0);
+  }
+  take_result(NULL);
+  ck_assert_int_eq(shared_result, expected);
+  ck_assert_int_gt(calls->graph_updates, 0);
+}
+END_TEST
+
+START_TEST(what_is_held_back_starts_without_the_host) {
+  start_replaying();
+  launch_scales(16 * 10, 1);
+  heddle_catch_up(false);
+  launch_scales(3, 1);
+  ck_assert_int_eq(calls->launches, 160);
+  stopped_at++;
+  for (int naps = 0; naps < 3000 && calls->launches < 163; naps++)
+    usleep(1000);
+  ck_assert_int_eq(calls->launches, 163);
+}
+END_TEST
+
+START_TEST(launches_go_singly_if_there_can_be_no_graph) {
+  setenv("STAND_IN_CUDA_FAIL", "cuGraphInstantiate_v2:2", true);
+  start_replaying();
+  long expected = 100 + launch_scales(500, 3);
+  take_result(NULL);
+  ck_assert_int_eq(shared_result, expected);
+  ck_assert_int_eq(calls->graph_launches, 0);
+  ck_assert_int_gt(calls->failures, 0);
+}
+END_TEST
+
 static void *launch_ahead_often(void *result) {
   move(TO, result, sizeof(long));
   for (int i = 0; i < 3000; i++) {
@@ -334,18 +420,21 @@ START_TEST(the_program_may_reset_the_device_before_it_ends) {
 END_TEST
 
 int main(void) {
-  return RUN_TESTS("launch", a_reduction_over_present_data_copies_nothing,
-                   a_small_object_that_is_read_is_uploaded,
-                   one_that_is_written_needs_no_second_wait,
-                   no_copy_queues_behind_a_kernel_that_polls,
-                   a_large_object_that_is_only_read_does_not_come_back,
-                   works_without_heddle_target, threads_launch_at_once,
-                   launches_that_run_ahead_keep_their_own_inputs,
-                   a_result_that_is_copied_back_is_waited_for,
-                   another_thread_finishes_what_was_left,
-                   threads_take_turns_at_running_ahead,
-                   prefers_a_cubin_that_fits, reserves_what_a_variant_needs,
-                   the_user_can_size_the_stack, large_copies_arrive_whole,
-                   a_thread_is_left_with_no_other_devices_context,
-                   the_program_may_reset_the_device_before_it_ends);
+  return RUN_TESTS(
+      "launch", a_reduction_over_present_data_copies_nothing,
+      a_small_object_that_is_read_is_uploaded,
+      one_that_is_written_needs_no_second_wait,
+      no_copy_queues_behind_a_kernel_that_polls,
+      a_large_object_that_is_only_read_does_not_come_back,
+      works_without_heddle_target, threads_launch_at_once,
+      launches_that_run_ahead_keep_their_own_inputs,
+      a_result_that_is_copied_back_is_waited_for,
+      another_thread_finishes_what_was_left, a_time_loop_becomes_graphs,
+      a_graph_gets_the_parameters_that_have_changed,
+      what_is_held_back_starts_without_the_host,
+      launches_go_singly_if_there_can_be_no_graph,
+      threads_take_turns_at_running_ahead, prefers_a_cubin_that_fits,
+      reserves_what_a_variant_needs, the_user_can_size_the_stack,
+      large_copies_arrive_whole, a_thread_is_left_with_no_other_devices_context,
+      the_program_may_reset_the_device_before_it_ends);
 }

@@ -16,6 +16,10 @@ check_PROGRAMS += testsuite/unit/emulator
 testsuite_unit_emulator_SOURCES = testsuite/unit/emulator.c
 testsuite_unit_emulator_LDADD = $(DEVICE_TEST_LIBS)
 
+check_PROGRAMS += testsuite/unit/tuning
+testsuite_unit_tuning_SOURCES = testsuite/unit/tuning.c
+testsuite_unit_tuning_LDADD = $(DEVICE_TEST_LIBS)
+
 check_PROGRAMS += testsuite/unit/parts/libcuda.so.1
 testsuite_unit_parts_libcuda_so_1_SOURCES = \
   testsuite/unit/parts/stand-in-cuda.c testsuite/unit/parts/stand-in-cuda.h

@@ -11,6 +11,23 @@ compile=(heddle-g++ -fopenmp -I"$TOP/testsuite")
 is_silent ./ahead
 refuses 'waits_of\(plain_loop\) is 40' env HEDDLE_ALWAYS_WAIT=1 ./ahead
 
+# Across files, of which some have no region. A function is known for a relay
+# once it has run.
+for lto in -fno-lto '-flto=1 -flto-partition=max -fno-inline'; do
+  read -ra flags <<<"$lto"
+  "${compile[@]}" -O2 "${flags[@]}" ahead-elsewhere.o \
+    "$parts"/relay-{loop,middle,step}.cc "$LD_LIBRARY_PATH/libcuda.so.1" -o relays
+  is_silent ./relays
+done
+
+# Files with no region still need nothing of Heddle's.
+echo 'void step(void); int main(void) { step(); step(); }' >caller.c
+echo 'void leaf(void); void step(void) { leaf(); leaf(); }' >middle.c
+echo 'void leaf(void) {}' >leaf.c
+heddle-gcc -fopenmp -O2 -c caller.c middle.c leaf.c
+gcc caller.o middle.o leaf.o -o plain
+is_silent ./plain
+
 # A fault comes to light late, so each region that may be the cause is named.
 cat >two.c <<'END'
 int main(void) {
