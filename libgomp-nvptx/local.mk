@@ -54,6 +54,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/map/mapping.h \
   libgomp-nvptx/map/memory.c \
   libgomp-nvptx/map/pointers.c \
+  libgomp-nvptx/map/repeats.c \
   libgomp-nvptx/map/table.c libgomp-nvptx/map/table.h
 
 libgomp_nvptx_libdevices_a_SOURCES += \

@@ -32,6 +32,20 @@
 
 #define APPEND(vector, ...) INSERT(vector, (vector)->count, __VA_ARGS__)
 
+/* Of an array of so many items. */
+#define APPEND_ALL(vector, array, length)                                      \
+  do {                                                                         \
+    __auto_type vector_ = (vector);                                            \
+    size_t length_ = (length), size_ = sizeof *vector_->items;                 \
+    if (vector_->count + length_ > vector_->room) {                            \
+      vector_->room = 2 * vector_->count + length_;                            \
+      vector_->items = reallocate(vector_->items, vector_->room, size_);       \
+    }                                                                          \
+    if (length_)                                                               \
+      memcpy(vector_->items + vector_->count, (array), length_ * size_);       \
+    vector_->count += length_;                                                 \
+  } while (0)
+
 #define EACH(name, vector)                                                     \
   for (__auto_type name = (vector).items;                                      \
        name && name < (vector).items + (vector).count; name++)

@@ -148,11 +148,9 @@ static struct sequence *entry_for_current(struct replay *replay) {
     stalest = each->last_use < stalest->last_use ? each : stalest;
   }
   forget(replay, stalest);
-  stalest->launches = *current;
-  stalest->launches.each.items = duplicate(
-      current->each.items, current->each.count * sizeof *current->each.items);
-  stalest->launches.words.items =
-      duplicate(current->words.items, current->words.count * sizeof(uint64_t));
+  APPEND_ALL(&stalest->launches.each, current->each.items, current->each.count);
+  APPEND_ALL(&stalest->launches.words, current->words.items,
+             current->words.count);
   return stalest;
 }
 
@@ -242,19 +240,6 @@ static bool comes_round(const struct launches *current,
                  next->parameter_count * sizeof(uint64_t)) == 0);
 }
 
-static void add_launch(struct launches *launches,
-                       const struct graph_node *node) {
-  size_t first = launches->words.count;
-  APPEND(&launches->each, (struct launch){current_region, *node, first});
-  launches->words.count += node->parameter_count;
-  if (launches->words.count > launches->words.room)
-    launches->words.items = reallocate(
-        launches->words.items, launches->words.room = 2 * launches->words.count,
-        sizeof(uint64_t));
-  memcpy(launches->words.items + first, node->parameters,
-         node->parameter_count * sizeof(uint64_t));
-}
-
 void launch_in_turn(struct replay *replay, const struct kernel_call *call) {
   struct graph_node node = node_of(call);
   struct launches *current = &replay->current;
@@ -268,7 +253,9 @@ void launch_in_turn(struct replay *replay, const struct kernel_call *call) {
   if (comes_round(current, &node))
     close_current(replay, true);
   size_t last = current->each.count;
-  add_launch(current, &node);
+  APPEND(&current->each,
+         (struct launch){current_region, node, current->words.count});
+  APPEND_ALL(&current->words, node.parameters, node.parameter_count);
 
   struct sequence *expected = replay->expected;
   if (!expected && last) {

@@ -22,7 +22,9 @@ void abandon_host_memory(struct span stack) {
 }
 
 struct operation *new_operation(void) {
-  return allocate_zeroed(1, sizeof(struct operation));
+  /* Unlike calloc, malloc takes no lock. */
+  static const struct operation empty;
+  return duplicate(&empty, sizeof empty);
 }
 
 void add_wait(struct operation *operation, struct event event) {

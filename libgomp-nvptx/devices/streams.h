@@ -89,7 +89,8 @@ struct client {
   struct device *device;
   _Atomic bool is_taken;
   VECTOR(struct stream *) streams;
-  void *spare;  /* a stream of the back end's, for no operation */
+  struct repeat *repeats; /* of its regions' mappings */
+  void *spare;            /* a stream of the back end's, for no operation */
   char *pinned; /* PINNED_BYTES, for an operation that the thread waits for */
 };
 

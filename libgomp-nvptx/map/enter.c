@@ -191,6 +191,8 @@ static void add_entry(struct mapping *mapping, const struct item *item,
     storage->new_count_serial = mapping->serial;
   }
   count->entries++;
+  mapping->changes_table |=
+      !storage->is_new || mapping->construct->kind != TARGET;
   INSERT(&storage->entries, index, (struct entry){span, count});
 }
 

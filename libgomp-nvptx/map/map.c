@@ -112,38 +112,59 @@ static void take_uses(struct construct *construct) {
   }
 }
 
+static void map_in_full(struct mapping *mapping) {
+  struct construct *construct = mapping->construct;
+  enum construct_kind kind = construct->kind;
+  if (kind == TARGET)
+    take_uses(construct);
+  if (kind == TARGET || kind == ENTER_DATA) {
+    enter_objects(mapping);
+    find_targets(mapping);
+    place_objects(mapping);
+    point_links(mapping);
+    fill_objects(mapping);
+    translate_items(mapping);
+    access_objects(mapping);
+  }
+  watch_objects(mapping);
+  if (kind == TARGET)
+    upload_arguments(mapping);
+  if (kind == TARGET || kind == EXIT_DATA)
+    exit_objects(mapping);
+  if (kind == TARGET)
+    download_arguments(mapping);
+  if (kind == UPDATE)
+    update_objects(mapping);
+  if (kind == COPY)
+    add_copies(mapping);
+}
+
+/* Counts of references do not matter here. */
+static bool has_changed_table(const struct mapping *mapping) {
+  EACH (access, mapping->accesses)
+    if (access->storage && access->flags & (FILLS | EXCLUDES))
+      return true;
+  return mapping->changes_table || mapping->links.count;
+}
+
 bool map_construct(struct construct *construct, struct operation *operation,
                    char **slots) {
   struct mapping mapping = {.construct = construct,
                             .operation = operation,
                             .device = construct->device,
                             .client = own_client(construct->device),
-                            .table = lock_table(construct->device)};
+                            .table = lock_table_as_is(construct->device)};
   enum construct_kind kind = construct->kind;
   mapping.serial = ++mapping.table->serial;
   begin_accesses(&mapping);
-  if (kind == TARGET)
-    take_uses(construct);
-  if (kind == TARGET || kind == ENTER_DATA) {
-    enter_objects(&mapping);
-    find_targets(&mapping);
-    place_objects(&mapping);
-    point_links(&mapping);
-    fill_objects(&mapping);
-    translate_items(&mapping);
-    access_objects(&mapping);
+  struct repeat *repeat = find_repeat(&mapping);
+  if (!repeat || !map_as_before(&mapping, repeat)) {
+    map_in_full(&mapping);
+    if (has_changed_table(&mapping))
+      mapping.table->version++;
+    else if (repeat)
+      note_repeat(&mapping, repeat);
   }
-  watch_objects(&mapping);
-  if (kind == TARGET)
-    upload_arguments(&mapping);
-  if (kind == TARGET || kind == EXIT_DATA)
-    exit_objects(&mapping);
-  if (kind == TARGET)
-    download_arguments(&mapping);
-  if (kind == UPDATE)
-    update_objects(&mapping);
-  if (kind == COPY)
-    add_copies(&mapping);
 
   bool has_work = kind == TARGET || operation->waits.count ||
                   operation->before.count || operation->after.count ||

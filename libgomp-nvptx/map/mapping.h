@@ -8,6 +8,12 @@
 /* No larger is worth sharing a copy with a kernel's other arguments. */
 enum { LARGEST_SMALL_OBJECT = 4096 };
 
+struct planned {
+  struct storage *storage; /* null for the host's memory */
+  struct span span;
+  unsigned flags;
+};
+
 struct mapping {
   struct construct *construct;
   struct operation *operation;
@@ -18,13 +24,9 @@ struct mapping {
   /* Those that it makes, takes entries from, and leaves empty. */
   VECTOR(struct storage *) new_storages, losers, dead;
   /* To be noted once the operation has its event. */
-  VECTOR(struct planned {
-    struct storage *storage; /* null for the host's memory */
-    struct span span;
-    unsigned flags;
-  })
-  accesses;
+  VECTOR(struct planned) accesses;
   VECTOR(struct link *) links;
+  bool changes_table;     /* in a way that its accesses do not show */
   bool has_host_accesses; /* other operations have, which may not have ended */
   /* The block of what a kernel gets besides mapped objects: the slots, private
      copies, descriptors, and small objects that were not present. */
@@ -78,6 +80,14 @@ void copy_item(struct mapping *mapping, const struct item *item,
 /* Of bytes that need not last. */
 void write_storage(struct mapping *mapping, struct storage *storage,
                    struct span part, const void *bytes);
+
+/* repeats.c */
+/* Where the construct may be remembered, or null. */
+struct repeat *find_repeat(struct mapping *mapping);
+/* If this returns false, the construct must be mapped in full. */
+bool map_as_before(struct mapping *mapping, struct repeat *repeat);
+/* After that, if it has left the table as it was. */
+void note_repeat(const struct mapping *mapping, struct repeat *repeat);
 
 /* hazards.c */
 /* Makes the operation wait for the earlier accesses that it must follow. */

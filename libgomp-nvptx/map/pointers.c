@@ -81,9 +81,12 @@ static void find_members(struct mapping *mapping, struct item *container) {
       container->storage = storage;
 }
 
-static void extend_base(struct storage *section, const char *array) {
-  if (section && (uintptr_t)array < section->base)
+static void extend_base(struct mapping *mapping, struct storage *section,
+                        const char *array) {
+  if (section && (uintptr_t)array < section->base) {
     section->base = (uintptr_t)array;
+    mapping->changes_table = true;
+  }
 }
 
 void find_targets(struct mapping *mapping) {
@@ -96,7 +99,7 @@ void find_targets(struct mapping *mapping) {
     if (item->role == DESCRIPTOR && !item->storage)
       item->storage = present_at(table, item->span.start);
     if (item->role == OBJECT && item->value)
-      extend_base(item->storage, item->value);
+      extend_base(mapping, item->storage, item->value);
     if (item->role != POINTER)
       continue;
     struct item *holder = item_at(mapping, item->holder);
@@ -117,7 +120,7 @@ void find_targets(struct mapping *mapping) {
     else if (item->value && target->role == ADDRESS)
       item->target_storage = storage_near(table, address);
     if (item->bias > 0)
-      extend_base(item->target_storage, item->value);
+      extend_base(mapping, item->target_storage, item->value);
   }
   EACH (item, mapping->construct->items)
     if (!item->storage &&

@@ -11,9 +11,15 @@
 /* Zeros are an unlocked mutex. */
 static struct table tables[MOST_DEVICES];
 
-struct table *lock_table(const struct device *device) {
+struct table *lock_table_as_is(const struct device *device) {
   struct table *table = &tables[device->openmp_number];
   pthread_mutex_lock(&table->lock);
+  return table;
+}
+
+struct table *lock_table(const struct device *device) {
+  struct table *table = lock_table_as_is(device);
+  table->version++;
   return table;
 }
 
@@ -111,7 +117,7 @@ bool has_entries(const struct storage *storage, struct span within) {
 
 enum presence presence_of(const struct device *device, struct span span) {
   enum presence presence = ABSENT;
-  struct table *table = lock_table(device);
+  struct table *table = lock_table_as_is(device);
   EACH_STORAGE (storage, table, span) {
     EACH_WITHIN (entry, storage->entries, span)
       if (presence == ABSENT)
@@ -128,7 +134,7 @@ enum presence presence_of(const struct device *device, struct span span) {
 }
 
 void *mapped_address(const struct device *device, const void *host) {
-  struct table *table = lock_table(device);
+  struct table *table = lock_table_as_is(device);
   struct storage *storage = storage_from(table, (uintptr_t)host);
   struct operation waiter = {0};
   void *address = NULL;

@@ -88,10 +88,13 @@ struct table {
   struct storage *root;
   VECTOR(struct link) links;
   uint64_t serial;
+  uint64_t version; /* changes when what is present may have, or where */
 };
 
 /* Returns it locked. */
 struct table *lock_table(const struct device *device);
+/* The same, for a caller that sees to its version. */
+struct table *lock_table_as_is(const struct device *device);
 
 /* The first that ends after ADDRESS, or null. */
 struct storage *storage_from(const struct table *table, uintptr_t address);

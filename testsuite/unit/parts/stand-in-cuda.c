@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -256,12 +257,19 @@ int cuLinkAddData_v2(void *linker, int type, const void *bytes, size_t size,
   if (type == CU_JIT_INPUT_PTX ? strlen(bytes) == size - 1
                                : memcmp(bytes, "!<arch>", 7) == 0)
     *(unsigned *)linker |= 1U << type;
+  if (type == CU_JIT_INPUT_PTX && strstr(bytes, ".maxnreg")) {
+    *(unsigned *)linker |= 1U << CU_JIT_INPUT_LIBRARY; /* It needs none. */
+    FILE *file = fopen("limited.ptx", "w");
+    fputs(bytes, file);
+    fclose(file);
+  }
   return CUDA_SUCCESS;
 }
 
 int cuLinkComplete(void *linker, void **cubin, size_t *size) {
   NEEDS_CONTEXT();
   *cubin = "linked";
+  *size = sizeof "linked";
   return *(unsigned *)linker ==
                  (1U << CU_JIT_INPUT_PTX | 1U << CU_JIT_INPUT_LIBRARY)
              ? CUDA_SUCCESS
@@ -302,8 +310,9 @@ int cuFuncGetAttribute(int *value, int attribute, void *kernel) {
   NEEDS_CONTEXT();
   *value = attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
                ? ((struct kernel *)kernel)->shared_bytes
-           : attribute == CU_FUNC_ATTRIBUTE_NUM_REGS ? 24
-                                                     : 0;
+           : attribute == CU_FUNC_ATTRIBUTE_NUM_REGS
+               ? (getenv("STAND_IN_CUDA_HEAVY") ? 100 : 24)
+               : 0;
   return CUDA_SUCCESS;
 }
 
