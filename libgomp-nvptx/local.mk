@@ -33,6 +33,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/launch/modules.c libgomp-nvptx/launch/modules.h \
   libgomp-nvptx/launch/recompile.c libgomp-nvptx/launch/recompile.h \
   libgomp-nvptx/launch/registration.h libgomp-nvptx/launch/tables.c \
+  libgomp-nvptx/launch/tools.c libgomp-nvptx/launch/tools.h \
   libgomp-nvptx/launch/variables.c \
   libgomp-nvptx/launch/registry.c libgomp-nvptx/launch/registry.h
 

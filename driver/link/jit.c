@@ -1,7 +1,9 @@
-/* heddle-jit sm_NN|emulator KERNEL WORD...: the libgomp plugin runs this to
+/* heddle-jit sm_NN|emulator KERNEL WORD...: the run-time library runs this to
    specialise a kernel. The input is an image's IR. The output is the names of
    the variables that the code needs, a NUL, and the code with a NUL after it;
-   or why there can be none, and a NUL. */
+   or why there can be none, and a NUL.
+
+   heddle-jit ptxas ARGUMENT... runs that, wherever it is. */
 #include "driver/link/modules.h"
 #include "driver/locate.h"
 #include "driver/process.h"
@@ -19,6 +21,13 @@ static void put(struct bytes bytes) {
 int main(int argc, char **argv) {
   if (argc < 3)
     fail("heddle-jit is part of -fheddle-jit, and cannot be run by itself");
+  if (strcmp(argv[1], "ptxas") == 0) {
+    if (!find_ptxas())
+      fail("cannot find ptxas; " CUDA_CURE);
+    struct list command = WORDS(find_ptxas());
+    append_all(&command, words_from((const char *const *)argv + 2));
+    become(command);
+  }
   find_llc(); /* says so, if LLVM is absent */
   const char *scratch = make_scratch(temporary_folder());
   if (!scratch)

@@ -16,8 +16,9 @@ struct device {
   struct device_settings settings;
   size_t stack_bytes; /* what recursion may take in each thread */
   size_t heap_bytes;
-  /* The back end's open fills in these five. */
+  /* The back end's open fills in these six. */
   char model[64];
+  uint32_t architecture; /* 90 for sm_90; 0 for the emulator */
   uint32_t multiprocessors;
   bool can_cooperate;
   void *state;
@@ -96,9 +97,7 @@ struct backend {
   void (*open)(struct device *device);
 
   void *(*load)(struct device *device, const struct heddle_image *image);
-  /* Optional, as a pair. The first makes machine code, from malloc, and the
-     second a module of that. Both return null if they cannot. */
-  char *(*assemble)(struct device *device, const char *ptx, size_t *size);
+  /* Optional: a module of machine code, or null if the device cannot run it. */
   void *(*load_assembled)(struct device *device, const char *code);
   void (*unload)(struct device *device, void *module);
   void *(*find_kernel)(struct device *device, void *module, const char *symbol);

@@ -91,19 +91,6 @@ static void *load_ptx(struct device *device, const struct heddle_code *ptx,
   return module;
 }
 
-char *assemble_for_gpu(struct device *device, const char *ptx, size_t *size) {
-  void *linker = NULL, *cubin = NULL;
-  if (TRY(device, cuLinkCreate(0, NULL, NULL, &linker)) != CUDA_SUCCESS)
-    return NULL;
-  struct heddle_code code = {.bytes = ptx, .size = strlen(ptx) + 1};
-  bool is_made =
-      add_input(device, linker, CU_JIT_INPUT_PTX, &code) == CUDA_SUCCESS &&
-      TRY(device, cuLinkComplete(linker, &cubin, size)) == CUDA_SUCCESS;
-  char *copy = is_made ? duplicate(cubin, *size) : NULL;
-  TRY(device, cuLinkDestroy(linker));
-  return copy;
-}
-
 void *load_assembled_on_gpu(struct device *device, const char *code) {
   void *module = NULL;
   return TRY(device, cuModuleLoadDataEx(&module, code, 0, NULL, NULL)) ==
@@ -113,7 +100,7 @@ void *load_assembled_on_gpu(struct device *device, const char *code) {
 }
 
 void *load_on_gpu(struct device *device, const struct heddle_image *image) {
-  uint32_t architecture = ((struct gpu *)device->state)->architecture;
+  uint32_t architecture = device->architecture;
   const struct heddle_code *cubin =
       best_code(image, HEDDLE_CODE_CUBIN, architecture);
   const struct heddle_code *ptx =

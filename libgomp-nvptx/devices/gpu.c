@@ -83,7 +83,7 @@ static void open_gpu(struct device *device) {
       device_attribute(device, handle, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH);
   int architecture = 0;
   check_cuda(device, read_architecture(handle, &architecture), "query the GPU");
-  gpu->architecture = architecture;
+  device->architecture = architecture;
   gpu->most_shared_bytes = device_attribute(
       device, handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   gpu->resident_threads =
@@ -468,7 +468,7 @@ const struct backend gpu_backend = {.name = "gpu",
                                     .code_kind = HEDDLE_CODE_PTX,
                                     .open = open_gpu,
                                     .load = load_on_gpu,
-                                    .assemble = assemble_for_gpu,
+
                                     .load_assembled = load_assembled_on_gpu,
                                     .unload = unload,
                                     .find_kernel = find_kernel,

@@ -9,7 +9,6 @@ enum { MINOR_VERSIONS = 10 }; /* sm_86 is version 8.6 */
 
 struct gpu {
   void *context;
-  uint32_t architecture;
   int most_shared_bytes;
   size_t resident_threads;
   _Atomic size_t stack_for_arrays; /* granted so far */
@@ -44,7 +43,6 @@ void launch_gpu_graph(struct device *device, void *stream, void *handle);
 void free_gpu_graph(struct device *device, void *handle);
 
 /* gpu-code.c: likewise. */
-char *assemble_for_gpu(struct device *device, const char *ptx, size_t *size);
 void *load_assembled_on_gpu(struct device *device, const char *code);
 void *load_on_gpu(struct device *device, const struct heddle_image *image);
 

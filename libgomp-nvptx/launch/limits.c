@@ -1,17 +1,21 @@
 /* With fewer registers, more threads fit on a multiprocessor, but a kernel may
-   spill. Few kernels gain, so the link step builds no such copies. The driver
+   spill. Few kernels gain, so the link step builds no such copies. ptxas
    makes one from the module's PTX, with no other kernel and one more line:
 
-     .visible .entry NAME(...) .maxntid 256 .maxnreg 64 { ... }  */
+     .visible .entry NAME(...) .maxntid 256 .maxnreg 64 { ... }
+
+   The driver could too, but a program cannot end while that is compiling. */
 #include "libgomp-nvptx/launch/limits.h"
 
 #include "libgomp-nvptx/devices/streams.h"
 #include "libgomp-nvptx/launch/cache.h"
 #include "libgomp-nvptx/launch/modules.h"
+#include "libgomp-nvptx/launch/tools.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define ENTRY "\n.visible .entry "
 
@@ -61,12 +65,22 @@ static char *key_for(const struct limited *limited) {
 
 static void *compile(void *argument) {
   struct limited *limited = argument;
-  struct device *device = limited->device;
-  struct blob *code = &limited->machine_code;
-  code->data = device->backend->assemble(device, limited->ptx, &code->size);
+  char *compiler = find_compiler(), *why;
+  char *option = format_text("-arch=sm_%u", limited->device->architecture);
+  /* heddle-jit finds the ptxas that the link step would. */
+  char *arguments[] = {compiler, "ptxas",           option, "/proc/self/fd/0",
+                       "-o",     "/proc/self/fd/1", NULL};
+  limited->machine_code = run_tool(arguments + (access(compiler, X_OK) != 0),
+                                   limited->ptx, strlen(limited->ptx), &why);
   char *key = key_for(limited);
-  if (code->data)
-    write_cache(key, *code);
+  if (limited->machine_code.data)
+    write_cache(key, limited->machine_code);
+  else if (settings()->trace)
+    notice("tuning: cannot limit registers: %.*s", (int)strcspn(why, "\n"),
+           why);
+  free(compiler);
+  free(why);
+  free(option);
   free(key);
   pthread_mutex_lock(&lock);
   limited->stage = COMPILED;
@@ -96,7 +110,7 @@ static struct limited *new_limited(struct device *device,
   struct limited *limited = allocate_zeroed(1, sizeof *limited);
   *limited = (struct limited){loaded->variants[variant].limited, registers,
                               device, .stage = DONE};
-  if (!device->backend->assemble || !ptx || !can_copy(loaded, variant) ||
+  if (!device->architecture || !ptx || !can_copy(loaded, variant) ||
       code_of_kind(image, 1U << HEDDLE_CODE_LIBRARY))
     return limited;
   limited->ptx = limit_ptx(ptx->bytes, symbol, registers);
@@ -166,18 +180,11 @@ void *limited_kernel(struct device *device, const struct loaded_region *loaded,
   return limited->kernel;
 }
 
-void await_compiler(void) {
-  pthread_mutex_lock(&lock);
-  while (is_compiling)
-    pthread_cond_wait(&has_compiled, &lock);
-  pthread_mutex_unlock(&lock);
-}
-
 void forget_limited(struct device *device, struct limited *kernels) {
-  if (kernels && !device->is_lost)
-    await_compiler();
   for (struct limited *next; kernels; kernels = next) {
     next = kernels->next;
+    if (kernels->stage == COMPILING) /* Its thread still needs it. */
+      continue;
     if (kernels->module)
       device->backend->unload(device, kernels->module);
     if (kernels->stage != DONE) {

@@ -13,7 +13,4 @@ void *limited_kernel(struct device *device, const struct loaded_region *loaded,
 /* Unloads and frees a variant's list. */
 void forget_limited(struct device *device, struct limited *kernels);
 
-/* CUDA must not be compiling when the process ends. */
-void await_compiler(void);
-
 #endif

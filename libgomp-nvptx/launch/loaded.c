@@ -188,7 +188,6 @@ void keep_tunings(struct device *device, const struct loaded_image *loaded) {
   for (uint32_t i = 0; i < loaded->region_count; i++)
     conclude_tunings(device, loaded->regions[i].tunings);
   save_searches(device, true);
-  await_compiler();
 }
 
 void forget_histories(struct device *device,

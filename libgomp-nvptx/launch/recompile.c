@@ -2,23 +2,18 @@
 
 #include "libgomp-nvptx/devices/streams.h"
 #include "libgomp-nvptx/launch/cache.h"
+#include "libgomp-nvptx/launch/tools.h"
 #include "libgomp-nvptx/process.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
-#include <dlfcn.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { STREAMS = STDERR_FILENO + 1, LEADING_ARGUMENTS = 3 };
+enum { LEADING_ARGUMENTS = 3 };
 
 static atomic_bool lacks_compiler;
 
@@ -29,54 +24,15 @@ static void give_up(const char *why) {
            (int)strcspn(why, "\n"), why);
 }
 
-/* It lies beside this library. */
-static char *find_compiler(void) {
-  Dl_info self;
-  dladdr(&lacks_compiler, &self);
-  const char *slash = strrchr(self.dli_fname, '/');
-  return format_text("%.*sheddle-jit",
-                     slash ? (int)(slash + 1 - self.dli_fname) : 0,
-                     self.dli_fname);
-}
-
-/* Returns an error number. The program may have its children reaped unseen, and
-   then only what the child wrote tells how it fared. */
-static int run_to_end(char **arguments, const int *files, int *status) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int i = 0; i < STREAMS; i++)
-    posix_spawn_file_actions_adddup2(&actions, files[i], i);
-  pid_t child;
-  int error =
-      posix_spawn(&child, arguments[0], &actions, NULL, arguments, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  while (!error && waitpid(child, status, 0) < 0 && errno == EINTR) {
-  }
-  return error;
-}
-
 static struct blob compile(char **arguments, const struct heddle_code *ir) {
-  int files[STREAMS], status = 0;
-  for (int i = 0; i < STREAMS; i++)
-    files[i] = memfd_create("heddle-jit", MFD_CLOEXEC);
-  int error = write(files[STDIN_FILENO], ir->bytes, ir->size) < 0
-                  ? errno
-                  : run_to_end(arguments, files, &status);
-  struct blob output = read_blob(files[STDOUT_FILENO]);
-  struct blob messages = read_blob(files[STDERR_FILENO]);
-  for (int i = 0; i < STREAMS; i++)
-    close(files[i]);
-  if (error || status || !output.size || output.data[output.size - 1]) {
-    char *why = messages.size
-                    ? format_text("%s", messages.data)
-                    : format_text("%s: %s", arguments[0],
-                                  error ? strerror(error) : "it failed");
+  char *why;
+  struct blob output = run_tool(arguments, ir->bytes, ir->size, &why);
+  if (!output.size || output.data[output.size - 1]) {
     give_up(why);
-    free(why);
     free(output.data);
     output = (struct blob){0};
   }
-  free(messages.data);
+  free(why);
   return output;
 }
 

@@ -51,6 +51,14 @@ done
 HEDDLE_TUNE=1 ./rows 400 2>&1 | cmp - untuned
 HEDDLE_TUNE=1 HEDDLE_CACHE_DIR=/dev/null/none ./rows 400 2>&1 | cmp - untuned
 
+# On a GPU, ptxas makes copies of a kernel with fewer registers.
+for partition in one max; do
+  heddle-gcc -O2 -fopenmp -fheddle-partition=$partition rows.c -o on-gpu
+  prints 'rows.c:7: device=gpu0 .* registers=(96|80)' \
+    env HEDDLE_TUNE=random HEDDLE_DEVICE=gpu HEDDLE_TRACE=1 STAND_IN_CUDA_HEAVY=1 \
+    LD_LIBRARY_PATH="$BUILD/testsuite/unit/parts" ./on-gpu 10
+done
+
 # A region that runs once is tuned over several runs.
 heddle tune ./rows 1 >report 2>progress
 prints 'after run 3,' cat progress

@@ -8,7 +8,6 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -257,19 +256,12 @@ int cuLinkAddData_v2(void *linker, int type, const void *bytes, size_t size,
   if (type == CU_JIT_INPUT_PTX ? strlen(bytes) == size - 1
                                : memcmp(bytes, "!<arch>", 7) == 0)
     *(unsigned *)linker |= 1U << type;
-  if (type == CU_JIT_INPUT_PTX && strstr(bytes, ".maxnreg")) {
-    *(unsigned *)linker |= 1U << CU_JIT_INPUT_LIBRARY; /* It needs none. */
-    FILE *file = fopen("limited.ptx", "w");
-    fputs(bytes, file);
-    fclose(file);
-  }
   return CUDA_SUCCESS;
 }
 
 int cuLinkComplete(void *linker, void **cubin, size_t *size) {
   NEEDS_CONTEXT();
   *cubin = "linked";
-  *size = sizeof "linked";
   return *(unsigned *)linker ==
                  (1U << CU_JIT_INPUT_PTX | 1U << CU_JIT_INPUT_LIBRARY)
              ? CUDA_SUCCESS

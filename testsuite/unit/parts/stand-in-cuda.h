@@ -4,9 +4,8 @@
    wait for one; with "any", every call. After that, :N makes only the Nth such
    call fail. STAND_IN_CUDA_SHARED gives the KiB of shared memory that a block
    may have, STAND_IN_CUDA_MEMORY a device's MiB,
-   STAND_IN_CUDA_HEAVY gives kernels many registers (PTX that limits them is
-   left in "limited.ptx"), STAND_IN_CUDA_UNCOOPERATIVE takes away cooperative
-   launches, and STAND_IN_CUDA_OLD makes them sm_70. */
+   STAND_IN_CUDA_HEAVY gives kernels many registers, STAND_IN_CUDA_UNCOOPERATIVE
+   takes away cooperative launches, and STAND_IN_CUDA_OLD makes them sm_70. */
 #ifndef HEDDLE_TEST_STAND_IN_CUDA_H
 #define HEDDLE_TEST_STAND_IN_CUDA_H
 
