@@ -78,7 +78,7 @@ struct heddle_plan {
   uint32_t is_unbounded;   /* ptxas is not told, so fewer may be all that fit */
   uint32_t most_registers; /* for each thread; 0: as many as ptxas likes */
   uint32_t exact_threads;  /* the program can tell how many threads it has */
-  uint32_t fits_crew;      /* and a block has just those of its regions */
+  uint32_t fits_regions;   /* and a block has just those of its regions */
   uint32_t exact_grid;  /* the launch is sure how many blocks the work fills */
   uint32_t is_resident; /* all its blocks must be able to run at once */
   uint32_t ignores_order;  /* a clause for one thread orders no iterations */
@@ -162,7 +162,7 @@ enum {
   HEDDLE_LONGEST_KEPT = 1 << 15, /* of the loops that a team runs alone */
   HEDDLE_JOB_SLOTS = 256,
   HEDDLE_JOB_CHUNKS = 4096,
-  HEDDLE_ERRAND_BYTES = 32,
+  HEDDLE_CLOSURE_BYTES = 32,
   HEDDLE_JOB_HEADER_BYTES = 64
 };
 
@@ -221,15 +221,15 @@ static inline uint32_t heddle_exchange_bytes(const struct heddle_plan *plan) {
 }
 
 /* Where a warp keeps a region that it runs for one of its teams. */
-static inline uint32_t heddle_bench_bytes(const struct heddle_plan *plan) {
-  return heddle_has_queue(plan)
-             ? HEDDLE_ERRAND_BYTES + plan->frame_bytes + 33 * plan->record_bytes
-             : 0;
+static inline uint32_t heddle_mailbox_bytes(const struct heddle_plan *plan) {
+  return heddle_has_queue(plan) ? HEDDLE_CLOSURE_BYTES + plan->frame_bytes +
+                                      33 * plan->record_bytes
+                                : 0;
 }
 
 /* Offsets in a block's shared memory. */
 struct heddle_near_layout {
-  uint32_t exchange, note, benches, teams, end;
+  uint32_t exchange, note, mailboxes, teams, end;
 };
 
 static inline struct heddle_near_layout
@@ -237,10 +237,10 @@ heddle_near_layout(const struct heddle_plan *plan, uint32_t teams) {
   struct heddle_near_layout at;
   at.exchange = plan->table_bytes;
   at.note = at.exchange + heddle_exchange_bytes(plan);
-  at.benches = at.note + plan->note_bytes;
-  at.teams = at.benches +
+  at.mailboxes = at.note + plan->note_bytes;
+  at.teams = at.mailboxes +
              (plan->span == HEDDLE_SPAN_BLOCK ? 1 : plan->most_threads / 32) *
-                 heddle_bench_bytes(plan);
+                 heddle_mailbox_bytes(plan);
   at.end = at.teams + teams * plan->near_bytes;
   return at;
 }

@@ -86,18 +86,19 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/kernel/variant.h
 
 lib_heddle_heddle_lower_SOURCES += \
+  policy/optimise/full-unroll.c \
+  policy/optimise/indices.c \
+  policy/optimise/newton.c policy/optimise/newton.h \
+  policy/optimise/optimise.h \
+  policy/optimise/partial-unroll.c \
+  policy/optimise/roots.c \
   policy/sequential/dependences.c \
   policy/sequential/extrema.c \
   policy/sequential/fold.c \
-  policy/sequential/full-unroll.c \
-  policy/sequential/indices.c \
   policy/sequential/lockstep.c policy/sequential/lockstep.h \
-  policy/sequential/newton.c policy/sequential/newton.h \
-  policy/sequential/partial-unroll.c \
   policy/sequential/partials.c \
   policy/sequential/pick.c \
   policy/sequential/predicate.c \
-  policy/sequential/roots.c \
   policy/sequential/sequential.h \
   policy/sequential/spread.c policy/sequential/spread.h \
   policy/sequential/stage.c \

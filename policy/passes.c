@@ -1,6 +1,7 @@
 /* The link step, from top to bottom. A pass that is optional only makes the
    program faster, so leaving it out can show which one is at fault. */
 #include "policy/passes.h"
+#include "policy/optimise/optimise.h"
 
 #include "policy/apply/apply.h"
 #include "policy/checks/checks.h"

@@ -53,7 +53,7 @@ static bool ends_with_region(const struct scope *root) {
   if (root->children.count != 1)
     return false;
   const struct scope *child = root->children.items[0];
-  if (facts_of_function(child->function) & WAITS_FOR_CREW)
+  if (facts_of_function(child->function) & HAS_BARRIER)
     return false;
   LLVMValueRef next = LLVMGetNextInstruction(child->fork);
   while (!LLVMIsAReturnInst(next) && !is_call_to(next, "heddle_teams_next")) {

@@ -16,7 +16,6 @@ enum {
   DIVISION_WEIGHT = 16, /* or a square root's */
   BATCH = 4,
   MANY_ARRAYS = 7,
-  SECTOR_BYTES = 32,
   MOST_BYTES = 64 /* for each of those; more would take too many registers */
 };
 
@@ -36,13 +35,6 @@ static bool has_early_operands(const struct search *search, LLVMValueRef user) {
       return false;
   }
   return true;
-}
-
-static bool has_operand_in(const struct map *values, LLVMValueRef user) {
-  for (int i = 0; i < LLVMGetNumOperands(user); i++)
-    if (map_get(values, LLVMGetOperand(user, i)))
-      return true;
-  return false;
 }
 
 /* A branch on a guarded load would make the next iteration's loads wait. */
@@ -183,9 +175,7 @@ struct list early_part(const struct marked_loop *loop) {
 }
 
 static bool has_plain_header(const struct marked_loop *loop) {
-  LLVMValueRef first = LLVMGetFirstInstruction(loop->header);
-  while (LLVMIsAPHINode(first))
-    first = LLVMGetNextInstruction(first);
+  LLVMValueRef first = first_after_phis(loop->header);
   return first == loop->next && users_of(loop->next).count == 1 &&
          LLVMIsATerminatorInst(
              LLVMGetNextInstruction(LLVMGetNextInstruction(first)));

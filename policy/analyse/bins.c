@@ -313,7 +313,7 @@ static struct list find_arrays(struct scope *body, const struct nest *nest) {
     binned->can_share = are_separate_updates(reduce, &accesses) &&
                         !nest->observed.waits &&
                         !(facts_of_function(body->function) &
-                          (TAKES_LOCK | RECURSES | WAITS_FOR_CREW));
+                          (TAKES_LOCK | RECURSES | HAS_BARRIER));
   }
   return arrays;
 }

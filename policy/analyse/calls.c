@@ -4,7 +4,7 @@
 
 enum {
   QUERY = USES_STATE | ONLY_STATE,
-  ANY_CONSTRUCT = USES_STATE | SEES_THREADS | WAITS_FOR_CREW | USES_TEAM_STATE
+  ANY_CONSTRUCT = USES_STATE | SEES_THREADS | HAS_BARRIER | USES_TEAM_STATE
 };
 
 /* The first match counts. Fortran's names have a suffix. */
@@ -24,7 +24,7 @@ static const struct {
     {"heddle_cancel*", ANY_CONSTRUCT},
     {"heddle_*", QUERY},
     {"GOMP_parallel", USES_STATE | FORKS},
-    {"GOMP_barrier", USES_STATE | WAITS_FOR_CREW},
+    {"GOMP_barrier", USES_STATE | HAS_BARRIER},
     {"GOMP_critical_*", TAKES_LOCK},
     {"GOMP_atomic_*", TAKES_LOCK},
     {"GOMP_single_copy_*", ANY_CONSTRUCT | SHOWS_LOCALS | USES_HEAP},

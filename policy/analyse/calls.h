@@ -14,7 +14,7 @@ enum fact {
   FORKS = 1 << 2,
   SEES_THREADS = 1 << 3, /* can tell threads apart, or count them */
   SEES_TEAMS = 1 << 4,
-  WAITS_FOR_CREW = 1 << 5,
+  HAS_BARRIER = 1 << 5,
   USES_TEAM_STATE = 1 << 6,
   SETS_ICVS = 1 << 7,
   TAKES_LOCK = 1 << 8,

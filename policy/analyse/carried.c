@@ -178,20 +178,14 @@ static struct list assigned_values(const struct variable *variable,
   return assigned;
 }
 
-static bool has_operand_in(const struct set *values, LLVMValueRef user) {
-  for (int i = 0; i < LLVMGetNumOperands(user); i++)
-    if (set_has(values, LLVMGetOperand(user, i)))
-      return true;
-  return false;
-}
-
 static bool keeps_to(enum family family, const struct variable *variable,
                      const struct slice *slice) {
   if (family == ANY_FAMILY)
     return true;
   FOR_EACH (LLVMValueRef, value, slice->values.list) {
     /* After the loop, lastprivate steps a collapsed loop's variables. */
-    if (!LLVMIsAInstruction(value) || !has_operand_in(&slice->values, value) ||
+    if (!LLVMIsAInstruction(value) ||
+        !has_operand_in(&slice->values.members, value) ||
         (family == COPIES && !is_in_loop(variable->loop, value)))
       continue;
     if (family_of(value) != COPIES && family_of(value) != family)

@@ -15,7 +15,7 @@ static bool regions_ask_alike(struct scope *root) {
 void read_clauses(struct nest *nest, struct scope *root) {
   struct list teams = calls_to("heddle_teams_begin", root->function);
   struct amount limit = {AT_LINK, 0};
-  nest->has_one_crew = regions_ask_alike(root);
+  nest->has_one_width = regions_ask_alike(root);
   FOR_EACH (LLVMValueRef, begin, teams) {
     nest->has_teams = true;
     struct located count = {root, LLVMGetOperand(begin, TEAMS_MOST)};
@@ -23,7 +23,7 @@ void read_clauses(struct nest *nest, struct scope *root) {
     nest->num_teams = amount_of(count);
     nest->has_num_teams = !is_zero(count.value);
     nest->has_exact_teams = nest->has_num_teams && is_exact(count);
-    nest->has_one_crew &= is_exact(most);
+    nest->has_one_width &= is_exact(most);
     limit = amount_of(most);
   }
   FOR_EACH (struct scope *, child, root->children) {

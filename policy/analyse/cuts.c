@@ -44,7 +44,7 @@ uint64_t record_bytes(LLVMValueRef body) {
 
 static const char *refusal_of(const struct marked_loop *loop,
                               LLVMValueRef instruction) {
-  if (facts_of(instruction) & WAITS_FOR_CREW)
+  if (facts_of(instruction) & HAS_BARRIER)
     return "a parallel region has a barrier";
   if (is_reduction_over_threads(instruction))
     return is_small_reduction(instruction)

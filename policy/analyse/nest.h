@@ -128,7 +128,7 @@ struct nest {
   bool has_num_teams;
   bool has_exact_teams;    /* the launch knows its value for certain */
   bool drops_num_teams;    /* instead: it does, and only 1 could matter */
-  bool has_one_crew;       /* it knows that all regions have the same threads */
+  bool has_one_width;      /* it knows that all regions have the same threads */
   struct amount num_teams; /* a constant 0 without the clause */
   struct amount thread_limit; /* likewise */
   struct amount num_threads;  /* the largest, likewise */

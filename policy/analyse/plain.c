@@ -11,7 +11,7 @@
   "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"             \
   "loop-mssa(licm),instcombine<no-verify-fixpoint>,loop-simplify"
 
-enum { SECTOR_BYTES = 32, CALL_WEIGHT = 20, DIVISION_WEIGHT = 10 };
+enum { CALL_WEIGHT = 20, DIVISION_WEIGHT = 10 };
 
 static void note_cycle(void *context, const struct cycle *cycle) {
   struct list *loops = context;

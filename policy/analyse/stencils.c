@@ -26,7 +26,6 @@ enum {
      the addresses of other rows, and a column is at most a sector's worth. */
   REGISTERS = 115,
   REGISTERS_IN_3D = 77,
-  SECTOR_BYTES = 32,
   LINE_BYTES = 128
 };
 
@@ -39,13 +38,6 @@ struct point {
   struct point *chain; /* the point that stands for all of them */
   unsigned length;     /* of that one's chain */
 };
-
-static bool depends_on(const struct map *values, LLVMValueRef user) {
-  for (int i = 0; i < LLVMGetNumOperands(user); i++)
-    if (map_get(values, LLVMGetOperand(user, i)))
-      return true;
-  return false;
-}
 
 /* Fills in the code and the results, and returns the points. WORK is given the
    weight of all but the loads and their addresses. */
@@ -76,10 +68,10 @@ static struct list read_code(struct stencil *stencil,
       continue;
     list_add(&stencil->code, instruction);
     map_add(&in_code, instruction);
-    if (!depends_on(&varying, instruction))
+    if (!has_operand_in(&varying, instruction))
       continue;
     map_add(&varying, instruction);
-    if (LLVMIsALoadInst(instruction) || depends_on(&computed, instruction))
+    if (LLVMIsALoadInst(instruction) || has_operand_in(&computed, instruction))
       map_add(&computed, instruction);
     if (LLVMIsALoadInst(instruction)) {
       struct point *point = NEW(struct point);
@@ -191,7 +183,7 @@ static unsigned loads_for(const struct point *point, unsigned column) {
 
 /* For VALUE, and something for its address. */
 static uint64_t registers_for(LLVMValueRef value) {
-  return (size_of(LLVMTypeOf(value)) + 3) / 4 + 1;
+  return registers_of(value) + 1;
 }
 
 /* The longest whose LEADING loads and results fit in registers, or 0. */

@@ -11,12 +11,12 @@
 #include "policy/analyse/survey.h"
 #include "policy/ir/report.h"
 
-enum { WIDEST_ACCESS = 16, GUESSED_TRIPS = 16 };
+enum { GUESSED_TRIPS = 16 };
 
 /* Then it lies wholly inside a window or wholly outside. */
 static bool is_aligned(LLVMValueRef access) {
   uint64_t width = access_bytes(access);
-  return is_power_of_two(width) && width <= WIDEST_ACCESS &&
+  return is_power_of_two(width) && width <= VECTOR_BYTES &&
          LLVMGetAlignment(access) >= width;
 }
 

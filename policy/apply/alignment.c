@@ -6,7 +6,8 @@
 #include "policy/apply/apply.h"
 #include "policy/ir/algebra.h"
 
-enum { VECTOR_BITS = 4, VECTOR_BYTES = 1 << VECTOR_BITS, MOST_COMPARED = 256 };
+enum { VECTOR_BITS = 4, MOST_COMPARED = 256 };
+_Static_assert(VECTOR_BYTES == 1 << VECTOR_BITS, "its logarithm");
 
 struct access {
   const struct use *use;

@@ -21,6 +21,7 @@
    If the iteration starts with plain loops, the fetch runs those for all phases
    in lockstep; see sequential/jam.c. */
 #include "policy/apply/apply.h"
+#include "policy/optimise/optimise.h"
 
 #include "policy/analyse/batches.h"
 #include "policy/analyse/stencils.h"
@@ -469,10 +470,7 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
   if (jam.light_latch)
     unroll(LLVMGetBasicBlockTerminator(jam.light_latch), VECTOR_WORDS);
   if (rest) {
-    LLVMValueRef first = LLVMGetFirstInstruction(rest);
-    while (LLVMIsAPHINode(first))
-      first = LLVMGetNextInstruction(first);
-    split_before(first);
+    split_before(first_after_phis(rest));
     batching.loop = loop = read_loop(loop->declare);
     batching.early = (struct list){0};
     struct list users = users_of(loop->declare);

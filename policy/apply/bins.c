@@ -156,9 +156,7 @@ static LLVMValueRef build_update(const struct bins *bins,
                                  const struct placed_array *array,
                                  LLVMValueRef identity, LLVMValueRef store) {
   LLVMValueRef size = int64(array->binned->size);
-  LLVMValueRef first = LLVMGetFirstInstruction(meeting_place(store));
-  while (LLVMIsAPHINode(first))
-    first = LLVMGetNextInstruction(first);
+  LLVMValueRef first = first_after_phis(meeting_place(store));
   build_before(store);
   LLVMValueRef update =
       new_bytes(HEDDLE_UPDATE_HEADER_BYTES + HEDDLE_LARGEST_ELEMENT);

@@ -96,7 +96,7 @@ struct list start_queue(struct variant *variant) {
                         (LLVMValueRef[]){plan, new_child_kernel(variant)}, 2)
                  : null_pointer();
   queue->serve = bind(
-      variant, "heddle_serve_bench",
+      variant, "heddle_serve_mailbox",
       (LLVMValueRef[]){plan, queue->run_chunk, folder->function, launcher}, 4);
   /* A block is together already, and a call would make its own loop spill. */
   if (variant->plan->span == HEDDLE_SPAN_BLOCK)

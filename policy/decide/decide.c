@@ -226,10 +226,10 @@ static void plan_exact(const struct context *context,
     add_plan(context, scheme, HEDDLE_SPAN_BLOCK, threads)->width = threads;
   } else {
     /* Fewer threads may have more registers each. */
-    bool fits = nest->has_one_crew && !refusal(nest, HEDDLE_IF_MASTER);
-    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, USUAL_THREADS)->fits_crew =
+    bool fits = nest->has_one_width && !refusal(nest, HEDDLE_IF_MASTER);
+    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, USUAL_THREADS)->fits_regions =
         fits;
-    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, MOST_THREADS)->fits_crew =
+    add_plan(context, scheme, HEDDLE_SPAN_BLOCK, MOST_THREADS)->fits_regions =
         fits;
   }
 }

@@ -15,6 +15,13 @@ struct list phis_of(LLVMBasicBlockRef block) {
   return phis;
 }
 
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
+  LLVMValueRef first = LLVMGetFirstInstruction(block);
+  while (LLVMIsAPHINode(first))
+    first = LLVMGetNextInstruction(first);
+  return first;
+}
+
 struct list successors_of(LLVMBasicBlockRef block) {
   struct set successors = {0};
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);

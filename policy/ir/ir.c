@@ -153,6 +153,10 @@ uint64_t size_of(LLVMTypeRef type) {
   return LLVMStoreSizeOfType(LLVMGetModuleDataLayout(ir.module), type);
 }
 
+unsigned registers_of(LLVMValueRef value) {
+  return (size_of(LLVMTypeOf(value)) + 3) / 4;
+}
+
 uint64_t alloca_bytes(LLVMValueRef alloca) {
   return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module),
                            LLVMGetAllocatedType(alloca)) *
@@ -261,6 +265,13 @@ bool is_lifetime_marker(LLVMValueRef value) {
 bool is_division(LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   return opcode >= LLVMUDiv && opcode <= LLVMFRem;
+}
+
+bool has_operand_in(const struct map *values, LLVMValueRef user) {
+  for (int i = 0; i < LLVMGetNumOperands(user); i++)
+    if (map_get(values, LLVMGetOperand(user, i)))
+      return true;
+  return false;
 }
 
 bool is_zero(LLVMValueRef value) {

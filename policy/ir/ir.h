@@ -18,6 +18,11 @@ extern struct ir {
 /* NVPTX's address spaces. */
 enum { GLOBAL_SPACE = 1, SHARED_SPACE = 3, CONSTANT_SPACE = 4 };
 
+enum {
+  VECTOR_BYTES = 16, /* a thread's widest access */
+  SECTOR_BYTES = 32  /* the least that moves between the caches and memory */
+};
+
 /* ir.c */
 
 void start_ir(void);
@@ -38,6 +43,7 @@ LLVMTypeRef *new_types(size_t count);
 const char *name_of(LLVMValueRef value);
 void rename_value(LLVMValueRef value, const char *name);
 uint64_t size_of(LLVMTypeRef type);
+unsigned registers_of(LLVMValueRef value);  /* of 32 bits */
 uint64_t alloca_bytes(LLVMValueRef alloca); /* of a static one */
 
 /* Snapshots, so the caller may change what it walks over. */
@@ -58,6 +64,7 @@ bool is_indirect_call(LLVMValueRef value);
 bool is_lifetime_marker(LLVMValueRef value);
 bool is_division(LLVMValueRef instruction); /* or a remainder */
 bool is_zero(LLVMValueRef value);
+bool has_operand_in(const struct map *values, LLVMValueRef user);
 uint64_t constant_operand(LLVMValueRef call, unsigned index);
 unsigned parameter_index(LLVMValueRef parameter);
 LLVMValueRef *arguments_of(LLVMValueRef call);
@@ -90,6 +97,7 @@ static inline bool is_choice(LLVMValueRef value) {
 
 struct list contents_of(LLVMBasicBlockRef block);
 struct list phis_of(LLVMBasicBlockRef block);
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
 struct list successors_of(LLVMBasicBlockRef block);   /* each once */
 struct list predecessors_of(LLVMBasicBlockRef block); /* likewise */
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block);

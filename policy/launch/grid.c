@@ -22,7 +22,7 @@ uint64_t heddle_clause(const struct choice *choice, enum quantity quantity) {
   if (quantity == NUM_TEAMS && choice->menu->drops_num_teams)
     return value == 1 && !choice->plan->ignores_order;
   bool is_certain = quantity == NUM_TEAMS ? choice->plan->exact_grid
-                                          : choice->plan->fits_crew;
+                                          : choice->plan->fits_regions;
   if (evaluated <= 0)
     return value;
   return is_certain && value ? smaller(value, evaluated) : (uint64_t)evaluated;

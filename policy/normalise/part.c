@@ -137,7 +137,7 @@ bool part_levels(struct version *version, const struct observed *observed) {
       return false;
   LLVMSetOperand(declare, LOOP_LEVELS, int32(HEDDLE_TEAMS));
   LLVMSetOperand(declare, LOOP_SCHEDULE, int32(HEDDLE_SCHEDULE_ANY));
-  if (facts_of_function(body->function) & (WAITS_FOR_CREW | TAKES_LOCK))
+  if (facts_of_function(body->function) & (HAS_BARRIER | TAKES_LOCK))
     return false;
   inline_call(body->fork);
   delete_function(body->function);

@@ -96,10 +96,7 @@ static void privatise(const struct temporary *temporary) {
   if (temporary->reads_unwritten && !temporary->loops.count)
     build_refresh(temporary, own);
   FOR_EACH (struct marked_loop *, loop, temporary->loops) {
-    LLVMValueRef first = LLVMGetFirstInstruction(loop->body.items[0]);
-    while (LLVMIsAPHINode(first))
-      first = LLVMGetNextInstruction(first);
-    build_before(first);
+    build_before(first_after_phis(loop->body.items[0]));
     if (temporary->reads_unwritten)
       build_refresh(temporary, own);
   }

@@ -26,10 +26,6 @@ enum {
   LEAST_SAVING = 15 /* percent */
 };
 
-static unsigned words_of(LLVMValueRef value) {
-  return (size_of(LLVMTypeOf(value)) + 3) / 4;
-}
-
 static bool can_run_early(const struct marked_loop *loop, LLVMValueRef each) {
   if (is_index(loop, each))
     return true;
@@ -102,7 +98,7 @@ static unsigned cycles_for(const struct marked_loop *parallel,
   struct scope body = {.function = function_of(load)};
   return coalesces(stride_of((struct located){&body, address_of(load)},
                              parallel, parallel->depth - 1))
-             ? words_of(load)
+             ? registers_of(load)
              : SCATTERED_CYCLES;
 }
 
@@ -129,13 +125,13 @@ static struct trip weigh(const struct jam *jam,
     else if (!LLVMIsAGetElementPtrInst(each) && !LLVMIsAPHINode(each))
       list_add(varies ? &own : &common, each);
     if (varies && LLVMIsAPHINode(each))
-      trip.held_words += words_of(each);
+      trip.held_words += registers_of(each);
     for (int i = 0; !LLVMIsAPHINode(each) && i < LLVMGetNumOperands(each);
          i++) {
       LLVMValueRef operand = LLVMGetOperand(each, i);
       if (axes_of(&jam->lockstep, operand) && !map_get(&moving, operand) &&
           map_add(&held, operand))
-        trip.held_words += words_of(operand);
+        trip.held_words += registers_of(operand);
     }
   }
   trip.own_weight = weight_of_code(&own);

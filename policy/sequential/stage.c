@@ -22,7 +22,6 @@ enum {
   LONG_STRIP = HEDDLE_TILE_SIDE,
   SHORT_STRIP = LONG_STRIP / 2,
   HEAVIEST_UNROLLED = 8,
-  VECTOR_BYTES = 16,
   LINE_PADDING = VECTOR_BYTES /* against bank conflicts */
 };
 

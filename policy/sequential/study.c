@@ -1,6 +1,7 @@
 /* Finds what can be done for the plain loops of a flat region, by trying it on
    a copy, and later does it to the kernels whose plans ask for it. */
 #include "policy/analyse/cost.h"
+#include "policy/optimise/optimise.h"
 #include "policy/sequential/jam.h"
 #include "policy/sequential/sequential.h"
 #include "policy/sequential/spread.h"

@@ -143,11 +143,11 @@ void heddle_gather(uint32_t offset, char *shared, char *own, uint64_t size,
 void heddle_gather_threads(uint32_t offset, char *shared, char *own,
                            uint64_t size, uint64_t count,
                            heddle_combiner *combine) {
-  const struct group *crew = &heddle_self()->region.crew;
+  const struct group *threads = &heddle_self()->region.threads;
   for (uint64_t i = 0; i < count; i++)
-    group_combine(crew, HEDDLE_SPAN_GRID, 1,
+    group_combine(threads, HEDDLE_SPAN_GRID, 1,
                   &(struct operand){own + i * size, size, combine, NULL});
-  if (crew->rank == 0)
+  if (threads->rank == 0)
     heddle_gather(offset, shared, own, size, count, combine);
 }
 

@@ -32,9 +32,9 @@ static __attribute__((noinline)) bool meet_as_one(bool predicate) {
   return heddle_port_block_any_apart(predicate);
 }
 
-bool heddle_meet_idle(const struct group *crew, bool predicate) {
-  return crew->size % HEDDLE_WARP ? meet_as_one(predicate)
-                                  : heddle_port_block_any_apart(predicate);
+bool heddle_meet_idle(const struct group *threads, bool predicate) {
+  return threads->size % HEDDLE_WARP ? meet_as_one(predicate)
+                                     : heddle_port_block_any_apart(predicate);
 }
 
 void heddle_group_sync(const struct group *group) {

@@ -4,17 +4,17 @@
 
 #include "runtime/team/self.h"
 
-/* Whether threads outside the crew take part in its barriers. */
-INLINE bool idle_attend(const struct group *crew) {
-  return crew->span == HEDDLE_SPAN_BLOCK && crew->has_idle;
+/* Whether threads outside the region take part in its barriers. */
+INLINE bool idle_attend(const struct group *threads) {
+  return threads->span == HEDDLE_SPAN_BLOCK && threads->has_idle;
 }
 
 /* A barrier that also orders the members' memory accesses. */
 void heddle_group_sync(const struct group *group);
 
-/* The barrier of a crew with idle threads, which they attend too. Returns
+/* The barrier of a region with idle threads, which they attend too. Returns
    whether any thread passed true. */
-bool heddle_meet_idle(const struct group *crew, bool predicate);
+bool heddle_meet_idle(const struct group *threads, bool predicate);
 
 bool heddle_group_any(const struct group *group, bool predicate);
 

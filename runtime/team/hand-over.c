@@ -11,7 +11,7 @@
 enum { MOST_TRIPS_PER_LANE = 32 };
 
 struct offer {
-  struct errand errand;
+  struct closure closure;
   const void *frame;
   uint32_t frame_bytes;
   void *record;
@@ -19,12 +19,12 @@ struct offer {
 
 /* OFFER is null if the team has none. Returns whether any team is still BUSY.
  */
-INLINE bool meet(bench_server *serve, const struct offer *offer, bool is_long,
+INLINE bool meet(mailbox_server *serve, const struct offer *offer, bool is_long,
                  bool busy) {
   const struct self *self = heddle_self();
   const struct heddle_plan *plan = self->plan;
   bool leads = self->team.rank == 0;
-  bool is_alone = plan->span == HEDDLE_SPAN_BLOCK; /* in its gang */
+  bool is_alone = plan->span == HEDDLE_SPAN_BLOCK; /* in its executor */
   uint32_t offering =
       is_alone ? is_long : heddle_port_ballot(ALL_LANES, is_long && leads);
   bool any_busy = is_alone ? busy : heddle_port_ballot(ALL_LANES, busy);
@@ -32,20 +32,20 @@ INLINE bool meet(bench_server *serve, const struct offer *offer, bool is_long,
     bool is_ours =
         offer && (is_alone || offering & -offering & self->team.lanes);
     if (is_ours && leads) {
-      struct errand *errand = bench_errand(plan);
-      *errand = offer->errand;
-      __builtin_memcpy(errand + 1, offer->frame, offer->frame_bytes);
+      struct closure *closure = mailbox_closure(plan);
+      *closure = offer->closure;
+      __builtin_memcpy(closure + 1, offer->frame, offer->frame_bytes);
     }
     serve(self->scratch, self->queue_above);
     if (is_ours)
-      __builtin_memcpy(offer->record, bench_record(plan, HEDDLE_WARP),
+      __builtin_memcpy(offer->record, mailbox_record(plan, HEDDLE_WARP),
                        plan->record_bytes);
   }
   return any_busy;
 }
 
 /* Returns whether the loop has been run, and RECORD holds its reductions. */
-uint32_t heddle_walk_or_hand_over(struct walk *walk, bench_server *serve,
+uint32_t heddle_walk_or_hand_over(struct walk *walk, mailbox_server *serve,
                                   uint32_t body, const void *frame,
                                   uint32_t frame_bytes, void *record) {
   const struct self *self = heddle_self();
@@ -53,10 +53,10 @@ uint32_t heddle_walk_or_hand_over(struct walk *walk, bench_server *serve,
                          ? self->queue_above
                          : self->team.size * MOST_TRIPS_PER_LANE;
   bool is_long = walk->total > longest && !self->region.in_order;
-  struct offer offer = {.errand = {.body = body,
-                                   .team_number = self->team_number,
-                                   .team_count = self->team_count,
-                                   .total = walk->total},
+  struct offer offer = {.closure = {.body = body,
+                                    .team_number = self->team_number,
+                                    .team_count = self->team_count,
+                                    .total = walk->total},
                         .frame = frame,
                         .frame_bytes = frame_bytes,
                         .record = record};
@@ -95,14 +95,14 @@ void heddle_first_round(void) {
   if (!plan->rounds)
     return;
   self->team_count = self->places * plan->rounds;
-  take_teams(self, gang_in_block(plan));
+  take_teams(self, executor_in_block(plan));
   if (heddle_port_thread(0) == 0)
-    *tickets(plan) = gangs_in_block(plan);
+    *tickets(plan) = executors_in_block(plan);
   heddle_port_block_barrier(); /* publishes the first free ticket */
 }
 
 /* Returns whether the warp has new teams. */
-int32_t heddle_next_round(bench_server *serve) {
+int32_t heddle_next_round(mailbox_server *serve) {
   struct self *self = heddle_self();
   const struct heddle_plan *plan = self->plan;
   /* A team that has finished still serves the others in its warp. */
@@ -114,28 +114,28 @@ int32_t heddle_next_round(bench_server *serve) {
   uint32_t ticket =
       heddle_port_shuffle(ALL_LANES, leads ? ADD(tickets(plan), 1) : 0, 0);
   take_teams(self, ticket);
-  return ticket < gangs_in_block(plan) * plan->rounds;
+  return ticket < executors_in_block(plan) * plan->rounds;
 }
 
 void heddle_run_chunk(const struct heddle_plan *plan,
                       void (*dispatch)(uint32_t body, const void *frame),
-                      char *scratch, const struct errand *errand,
+                      char *scratch, const struct closure *closure,
                       uint32_t chunk, char *record) {
   struct self self;
   heddle_start(&self, plan, scratch, HEDDLE_WARP, 0, NULL);
-  self.team_number = errand->team_number;
-  self.team_count = errand->team_count;
-  uint64_t start = chunk * errand->chunk_size;
-  uint64_t left = errand->total - start;
+  self.team_number = closure->team_number;
+  self.team_count = closure->team_count;
+  uint64_t start = chunk * closure->chunk_size;
+  uint64_t left = closure->total - start;
   struct share share = {
-      start, start + (left < errand->chunk_size ? left : errand->chunk_size),
+      start, start + (left < closure->chunk_size ? left : closure->chunk_size),
       record};
   self.share = &share;
   struct region outer;
   heddle_fork(&outer, 0, false);
-  dispatch(errand->body, errand + 1);
+  dispatch(closure->body, closure + 1);
   heddle_arena_release();
-  gang_sync(plan); /* publishes the chunk's work */
+  executor_sync(plan); /* publishes the chunk's work */
 }
 
 void heddle_walk_chunk(struct walk *walk) {

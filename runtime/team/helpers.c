@@ -21,7 +21,7 @@ INLINE bool run_assignment(const struct heddle_plan *plan, chunk_runner *run,
                            char *scratch, struct assignment assigned) {
   struct assignment *notice =
       (struct assignment *)((char *)heddle_port_shared_memory() +
-                            heddle_near_layout(plan, 0).benches);
+                            heddle_near_layout(plan, 0).mailboxes);
   uint32_t thread = heddle_port_thread(0);
   if (thread == 0)
     *notice = assigned;
@@ -29,9 +29,9 @@ INLINE bool run_assignment(const struct heddle_plan *plan, chunk_runner *run,
   heddle_port_block_barrier(); /* publishes the assignment */
   assigned = *notice;
   struct job *job = job_in(plan, scratch, assigned.slot);
-  uint32_t chunk = assigned.claim.first + gang_in_block(plan);
-  if (gang_in_block(plan) < assigned.claim.count)
-    run(scratch, &job->errand, chunk, record_of(plan, job, chunk));
+  uint32_t chunk = assigned.claim.first + executor_in_block(plan);
+  if (executor_in_block(plan) < assigned.claim.count)
+    run(scratch, &job->closure, chunk, record_of(plan, job, chunk));
   heddle_port_rejoin();
   heddle_port_block_barrier(); /* the chunks' work precedes thread 0's fence */
   if (thread == 0 && assigned.claim.count) {
@@ -86,7 +86,7 @@ INLINE struct assignment wait_for_work(const struct self *self) {
     if (slot != STOP) {
       ACQUIRE(&shared->open_jobs[slot / 32]);
       struct claim claim = heddle_claim(self->plan, self->scratch, slot,
-                                        gangs_in_block(self->plan));
+                                        executors_in_block(self->plan));
       if (claim.count)
         return (struct assignment){slot, claim};
     } else if (is_over || (turn % TURNS_FOR_LATE_BLOCKS == 0 &&
@@ -149,7 +149,7 @@ void heddle_launch_child(const struct heddle_plan *plan, void *kernel,
                          char *scratch, uint32_t slot, uint32_t chunks,
                          uint32_t depth) {
   uint32_t *pending = &((struct counters *)scratch)->pending_children;
-  uint32_t blocks = (chunks - 1) / gangs_in_block(plan) + 1;
+  uint32_t blocks = (chunks - 1) / executors_in_block(plan) + 1;
   struct heddle_parameters parameters = {.scratch = (uintptr_t)scratch,
                                          .settings = {slot, depth}};
   if (ADD(pending, 1) >= MOST_PENDING_CHILDREN ||
@@ -167,6 +167,7 @@ void heddle_run_child(const struct heddle_plan *plan, chunk_runner *run,
   }
   struct assignment assigned = {.slot = slot};
   if (leads)
-    assigned.claim = heddle_claim(plan, scratch, slot, gangs_in_block(plan));
+    assigned.claim =
+        heddle_claim(plan, scratch, slot, executors_in_block(plan));
   run_assignment(plan, run, scratch, assigned);
 }

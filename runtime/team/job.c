@@ -18,8 +18,8 @@ struct owner {
   folder *fold;
   launcher *launch;
   char *scratch;
-  struct errand *errand;
-  uint32_t rank; /* in the gang */
+  struct closure *closure;
+  uint32_t rank; /* in the executor */
   uint32_t chunks;
 };
 
@@ -62,9 +62,9 @@ INLINE uint32_t take_slot(const struct owner *owner, uint32_t next) {
   if (left < 2 ||
       (!owner->launch && left < ALWAYS_POSTED && !PEEK(&counters->has_helpers)))
     return NO_SLOT;
-  uint32_t gang = heddle_port_block(0) * gangs_in_block(owner->plan) +
-                  gang_in_block(owner->plan);
-  uint32_t slot = (gang + next * 97) % HEDDLE_JOB_SLOTS;
+  uint32_t executor = heddle_port_block(0) * executors_in_block(owner->plan) +
+                      executor_in_block(owner->plan);
+  uint32_t slot = (executor + next * 97) % HEDDLE_JOB_SLOTS;
   return __atomic_exchange_n(&counters->taken_slots[slot], 1, __ATOMIC_RELAXED)
              ? NO_SLOT
              : slot;
@@ -75,15 +75,15 @@ INLINE void post(const struct owner *owner, uint32_t slot, uint32_t next) {
   struct counters *counters = (struct counters *)owner->scratch;
   struct job *job = job_in(owner->plan, owner->scratch, slot);
   ACQUIRE(&counters->taken_slots[slot]); /* its last owner has finished */
-  __builtin_memcpy(&job->errand, owner->errand,
-                   sizeof job->errand + owner->plan->frame_bytes);
+  __builtin_memcpy(&job->closure, owner->closure,
+                   sizeof job->closure + owner->plan->frame_bytes);
   POKE(&job->done, next);
   fence();
   POKE(&job->claims, (uint64_t)owner->chunks << 32 | next);
   fence(); /* whoever finds the job open finds its claims */
   if (owner->launch)
     owner->launch(owner->scratch, slot, owner->chunks - next,
-                  owner->errand->depth + 1);
+                  owner->closure->depth + 1);
   else
     __atomic_fetch_or(&counters->open_jobs[slot / 32], 1U << slot % 32,
                       __ATOMIC_RELAXED);
@@ -94,7 +94,7 @@ INLINE void add_record(const struct owner *owner, char *sum, char *record,
   if (chunk < HEDDLE_WARP)
     __builtin_memcpy(sum, record, owner->plan->record_bytes);
   else
-    owner->fold(owner->errand->body, sum, record);
+    owner->fold(owner->closure->body, sum, record);
 }
 
 INLINE void drain(const struct owner *owner, uint32_t slot) {
@@ -106,7 +106,7 @@ INLINE void drain(const struct owner *owner, uint32_t slot) {
     uint32_t chunk = from_leader(owner, claim.count ? claim.first : ~0U);
     if (chunk == ~0U)
       break;
-    owner->run(owner->scratch, owner->errand, chunk,
+    owner->run(owner->scratch, owner->closure, chunk,
                record_of(owner->plan, job, chunk));
     if (owner->rank == 0)
       ADD(&job->done, 1);
@@ -119,7 +119,7 @@ INLINE void drain(const struct owner *owner, uint32_t slot) {
       spin_once(&spin);
     ACQUIRE(&job->done);
   }
-  gang_sync(owner->plan); /* every chunk's work is visible */
+  executor_sync(owner->plan); /* every chunk's work is visible */
 }
 
 INLINE void fold_records(const struct owner *owner, uint32_t slot,
@@ -127,20 +127,20 @@ INLINE void fold_records(const struct owner *owner, uint32_t slot,
   const struct heddle_plan *plan = owner->plan;
   struct job *job = job_in(plan, owner->scratch, slot);
   _Alignas(16) char sum[HEDDLE_LARGEST_ELEMENT];
-  __builtin_memcpy(sum, bench_record(plan, owner->rank), plan->record_bytes);
+  __builtin_memcpy(sum, mailbox_record(plan, owner->rank), plan->record_bytes);
   uint32_t chunk = next + (owner->rank - next) % HEDDLE_WARP;
   if (chunk < owner->chunks)
     add_record(owner, sum, record_of(plan, job, chunk), chunk);
 #pragma clang loop unroll_count(8)
   for (chunk += HEDDLE_WARP; chunk < owner->chunks; chunk += HEDDLE_WARP)
-    owner->fold(owner->errand->body, sum, record_of(plan, job, chunk));
-  __builtin_memcpy(bench_record(plan, owner->rank), sum, plan->record_bytes);
+    owner->fold(owner->closure->body, sum, record_of(plan, job, chunk));
+  __builtin_memcpy(mailbox_record(plan, owner->rank), sum, plan->record_bytes);
 }
 
 INLINE void collect(const struct owner *owner, uint32_t slot, uint32_t next) {
   if (owner->rank < HEDDLE_WARP && owner->plan->record_bytes)
     fold_records(owner, slot, next);
-  gang_sync(owner->plan); /* nobody still reads the slot */
+  executor_sync(owner->plan); /* nobody still reads the slot */
   if (owner->rank == 0) {
     fence();
     POKE(&((struct counters *)owner->scratch)->taken_slots[slot], 0);
@@ -149,7 +149,7 @@ INLINE void collect(const struct owner *owner, uint32_t slot, uint32_t next) {
 
 /* In place, until there is a slot and somebody to help. */
 INLINE void run_chunks(const struct owner *owner) {
-  char *latest = bench_record(owner->plan, HEDDLE_WARP);
+  char *latest = mailbox_record(owner->plan, HEDDLE_WARP);
   for (uint32_t next = 0; next < owner->chunks; next++) {
     uint32_t slot = owner->rank == 0 ? take_slot(owner, next) : NO_SLOT;
     if (slot != NO_SLOT)
@@ -160,10 +160,10 @@ INLINE void run_chunks(const struct owner *owner) {
       collect(owner, slot, next);
       return;
     }
-    owner->run(owner->scratch, owner->errand, next, latest);
+    owner->run(owner->scratch, owner->closure, next, latest);
     if (owner->rank == next % HEDDLE_WARP)
-      add_record(owner, bench_record(owner->plan, owner->rank), latest, next);
-    gang_sync(owner->plan); /* frees the latest record */
+      add_record(owner, mailbox_record(owner->plan, owner->rank), latest, next);
+    executor_sync(owner->plan); /* frees the latest record */
   }
 }
 
@@ -171,12 +171,12 @@ INLINE void fold_lanes(const struct owner *owner) {
   const struct heddle_plan *plan = owner->plan;
   for (uint32_t distance = HEDDLE_WARP / 2; distance > 0; distance /= 2) {
     if (owner->rank < distance && owner->rank + distance < owner->chunks)
-      owner->fold(owner->errand->body, bench_record(plan, owner->rank),
-                  bench_record(plan, owner->rank + distance));
-    gang_sync(owner->plan); /* publishes this level of the tree */
+      owner->fold(owner->closure->body, mailbox_record(plan, owner->rank),
+                  mailbox_record(plan, owner->rank + distance));
+    executor_sync(owner->plan); /* publishes this level of the tree */
   }
   if (owner->rank == 0)
-    __builtin_memcpy(bench_record(plan, HEDDLE_WARP), bench_record(plan, 0),
+    __builtin_memcpy(mailbox_record(plan, HEDDLE_WARP), mailbox_record(plan, 0),
                      plan->record_bytes);
 }
 
@@ -190,15 +190,15 @@ INLINE uint64_t chunk_size_for(const struct heddle_plan *plan, uint64_t total,
           : trips > MOST_TRIPS ? MOST_TRIPS
                                : trips;
   uint64_t needed =
-      (total / HEDDLE_JOB_CHUNKS >> __builtin_ctz(gang_size(plan))) + 1;
+      (total / HEDDLE_JOB_CHUNKS >> __builtin_ctz(executor_size(plan))) + 1;
   return heddle_round_up(trips > needed ? trips : needed, FEWEST_TRIPS) *
-         gang_size(plan);
+         executor_size(plan);
 }
 
-/* Runs the errand on the gang's bench, and leaves its result there. */
-void heddle_serve_bench(const struct heddle_plan *plan, chunk_runner *run,
-                        folder *fold, launcher *launch, char *scratch,
-                        uint32_t queue_above) {
+/* Runs the closure in the executor's mailbox, and leaves its result there. */
+void heddle_serve_mailbox(const struct heddle_plan *plan, chunk_runner *run,
+                          folder *fold, launcher *launch, char *scratch,
+                          uint32_t queue_above) {
   if (plan->span == HEDDLE_SPAN_WARP)
     heddle_port_rejoin();
   struct owner owner = {.plan = plan,
@@ -206,22 +206,22 @@ void heddle_serve_bench(const struct heddle_plan *plan, chunk_runner *run,
                         .fold = fold,
                         .launch = launch,
                         .scratch = scratch,
-                        .errand = bench_errand(plan),
+                        .closure = mailbox_closure(plan),
                         .rank = heddle_port_thread(0) -
-                                gang_in_block(plan) * HEDDLE_WARP};
-  gang_sync(plan); /* publishes the errand */
-  uint64_t total = owner.errand->total;
+                                executor_in_block(plan) * HEDDLE_WARP};
+  executor_sync(plan); /* publishes the closure */
+  uint64_t total = owner.closure->total;
   uint64_t size = chunk_size_for(plan, total, queue_above);
   if (owner.rank == 0)
-    owner.errand->chunk_size = size;
-  gang_sync(plan); /* and its chunks' size */
+    owner.closure->chunk_size = size;
+  executor_sync(plan); /* and its chunks' size */
   if (total <= size) {
-    run(scratch, owner.errand, 0, bench_record(plan, HEDDLE_WARP));
+    run(scratch, owner.closure, 0, mailbox_record(plan, HEDDLE_WARP));
     return;
   }
   owner.chunks = (total + size - 1) / size;
   run_chunks(&owner);
   if (plan->record_bytes)
     fold_lanes(&owner);
-  gang_sync(plan); /* publishes the result */
+  executor_sync(plan); /* publishes the result */
 }

@@ -1,11 +1,11 @@
 /* Long loops that others help with, under split and dynamic.
 
    A loop is cut into chunks, which depend on its length and the team's width
-   alone. A gang, which is a warp or else a block-wide team, runs one chunk at a
-   time, and leaves a record of its partial reductions. The owner
-   posts the loop as a job, runs chunks itself until none is left, and then
-   waits only for those that others are running. So it never depends on a helper
-   arriving, and it can go on with the code after the loop. */
+   alone. An executor, which is a warp or else a block-wide team, runs one chunk
+   at a time, and leaves a record of its partial reductions. The owner posts the
+   loop as a job, runs chunks itself until none is left, and then waits only for
+   those that others are running. So it never depends on a helper arriving, and
+   it can go on with the code after the loop. */
 #ifndef HEDDLE_RUNTIME_JOB_H
 #define HEDDLE_RUNTIME_JOB_H
 
@@ -14,7 +14,7 @@
 #define ALL_LANES (~0U)
 
 /* A parallel region to run. Its frame follows. */
-struct errand {
+struct closure {
   _Alignas(16) uint32_t body;
   uint32_t team_number;
   uint32_t team_count;
@@ -26,11 +26,11 @@ struct errand {
 struct job {
   uint64_t claims; /* the number of chunks, and below bit 32 the next one */
   uint32_t done;
-  _Alignas(HEDDLE_ERRAND_BYTES) struct errand
-      errand; /* the records follow its frame */
+  _Alignas(HEDDLE_CLOSURE_BYTES) struct closure
+      closure; /* the records follow its frame */
 };
 
-_Static_assert(sizeof(struct errand) == HEDDLE_ERRAND_BYTES, "see plan.h");
+_Static_assert(sizeof(struct closure) == HEDDLE_CLOSURE_BYTES, "see plan.h");
 _Static_assert(sizeof(struct job) == HEDDLE_JOB_HEADER_BYTES, "see plan.h");
 
 /* The chunk in progress. */
@@ -39,31 +39,31 @@ struct share {
   char *record;
 };
 
-/* The link step makes these for each kernel. A whole gang calls the first and
-   the last. */
-typedef void chunk_runner(char *scratch, const struct errand *errand,
+/* The link step makes these for each kernel. A whole executor calls the first
+   and the last. */
+typedef void chunk_runner(char *scratch, const struct closure *closure,
                           uint32_t chunk, char *record);
 typedef void folder(uint32_t body, void *record, void *other);
 typedef void launcher(char *scratch, uint32_t slot, uint32_t chunks,
                       uint32_t depth);
-typedef void bench_server(char *scratch, uint32_t queue_above);
+typedef void mailbox_server(char *scratch, uint32_t queue_above);
 
-INLINE uint32_t gang_size(const struct heddle_plan *plan) {
+INLINE uint32_t executor_size(const struct heddle_plan *plan) {
   return plan->span == HEDDLE_SPAN_BLOCK ? plan->width : HEDDLE_WARP;
 }
 
-INLINE uint32_t gang_in_block(const struct heddle_plan *plan) {
+INLINE uint32_t executor_in_block(const struct heddle_plan *plan) {
   return plan->span == HEDDLE_SPAN_BLOCK ? 0
                                          : heddle_port_thread(0) / HEDDLE_WARP;
 }
 
-INLINE uint32_t gangs_in_block(const struct heddle_plan *plan) {
+INLINE uint32_t executors_in_block(const struct heddle_plan *plan) {
   return plan->span == HEDDLE_SPAN_BLOCK
              ? 1
              : heddle_port_block_size(0) / HEDDLE_WARP;
 }
 
-INLINE void gang_sync(const struct heddle_plan *plan) {
+INLINE void executor_sync(const struct heddle_plan *plan) {
   if (plan->span == HEDDLE_SPAN_BLOCK)
     heddle_port_block_barrier();
   else
@@ -82,16 +82,17 @@ INLINE char *record_of(const struct heddle_plan *plan, struct job *job,
       (char *)(job + 1) + plan->frame_bytes + chunk * plan->record_bytes, 16);
 }
 
-/* Where a gang keeps the errand that it runs for one of its teams. */
-INLINE struct errand *bench_errand(const struct heddle_plan *plan) {
-  return (struct errand *)((char *)heddle_port_shared_memory() +
-                           heddle_near_layout(plan, 0).benches +
-                           gang_in_block(plan) * heddle_bench_bytes(plan));
+/* Where an executor keeps the closure that it runs for one of its teams. */
+INLINE struct closure *mailbox_closure(const struct heddle_plan *plan) {
+  return (struct closure *)((char *)heddle_port_shared_memory() +
+                            heddle_near_layout(plan, 0).mailboxes +
+                            executor_in_block(plan) *
+                                heddle_mailbox_bytes(plan));
 }
 
 /* One for each lane, and then the result. */
-INLINE char *bench_record(const struct heddle_plan *plan, uint32_t index) {
-  return (char *)__builtin_assume_aligned((char *)(bench_errand(plan) + 1) +
+INLINE char *mailbox_record(const struct heddle_plan *plan, uint32_t index) {
+  return (char *)__builtin_assume_aligned((char *)(mailbox_closure(plan) + 1) +
                                               plan->frame_bytes +
                                               index * plan->record_bytes,
                                           16);

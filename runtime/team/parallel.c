@@ -3,12 +3,13 @@
 #include "runtime/team/parallel.h"
 #include "runtime/team/group.h"
 
-INLINE void enter(struct self *self, struct region *outer, struct group crew) {
+INLINE void enter(struct self *self, struct region *outer,
+                  struct group threads) {
   *outer = self->region;
-  self->region.crew = crew;
+  self->region.threads = threads;
   self->region.copies = group_alone();
-  self->region.thread_number = crew.rank;
-  self->region.thread_count = crew.size;
+  self->region.thread_number = threads.rank;
+  self->region.thread_count = threads.size;
   self->region.level++;
   self->region.work = (struct work){0};
 }
@@ -29,12 +30,13 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
   uint32_t wanted = num_threads ? num_threads : self->region.icvs.num_threads;
   if (self->region.icvs.never_active)
     wanted = 1;
-  struct group crew = self->team;
+  struct group threads = self->team;
   /* A program that cannot count its threads gets all of them. */
-  if (plan->exact_threads && !plan->fits_crew)
-    crew = part_of(crew, at_most(at_most(crew.size, thread_limit(self)),
+  if (plan->exact_threads && !plan->fits_regions)
+    threads =
+        part_of(threads, at_most(at_most(threads.size, thread_limit(self)),
                                  wanted ? wanted : heddle_device.threads));
-  enter(self, outer, crew);
+  enter(self, outer, threads);
   self->region.in_order =
       !plan->ignores_order && (wanted == 1 || self->thread_limit == 1);
   if (uses_lanes) {
@@ -48,20 +50,20 @@ int32_t heddle_fork(struct region *outer, uint32_t num_threads,
   self->outer_thread_number = self->region.thread_number;
   self->outer_thread_count = self->region.thread_count;
   self->ran_last = false;
-  return !crew.has_idle || crew.rank < crew.size;
+  return !threads.has_idle || threads.rank < threads.size;
 }
 
 void heddle_release_idle(void) {
-  const struct group *crew = &heddle_self()->region.crew;
-  if (idle_attend(crew))
-    heddle_meet_idle(crew, true);
+  const struct group *threads = &heddle_self()->region.threads;
+  if (idle_attend(threads))
+    heddle_meet_idle(threads, true);
 }
 
 /* A hardware barrier counts whole warps, so idle threads attend each of the
    region's barriers until they are released. */
 void heddle_sit_out(void) {
-  const struct group *crew = &heddle_self()->region.crew;
-  while (idle_attend(crew) && !heddle_meet_idle(crew, false))
+  const struct group *threads = &heddle_self()->region.threads;
+  while (idle_attend(threads) && !heddle_meet_idle(threads, false))
     continue;
 }
 
@@ -86,7 +88,7 @@ void heddle_join_alone(const struct region *outer) {
   heddle_self()->region = *outer;
 }
 
-void GOMP_barrier(void) { heddle_group_sync(&heddle_self()->region.crew); }
+void GOMP_barrier(void) { heddle_group_sync(&heddle_self()->region.threads); }
 
 int32_t heddle_ran_last(uint32_t level) {
   (void)level; /* a join has made the flag the team's */

@@ -43,19 +43,19 @@ INLINE void merge_atomically(char *shared, char *own, uint64_t size,
 /* Between these calls the threads of a region, or the teams, go one at a time.
    Threads go in the order of their numbers. */
 void heddle_merge_begin(uint32_t level) {
-  const struct group *crew = &heddle_self()->region.crew;
-  if (level == HEDDLE_THREADS && crew->span != HEDDLE_SPAN_GRID)
-    for (uint32_t turn = 0; turn < crew->rank; turn++)
-      heddle_group_sync(crew);
+  const struct group *threads = &heddle_self()->region.threads;
+  if (level == HEDDLE_THREADS && threads->span != HEDDLE_SPAN_GRID)
+    for (uint32_t turn = 0; turn < threads->rank; turn++)
+      heddle_group_sync(threads);
   heddle_lock(&merge_lock);
 }
 
 void heddle_merge_end(uint32_t level) {
-  const struct group *crew = &heddle_self()->region.crew;
+  const struct group *threads = &heddle_self()->region.threads;
   heddle_unlock(&merge_lock);
-  if (level == HEDDLE_THREADS && crew->span != HEDDLE_SPAN_GRID)
-    for (uint32_t turn = crew->rank; turn < crew->size; turn++)
-      heddle_group_sync(crew);
+  if (level == HEDDLE_THREADS && threads->span != HEDDLE_SPAN_GRID)
+    for (uint32_t turn = threads->rank; turn < threads->size; turn++)
+      heddle_group_sync(threads);
 }
 
 /* The result is rank 0's. Where each hardware thread has a copy of SHARED, the
@@ -68,8 +68,8 @@ void heddle_reduce_threads(char *shared, char *own, uint64_t size,
   for (uint64_t i = 0; i < count; i++) {
     char *element = own + i * size;
     struct operand operand = {element, size, combine, NULL};
-    group_combine(&region->crew, widest, region->copies.size, &operand);
-    if (region->crew.rank != 0)
+    group_combine(&region->threads, widest, region->copies.size, &operand);
+    if (region->threads.rank != 0)
       continue;
     if (contended)
       merge_atomically(shared + i * size, element, size, combine);

@@ -25,12 +25,13 @@ struct group {
 
 /* What changes on entering a parallel region. */
 struct region {
-  struct group crew;   /* all that run the region; outside one, just this */
-  struct group copies; /* those that run this OpenMP thread's code with it */
+  struct group threads; /* all that run the region; outside one, just this */
+  struct group copies;  /* those that run this OpenMP thread's code with it */
   uint32_t thread_number;
   uint32_t thread_count;
-  uint32_t level;    /* parallel regions around; only the first has a crew */
-  bool in_order;     /* a clause asked for one thread, though a crew runs it */
+  uint32_t
+      level; /* parallel regions around; only the first has several threads */
+  bool in_order;     /* a clause asked for one thread, though several run it */
   int *error_number; /* errno, for callees that are not inlined; or null */
   struct icvs icvs;
   struct work work;

@@ -56,7 +56,7 @@ void heddle_start(struct self *self, const struct heddle_plan *plan,
   /* Until a teams construct says otherwise, as for a flat loop without one. */
   self->team_number = self->place;
   self->team_count = self->places;
-  self->region.crew = group_alone();
+  self->region.threads = group_alone();
   self->region.copies =
       plan->scheme == HEDDLE_BUSY_WAIT ? group_alone() : self->team;
   self->region.thread_count = 1;

@@ -6,8 +6,8 @@
    once. If any operand was not ordinary, the run is repeated as written. The
    results have the same bits. */
 #include "policy/analyse/plain.h"
-#include "policy/sequential/newton.h"
-#include "policy/sequential/sequential.h"
+#include "policy/optimise/newton.h"
+#include "policy/optimise/optimise.h"
 
 enum {
   UNROLLING = 4,

@@ -9,7 +9,7 @@
 #include "policy/analyse/plain.h"
 #include "policy/analyse/scope.h"
 #include "policy/analyse/uses.h"
-#include "policy/sequential/sequential.h"
+#include "policy/optimise/optimise.h"
 
 enum {
   LARGEST_ARRAY = 512, /* bytes */

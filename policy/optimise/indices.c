@@ -1,7 +1,7 @@
 /* GCC spells p[i] as p plus a number of bytes. llc looks for the constant part
    of an index, so that one address can serve a[i + j] and a[i + j + 1] in an
    unrolled loop, but it does not look through that multiplication. */
-#include "policy/sequential/sequential.h"
+#include "policy/optimise/optimise.h"
 
 enum { LARGEST_ELEMENT_BITS = 16 };
 

@@ -2,7 +2,7 @@
    corrected by its remainder. The rounding of the hardest cases depends on
    every bit on the way, so each step must compute just what it does in sqrt.rn,
    rcp.rn and div.rn. */
-#include "policy/sequential/newton.h"
+#include "policy/optimise/newton.h"
 
 #include <string.h>
 

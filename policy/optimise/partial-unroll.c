@@ -10,13 +10,12 @@
 #include "policy/analyse/effects.h"
 #include "policy/analyse/plain.h"
 #include "policy/ir/cycles.h"
-#include "policy/sequential/sequential.h"
+#include "policy/optimise/optimise.h"
 
 #define PLAIN "heddle.plain"
 
 enum {
   UNROLLING = 4,
-  VECTOR_BYTES = 16,
   HEAVIEST_STRAIGHT = 40, /* a heavier one overlaps enough within a trip */
   HEAVIEST_BRANCHY = 80,  /* of which most trips run a part */
   MOST_GROWTH = 1500      /* in one function */

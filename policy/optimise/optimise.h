@@ -1,0 +1,32 @@
+/* What LLVM's optimiser leaves undone in the loops of a finished kernel.
+   docs/loops.md says what each pass does. */
+#ifndef HEDDLE_POLICY_OPTIMISE_H
+#define HEDDLE_POLICY_OPTIMISE_H
+
+#include "policy/analyse/plain.h"
+
+/* indices.c: needs optimised IR. */
+void expose_indices(void);
+
+/* partial-unroll.c */
+
+/* Comes before the runtime is added, and the second after LLVM's optimiser. */
+void mark_plain_loops(void);
+bool is_programs_loop(const struct plain_loop *loop); /* as it was marked */
+void unroll_plain_loops(LLVMValueRef function);
+/* Lets an unrolled loop load neighbouring elements as vectors. */
+void vectorise_plain_loops(LLVMValueRef function);
+
+/* full-unroll.c: needs optimised IR. */
+void unroll_fully(LLVMValueRef function);
+
+/* roots.c */
+
+/* A square root that must be correctly rounded. */
+bool is_exact_root(LLVMValueRef value);
+void unroll_loops_with_roots(LLVMValueRef function);
+
+/* Needs: optimised IR. */
+void group_roots(void);
+
+#endif
