@@ -290,6 +290,14 @@ static bool may_hold_up(const struct operation *operation) {
          (operation->region && stream->device->backend->launch_waits);
 }
 
+bool runs_alone(const struct operation *operation) {
+  struct stream *own = operation->event.stream;
+  for (struct stream *other = own->device->streams; other; other = other->next)
+    if (other != own && !has_ended(last_of(other)))
+      return false;
+  return !may_hold_up(operation);
+}
+
 void submit(struct operation *operation) {
   struct event event = operation->event;
   struct stream *stream = event.stream;

@@ -117,7 +117,9 @@ void *snapshot(struct operation *operation, const void *bytes, size_t size);
 
 /* Gives it a place after one that it waits for, or else in an idle stream. */
 void enqueue(struct client *client, struct operation *operation);
-/* After that. It then belongs to the stream. */
+/* Whether this thread will issue it, and no other stream has work. */
+bool runs_alone(const struct operation *operation);
+/* Once it has its place. It then belongs to the stream. */
 void submit(struct operation *operation);
 /* For one that has no place. */
 void discard(struct operation *operation);

@@ -270,11 +270,13 @@ void add_kernel(struct operation *operation, const struct construct *construct,
   call->kernel = kernel_of(device, loaded, geometry->variant);
   unsigned steady = HEDDLE_NEVER_POLLS | HEDDLE_QUIET;
   if (geometry->tunables && (region->traits & steady) == steady && !loaded->ir)
-    tune(&(struct tuned_launch){device, region,
-                                &((struct loaded_region *)loaded)->tunings,
-                                loaded->home->tuning, &launch.request,
-                                !operation->is_deferred, find_kernel},
-         call, geometry);
+    tune(
+        &(struct tuned_launch){device, region,
+                               &((struct loaded_region *)loaded)->tunings,
+                               loaded->home->tuning, &launch.request,
+                               !operation->is_deferred || runs_alone(operation),
+                               !operation->is_deferred, find_kernel},
+        call, geometry);
   struct stream *stream = operation->event.stream;
   stream->has_reversed =
       geometry->candidate.values[HEDDLE_TUNE_REVERSE] && !stream->has_reversed;

@@ -218,7 +218,8 @@ static struct trial search_on(const struct tuned_launch *launch,
     tuning->account +=
         search->own_time * (1 + SHARE_TO_LOSE / 100.0) - search->best_time;
     read_timers(launch->device, tuning,
-                tuning->launches >= tuning->last_timed + LONGEST_UNREAD);
+                launch->may_wait &&
+                    tuning->launches >= tuning->last_timed + LONGEST_UNREAD);
   }
   struct trial trial =
       prepare(launch, own, &search->best, free_tunables(own), is_thorough());

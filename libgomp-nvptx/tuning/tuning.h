@@ -14,6 +14,7 @@ struct tuned_launch {
   const struct heddle_code *file;  /* from -fheddle-tuning, or null */
   struct heddle_request *request;
   bool may_time; /* its own thread issues it, and it will end by itself */
+  bool may_wait; /* for an earlier launch */
   /* The kernel of a variant, under a limit on its REGISTERS unless that is 0.
      Null if there can be none. Unless it WAITS, it sets *IS_PENDING instead of
      compiling. */

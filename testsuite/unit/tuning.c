@@ -65,7 +65,7 @@ static double launch(void) {
   struct kernel_call call = {0};
   configure(&request, &geometry);
   tune(&(struct tuned_launch){&device, &region, &tunings, NULL, &request, true,
-                              find_kernel},
+                              true, find_kernel},
        &call, &geometry);
   last = geometry.candidate;
   double time = microseconds(last.values);
