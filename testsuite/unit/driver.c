@@ -1,6 +1,7 @@
 /* The driver's parsers. */
 #include "driver/compiler.h"
 #include "driver/link/device-image.h"
+#include "driver/link/digest.h"
 #include "driver/link/section.h"
 #include "driver/process.h"
 #include "driver/response.h"
@@ -113,6 +114,26 @@ START_TEST(names_the_other_compilers) {
 }
 END_TEST
 
+/* These are from Python's hashlib, for sizes around that of a block. */
+START_TEST(digests_as_blake2b) {
+  char bytes[300];
+  for (size_t i = 0; i < sizeof bytes; i++)
+    bytes[i] = (char)i;
+  ck_assert_str_eq(
+      digest_of((struct bytes){bytes, 0}),
+      "0e5751c026e543b2e8ab2eb06099daa1d1e5df47778f7787faab45cdf12fe3a8");
+  ck_assert_str_eq(
+      digest_of((struct bytes){bytes, 128}),
+      "c3582f71ebb2be66fa5dd750f80baae97554f3b015663c8be377cfcb2488c1d1");
+  ck_assert_str_eq(
+      digest_of((struct bytes){bytes, 129}),
+      "f7f3c46ba2564ff4c4c162da1f5b605f9f1c4aa6a20652a9f9a337c1a2f5b9c9");
+  ck_assert_str_eq(
+      digest_of((struct bytes){bytes, 300}),
+      "3a486e3fe3ee414853000269ac020030aeef748cb05cd62ba85939ec298ef25c");
+}
+END_TEST
+
 int main(void) {
   TCase *tests = tcase_create("driver");
   tcase_add_loop_test(tests, selects_targets, 0, LENGTH(selections));
@@ -122,6 +143,7 @@ int main(void) {
   tcase_add_test(tests, finds_sections_only_in_sound_files);
   tcase_add_test(tests, reads_what_objects_were_compiled_for);
   tcase_add_test(tests, names_the_other_compilers);
+  tcase_add_test(tests, digests_as_blake2b);
   Suite *suite = suite_create("driver");
   suite_add_tcase(suite, tests);
   SRunner *runner = srunner_create(suite);

@@ -11,7 +11,7 @@ for program in *.test; do
 done
 
 # Without pointers to functions, each image keeps its own regions.
-mkdir apart debugged checked specialised gpu
+mkdir apart debugged checked specialised divided gpu
 (cd apart && build objects.test FLAGS='-O2 -DWITHOUT_SHAPES' && offloads ./objects.test)
 (cd debugged && build modules.test FLAGS='-O0 -g' OFFLOAD=nvptx,emulator &&
   offloads ./modules.test)
@@ -19,6 +19,8 @@ mkdir apart debugged checked specialised gpu
 (cd specialised && build chain.test FLAGS='-O2 -fheddle-jit' &&
   XDG_CACHE_HOME=$PWD HEDDLE_JIT_LAUNCHES=1 prints ' jit=' env HEDDLE_DEVICE=emulator \
     HEDDLE_TRACE=1 ./chain.test)
+(cd divided && build chain.test objects.test FLAGS='-O2 -fheddle-partition=max' &&
+  offloads ./chain.test && offloads ./objects.test)
 
 # An imported function is inlined, and its variables are in global memory.
 cd gpu
