@@ -35,18 +35,17 @@ static char *make_alphanumeric(char *name) {
   return name;
 }
 
-static char *place_in_name(const struct region *region) {
+static char *file_in_name(const struct region *region) {
   const char *slash = strrchr(region->file, '/');
-  return make_alphanumeric(
-      text("%s_line%u", slash ? slash + 1 : region->file, region->line));
+  return make_alphanumeric(text("%s", slash ? slash + 1 : region->file));
 }
 
 void number_regions(const struct list *regions) {
-  struct map latest = {0}; /* by place, as a constant */
+  struct map latest = {0}; /* by file, as a constant */
   FOR_EACH (struct region *, region, *regions) {
-    const char *place = place_in_name(region);
+    const char *file = file_in_name(region);
     LLVMValueRef key =
-        LLVMConstStringInContext2(ir.context, place, strlen(place), false);
+        LLVMConstStringInContext2(ir.context, file, strlen(file), false);
     const struct region *earlier = map_get(&latest, key);
     region->number = earlier ? earlier->number + 1 : 0;
     map_put(&latest, key, region);
@@ -244,8 +243,9 @@ void take_region_inputs(struct region *region) {
 
 /* What profilers show, so it says where the kernel came from. */
 static char *kernel_name(const struct region *region, uint32_t variant) {
-  char *name = text("omp_%s_%s_%zu_%u", place_in_name(region),
-                    region->variants[variant].scheme, region->number, variant);
+  char *name =
+      text("omp_%s_line%u_%s_%zu_%u", file_in_name(region), region->line,
+           region->variants[variant].scheme, region->number, variant);
   return make_alphanumeric(name);
 }
 

@@ -8,7 +8,7 @@
 
 struct region *new_region(LLVMValueRef function, const struct options *options);
 
-/* Tells apart those on one line, so that no others' names depend on them. */
+/* Counts each file's apart, so that no kernel's name depends on other files. */
 void number_regions(const struct list *regions);
 
 typedef void region_pass(struct region *region);

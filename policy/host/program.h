@@ -28,7 +28,7 @@ struct region {
   const char *name; /* in the host table */
   const char *file;
   unsigned line;
-  size_t number; /* among the regions whose kernels would have the same names */
+  size_t number; /* among the regions of its file */
   uint32_t traits;
   uint32_t library;
   uint64_t checksum;
