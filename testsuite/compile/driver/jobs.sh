@@ -74,5 +74,5 @@ rm -f present/*
 
 # Descriptors that are not make's any more are left alone.
 echo data >file
-MAKEFLAGS='-j1 --jobserver-auth=8,9' runs_at_once 1 sh -c "$link" 8<file 9>>file
+MAKEFLAGS='-j1 --jobserver-auth=8,9' runs_at_once 1 sh -c "$link" 8<file 9<file
 [[ $(<file) == data ]]
