@@ -37,7 +37,8 @@
 enum {
   USUAL_WEIGHT = 900,
   LEAST_WEIGHT = USUAL_WEIGHT / 2,
-  MOST_WEIGHT = 2 * USUAL_WEIGHT,
+  MOST_WEIGHT = 3 * USUAL_WEIGHT / 2,
+  LEAST_DIVIDED_WEIGHT = 2 * USUAL_WEIGHT, /* of a program */
   REDUCTION_WEIGHT = 60
 };
 
@@ -301,8 +302,8 @@ bool divide_program(struct program *program, enum partition partition) {
   bool is_lazy = false;
   FOR_EACH (const struct region *, region, program->regions)
     is_lazy |= region->options.lazy;
-  if (parts.count == 1 ||
-      (partition == BALANCED_PARTS && weight < MOST_WEIGHT && !is_lazy))
+  if (parts.count == 1 || (partition == BALANCED_PARTS &&
+                           weight < LEAST_DIVIDED_WEIGHT && !is_lazy))
     return false;
 
   struct list shared = label_globals(program), flags = {0};

@@ -110,12 +110,12 @@ static const char *make_ptx(const struct build *build, const char *stem) {
   return ptx;
 }
 
-static const char *compile_for_host(const struct build *build,
-                                    const char *stem) {
+static const char *compile_for_host(const struct build *build, const char *stem,
+                                    const char *level) {
   const char *object = text("%s.o", stem);
   require_step(build,
-               WORDS(find_llc(), "-relocation-model=pic", "-filetype=obj",
-                     text("%s.ll", stem), "-o", object));
+               WORDS(find_llc(), level, "-relocation-model=pic",
+                     "-filetype=obj", text("%s.ll", stem), "-o", object));
   refuse_cut_file(object, build->output);
   return object;
 }
@@ -123,7 +123,7 @@ static const char *compile_for_host(const struct build *build,
 static const char *make_emulator_library(const struct build *build,
                                          const char *stem) {
   const char *library = text("%semulator.so", stem);
-  const char *object = compile_for_host(build, text("%semulator", stem));
+  const char *object = compile_for_host(build, text("%semulator", stem), "-O2");
   /* -Bsymbolic keeps device symbols from binding to their host namesakes. */
   require_step(build,
                WORDS(find_compiler(LANGUAGE_C), "-shared", "-Wl,-Bsymbolic",
@@ -139,8 +139,9 @@ static void compile_module(const struct build *build, const char *stem) {
     make_ptx(build, stem);
   if (exists(text("%semulator.ll", stem)))
     make_emulator_library(build, stem);
+  /* Its functions are little but calls of launch.o's, which are optimised. */
   if (exists(text("%simage.ll", stem)))
-    compile_for_host(build, text("%simage", stem));
+    compile_for_host(build, text("%simage", stem), "-O0");
   struct list sources = WORDS("nvptx.ll", "emulator.ll", "image.ll");
   FOR_EACH (const char *, source, sources)
     if (!build->options->save_temps)

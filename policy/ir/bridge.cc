@@ -25,6 +25,14 @@ bool link_needed(LLVMModuleRef module, LLVMModuleRef library) {
                               Linker::LinkOnlyNeeded);
 }
 
+bool link_all(const LLVMModuleRef *modules, size_t count) {
+  Linker linker(*unwrap(modules[0]));
+  for (size_t i = 1; i < count; i++)
+    if (linker.linkInModule(std::unique_ptr<Module>(unwrap(modules[i]))))
+      return false;
+  return true;
+}
+
 void materialise(LLVMValueRef function) {
   cantFail(unwrap<Function>(function)->materialize());
 }

@@ -11,6 +11,9 @@ extern "C" {
 
 /* Takes from LIBRARY, which it destroys, what MODULE needs. */
 bool link_needed(LLVMModuleRef module, LLVMModuleRef library);
+/* Links the others into the first, and destroys them. LLVMLinkModules2 would
+   walk all of the first again for each. */
+bool link_all(const LLVMModuleRef *modules, size_t count);
 void materialise(LLVMValueRef function);
 
 /* A string attribute of a function or a variable, or null. */

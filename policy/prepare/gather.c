@@ -5,7 +5,6 @@
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/IRReader.h>
-#include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,7 +74,7 @@ LLVMModuleRef read_units(const char *path, struct library *library) {
   const char *end = unit + LLVMGetBufferSize(file);
   if (unit < end && end[-1] != '\0')
     fail("an object's device code is truncated; compile it again");
-  LLVMModuleRef all = NULL;
+  struct list modules = {0};
   for (; unit < end; unit += strlen(unit) + 1) {
     if (!*unit)
       continue;
@@ -83,12 +82,12 @@ LLVMModuleRef read_units(const char *path, struct library *library) {
     LLVMModuleRef module = parse_unit(unit);
     label_unit(module, library, checksum);
     note_initializers(module);
-    if (!all)
-      all = module;
-    else if (LLVMLinkModules2(all, module))
-      fail("cannot link the objects' device code");
+    list_add(&modules, module);
   }
-  return all;
+  if (modules.count > 1 &&
+      !link_all((LLVMModuleRef *)modules.items, modules.count))
+    fail("cannot link the objects' device code");
+  return list_at(&modules, 0);
 }
 
 void gather(const char *path) {
