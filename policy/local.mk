@@ -75,6 +75,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/prepare/prepare.c policy/prepare/prepare.h \
   policy/prepare/private-arrays.c \
   policy/prepare/privatise.c \
+  policy/prepare/products.c \
   policy/prepare/reachable.c \
   policy/prepare/statics.c \
   policy/prepare/throws.c \

@@ -42,6 +42,8 @@ static const struct pass {
   version_pass *on_versions;
   void (*on_both)(struct program *program, struct region *region);
 } passes[] = {
+    {PREPARE, OPTIONAL | AS_FAST, "products",
+     .on_module = straighten_complex_products},
     {PREPARE, 0, "promote", .on_module = promote_variables},
     {PREPARE, OPTIONAL, "counters", .on_functions = count_centred_loops},
     {PREPARE, 0, "forks", .on_module = expose_forks},
@@ -111,6 +113,8 @@ static const struct pass {
      .on_functions = unroll_plain_loops},
     {LEGALISE, OPTIONAL | AS_FAST, "vectors",
      .on_functions = vectorise_plain_loops},
+    {LEGALISE, OPTIONAL | AS_FAST, "products",
+     .on_functions = group_recoveries},
     {LEGALISE, OPTIONAL | AS_FAST, "records", .on_functions = stage_records},
     {LEGALISE, OPTIONAL | AS_FAST, "private-arrays",
      .on_functions = share_private_arrays},

@@ -1,5 +1,5 @@
 /* Takings are summed for each of 200 tills, with atomic additions of floats.
-   The amounts are 0 or 1, so that every order gives the same sums. */
+   The amounts are -1, 0 or 1, so that every order gives the same sums. */
 #include "yardstick.h"
 
 enum { TILLS = 200 };
@@ -10,7 +10,7 @@ static void setup(void) {
   n = small ? 5000 : 1 << 24;
   till = NEW(int, n), paid = NEW(float, n), total = NEW(float, TILLS);
   for (int i = 0; i < n; i++)
-    till[i] = random_below(TILLS), paid[i] = (float)random_below(2);
+    till[i] = random_below(TILLS), paid[i] = (float)random_below(3) - 1;
 }
 
 static int check(void) {

@@ -180,7 +180,8 @@ unsigned weight_of_code(const struct list *instructions) {
         is_call_to_family(instruction, "llvm.sqrt."))
       weight += DIVISION_WEIGHT;
     else if (callee && !LLVMIsAIntrinsicInst(instruction) &&
-             !facts_of(instruction))
+             !facts_of(instruction) &&
+             !is_call_to_family(instruction, RECOVER_PRODUCT))
       weight += CALL_WEIGHT;
     else
       weight += !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction);

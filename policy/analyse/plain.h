@@ -57,6 +57,10 @@ bool is_harmless_arithmetic(LLVMValueRef instruction);
    thread's own. */
 bool is_simple(LLVMValueRef instruction);
 
+/* Takes the parts of a complex product and of its factors, and returns the
+   product: as it is, unless it has a NaN. */
+#define RECOVER_PRODUCT "heddle_recover_product"
+
 /* Roughly, in machine instructions. */
 unsigned weight_of_code(const struct list *instructions);
 

@@ -75,7 +75,7 @@ enum origin origin_of(struct located at);
 struct amount amount_of(struct located at);
 
 /* Of AT, with respect to dimension DIMENSION of LOOP. An estimate: it takes no
-   heed of overflow. */
+   heed of overflow, nor of what an index becomes at an array's boundary. */
 struct stride stride_of(struct located at, const struct marked_loop *loop,
                         unsigned dimension);
 

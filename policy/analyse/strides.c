@@ -101,6 +101,34 @@ static struct stride of_anything(struct question *question, struct located at) {
   return none;
 }
 
+/* A choice between two operands, from FIRST on, that holds an index within its
+   array: "i < 0 ? 0 : i", or a mirror image. Most indices are left as they are.
+ */
+static struct stride of_boundary(struct question *question, struct located at,
+                                 unsigned first) {
+  struct stride a = find(question, operand(at, first));
+  struct stride b = find(question, operand(at, first + 1));
+  if (is_none(a) != is_none(b))
+    return is_none(a) ? b : a;
+  return !is_none(a) && a.kind == b.kind &&
+                 (a.bytes == b.bytes || a.bytes == scaled(b, -1).bytes)
+             ? b
+             : of_anything(question, at);
+}
+
+static bool tests_index(struct question *question, struct located test) {
+  return LLVMIsAICmpInst(test.value) &&
+         find(question, operand(test, 0)).kind != STRIDE_IRREGULAR &&
+         find(question, operand(test, 1)).kind != STRIDE_IRREGULAR;
+}
+
+static bool is_extremum(LLVMValueRef value) {
+  return is_call_to_family(value, "llvm.smin.") ||
+         is_call_to_family(value, "llvm.smax.") ||
+         is_call_to_family(value, "llvm.umin.") ||
+         is_call_to_family(value, "llvm.umax.");
+}
+
 /* LLVM spells a narrow integer with a mask too, from which it drops the low
    bits that it knows to be zero. */
 static struct stride of_mask(struct question *question, struct located at) {
@@ -125,6 +153,10 @@ static struct stride of_instruction(struct question *question,
                                                     question->dimension};
   if (LLVMIsACastInst(at.value) || LLVMIsAFreezeInst(at.value))
     return find(question, operand(at, 0));
+  if (is_extremum(at.value))
+    return of_boundary(question, at, 0);
+  if (LLVMIsASelectInst(at.value) && tests_index(question, operand(at, 0)))
+    return of_boundary(question, at, 1);
   switch (LLVMGetInstructionOpcode(at.value)) {
   case LLVMOr:
     if (!LLVMGetIsDisjoint(at.value))

@@ -2,6 +2,7 @@
  * emulator's code takes the same steps, so that they are tested without a GPU.
  */
 #include "policy/analyse/calls.h"
+#include "policy/analyse/plain.h"
 #include "policy/apply/apply.h"
 #include "policy/divergence/divergence.h"
 #include "policy/finish/finish.h"
@@ -190,9 +191,15 @@ static void thaw_addresses(LLVMValueRef function) {
   }
 }
 
+static const char *const recoveries[] = {RECOVER_PRODUCT, RECOVER_PRODUCT "f"};
+
 void reserve_copy_routines(void) {
   for (size_t i = 0; i < LENGTH(routines); i++)
     reserve_routine(routines[i]);
+  /* Else LLVM might drop some of their parameters. */
+  for (size_t i = 0; i < LENGTH(recoveries); i++)
+    if (LLVMGetNamedFunction(ir.module, recoveries[i]))
+      reserve_routine(recoveries[i]);
 }
 
 /* emulator/instructions.c has them. */
@@ -222,6 +229,8 @@ void legalise(void) {
   }
   for (size_t i = 0; i < LENGTH(routines); i++)
     release_routine(routines[i]);
+  for (size_t i = 0; i < LENGTH(recoveries); i++)
+    release_routine(recoveries[i]);
   run_passes("always-inline,globaldce,function(mem2reg)", NULL);
   functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions) {

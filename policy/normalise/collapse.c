@@ -281,6 +281,27 @@ static bool repeats_little(const struct collapse *collapse) {
   return weight_of_code(&repeated) <= FREE_WEIGHT + weight_of_code(&shared_out);
 }
 
+/* Whether the loops only sum over pairs, as in "e += f(a[i], b[j])". A thread
+   that keeps the inner loop loads a[i] once, and its warp shares b[j]. */
+static bool sums_over_pairs(const struct collapse *collapse) {
+  const struct marked_loop *parallel = collapse->parallel;
+  bool has_own = false;
+  struct list instructions = instructions_in(&parallel->body);
+  FOR_EACH (LLVMValueRef, each, instructions) {
+    const struct inner *inner = chosen_around(collapse, each);
+    struct located address = {collapse->scope, address_of(each)};
+    if (effect_of(each) == CHANGES || (inner && inner->is_concurrent))
+      return false;
+    if (!address.value ||
+        stays(stride_of(address, parallel, parallel->depth - 1)))
+      continue;
+    if (inner && !stays(stride_along(collapse, inner, address.value)))
+      return false;
+    has_own = true;
+  }
+  return has_own;
+}
+
 /* Whether memory runs along the parallel loop's last dimension, and not along
    the chosen loops. */
 static bool suits_last_dimension(const struct collapse *collapse) {
@@ -383,6 +404,10 @@ static bool collapse_into(struct collapse *collapse,
   collapse->reorders = !observed->state && !observed->one_thread;
   list_inners(collapse, cycle, NULL);
   if (!choose_loops(collapse) || !repeats_little(collapse))
+    return false;
+  /* Other teams fill the device, however short the parallel loop is. */
+  if (!(parallel->levels & HEDDLE_TEAMS) && scope->parent->loops.count &&
+      sums_over_pairs(collapse))
     return false;
 
   build_before(parallel->begin);

@@ -28,5 +28,6 @@ void unroll_loops_with_roots(LLVMValueRef function);
 
 /* Needs: optimised IR. */
 void group_roots(void);
+void group_recoveries(LLVMValueRef function);
 
 #endif

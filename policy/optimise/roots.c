@@ -4,7 +4,8 @@
 
    Here a run of such operations is computed the quick way, and tested
    once. If any operand was not ordinary, the run is repeated as written. The
-   results have the same bits. */
+   results have the same bits. The recovery of complex products from NaN goes
+   behind such a test too. */
 #include "policy/analyse/plain.h"
 #include "policy/optimise/newton.h"
 #include "policy/optimise/optimise.h"
@@ -14,6 +15,7 @@ enum {
   HEAVIEST_UNROLLED = 80,
   LONGEST_CONSTANT = 32, /* loops that LLVM may unroll fully */
   MOST_OPERATIONS = 12,
+  MOST_RECOVERIES = 4, /* each keeps six values alive until the test */
   LONGEST_RUN = 160
 };
 
@@ -29,6 +31,12 @@ static bool is_exactly_rounded(LLVMValueRef value) {
             is_double(value)))) &&
          !(LLVMGetFastMathFlags(value) & LLVMFastMathApproxFunc);
 }
+
+static bool is_recovery(LLVMValueRef value) {
+  return is_call_to_family(value, RECOVER_PRODUCT);
+}
+
+typedef bool test(LLVMValueRef value);
 
 bool is_exact_root(LLVMValueRef value) {
   return is_root(value) && is_exactly_rounded(value);
@@ -58,6 +66,7 @@ void unroll_loops_with_roots(LLVMValueRef function) {
 
 /* Operations, and the arithmetic that depends on them, up to END. */
 struct run {
+  test *is_wanted; /* says what an operation is */
   struct list members;
   struct map is_member;
   unsigned operations;
@@ -67,8 +76,8 @@ struct run {
   struct map tested; /* operands of quotients */
 };
 
-static void require(struct run *run, LLVMValueRef test) {
-  run->is_ordinary = LLVMBuildAnd(ir.builder, test, run->is_ordinary, "");
+static void require(struct run *run, LLVMValueRef condition) {
+  run->is_ordinary = LLVMBuildAnd(ir.builder, condition, run->is_ordinary, "");
 }
 
 /* The emulator's estimates are not the hardware's, which the last bit may
@@ -88,6 +97,13 @@ static LLVMValueRef corrected(LLVMValueRef quick, LLVMValueRef operation) {
 static LLVMValueRef build_quick(struct run *run, LLVMValueRef operation) {
   LLVMValueRef first = LLVMGetOperand(operation, 0);
   build_before(operation);
+  if (is_recovery(operation)) {
+    LLVMValueRef second = LLVMGetOperand(operation, 1);
+    require(run, LLVMBuildFCmp(ir.builder, LLVMRealORD, first, second, ""));
+    LLVMValueRef half = LLVMBuildInsertElement(
+        ir.builder, LLVMGetPoison(LLVMTypeOf(operation)), first, int32(0), "");
+    return LLVMBuildInsertElement(ir.builder, half, second, int32(1), "");
+  }
   if (is_root(operation)) {
     require(run, build_is_ordinary_radicand(first));
     LLVMValueRef root = corrected(build_root(first), operation);
@@ -101,18 +117,22 @@ static LLVMValueRef build_quick(struct run *run, LLVMValueRef operation) {
                    operation);
 }
 
-static struct run find_run(LLVMValueRef first) {
-  struct run run = {.is_ordinary = LLVMConstAllOnes(ir.i1)};
+static struct run find_run(LLVMValueRef first, test *is_wanted) {
+  struct run run = {.is_wanted = is_wanted,
+                    .is_ordinary = LLVMConstAllOnes(ir.i1)};
   for (run.end = first; !LLVMIsATerminatorInst(run.end);
        run.end = LLVMGetNextInstruction(run.end)) {
-    bool is_operation = is_exactly_rounded(run.end);
+    bool is_operation = is_wanted(run.end);
     bool is_member = is_operation;
     for (int i = 0; i < LLVMGetNumOperands(run.end); i++)
       is_member |= map_get(&run.is_member, LLVMGetOperand(run.end, i)) != NULL;
     if (!is_member)
       continue;
-    if (!is_harmless_arithmetic(run.end) || run.members.count == LONGEST_RUN ||
-        (is_operation && run.operations == MOST_OPERATIONS))
+    if (!(is_operation || is_harmless_arithmetic(run.end)) ||
+        run.members.count == LONGEST_RUN ||
+        (is_operation &&
+         run.operations >=
+             (is_recovery(run.end) ? MOST_RECOVERIES : MOST_OPERATIONS)))
       break;
     run.operations += is_operation;
     run.has_root |= is_root(run.end);
@@ -149,7 +169,7 @@ static void hasten(struct run *run) {
     }
   }
   FOR_EACH (LLVMValueRef, member, run->members)
-    if (is_exactly_rounded(member))
+    if (run->is_wanted(member))
       replace_instruction(member, build_quick(run, member));
   build_before(branch);
   LLVMSetCondition(branch, LLVMBuildNot(ir.builder, run->is_ordinary, ""));
@@ -162,15 +182,16 @@ static bool is_worthwhile(const struct run *run, bool is_tight_loop) {
              : is_tight_loop && run->operations >= UNROLLING;
 }
 
-static void group_in(LLVMBasicBlockRef block, bool is_tight_loop) {
+static void group_in(LLVMBasicBlockRef block, test *is_wanted,
+                     bool is_tight_loop) {
   LLVMValueRef next = LLVMGetFirstInstruction(block);
   while (next) {
-    if (!is_exactly_rounded(next)) {
+    if (!is_wanted(next)) {
       next = LLVMGetNextInstruction(next);
       continue;
     }
-    struct run run = find_run(next);
-    if (is_worthwhile(&run, is_tight_loop))
+    struct run run = find_run(next, is_wanted);
+    if (is_wanted == is_recovery || is_worthwhile(&run, is_tight_loop))
       hasten(&run);
     next = run.end;
   }
@@ -187,6 +208,14 @@ void group_roots(void) {
     FOR_EACH (struct plain_loop *, loop, loops)
       FOR_EACH (LLVMBasicBlockRef, block, loop->blocks)
         if (!loop->inner.count)
-          group_in(block, loop->blocks.count == 1);
+          group_in(block, is_exactly_rounded, loop->blocks.count == 1);
   }
+}
+
+void group_recoveries(LLVMValueRef function) {
+  struct list blocks = blocks_of(function);
+  FOR_EACH (LLVMBasicBlockRef, block, blocks)
+    group_in(block, is_recovery, false);
+  if (LLVMCountBasicBlocks(function) > blocks.count)
+    run_function_passes(function, "instcombine<no-verify-fixpoint>");
 }

@@ -51,6 +51,7 @@ void rewrite_libgomp_calls(void);
 /* The passes of prepare.c, in their order. They give: forks as direct calls
    with their captures as arguments, and all code that uses OpenMP inlined in
    regions and bodies, unless it is recursive or is called through a pointer. */
+void straighten_complex_products(void); /* products.c */
 void promote_variables(void);
 void expose_forks(void);
 void inline_constructs(void);

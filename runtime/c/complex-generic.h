@@ -23,10 +23,10 @@ static COMPLEX F(plain_product)(COMPLEX z, COMPLEX w) {
 /* A finite number that points where Z does, taking NaNs as zeros. */
 static COMPLEX F(direction)(COMPLEX z) {
   bool has_infinity = F(is_infinite)(z);
-  for (int i = 0; i < 2; i++)
-    if (has_infinity || isnan(z[i]))
-      z[i] = F(copysign)(isinf(z[i]) ? 1 : 0, z[i]);
-  return z;
+  COMPLEX unit = {F(copysign)(isinf(z[0]) ? 1 : 0, z[0]),
+                  F(copysign)(isinf(z[1]) ? 1 : 0, z[1])};
+  return (COMPLEX){has_infinity || isnan(z[0]) ? unit[0] : z[0],
+                   has_infinity || isnan(z[1]) ? unit[1] : z[1]};
 }
 
 /* C11 G.5.1: a product with an infinity is one, whatever NaNs there are. */
@@ -37,6 +37,14 @@ static COMPLEX F(multiply)(COMPLEX z, COMPLEX w) {
        F(is_infinite)(z * w[1])))
     return F(plain_product)(F(direction)(z), F(direction)(w)) * (REAL)INFINITY;
   return result;
+}
+
+/* The link step puts its calls behind a test of their first two arguments. */
+CONST __attribute__((noinline)) COMPLEX F(heddle_recover_product)(
+    REAL real, REAL imaginary, REAL a, REAL b, REAL c, REAL d) {
+  return isnan(real) || isnan(imaginary)
+             ? F(multiply)((COMPLEX){a, b}, (COMPLEX){c, d})
+             : (COMPLEX){real, imaginary};
 }
 
 static COMPLEX F(unit_at)(REAL angle) {

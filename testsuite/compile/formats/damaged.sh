@@ -41,5 +41,5 @@ profile_of() {
 }
 prints 'steps.c:[0-9]+ +5 ' profile_of cat
 prints 'steps.c:[0-9]+ +[1-4] ' profile_of head -c 1000
-refuses 'profile has format 99, and not 1' profile_of sed '1s/^\x01/\x63/'
+refuses 'profile has format 99, and not 2' profile_of sed '1s/^\x02/\x63/'
 refuses 'profile is damaged' profile_of sed 's/emulator0\x00*/emulator0.......\x00/'

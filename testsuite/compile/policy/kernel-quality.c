@@ -10,7 +10,7 @@
 // PTX-NOT: {{st.global|bra}}
 // PTX: ld.global.nc.b32 {{.*}}+4]
 // PTX-NOT: {{st.global|bra}}
-// PTX: fma.rn.f32
+// PTX: add.rn.f32
 // PTX-NOT: st.global
 // PTX: bra
 void rows(int n, const float *a, const float *x, float *y) {

@@ -1,44 +1,42 @@
-// Inner loops whose loads neighbouring iterations share.
-// FLAGS: -fopt-info-omp -shared -fPIC
+// FLAGS: -shared -fPIC -fopt-info-omp
 
-// PTX-LABEL: .entry {{.*}}line10_flat_0_1
-// PTX: ld.global{{.*}}.v{{4.b32|2.b64}}
-void filter(int n, int taps, const float *weights, const float *in,
-            float *out) {
-  // REMARK+2: simd loop at line 13 is taken as a plain loop
-  // REMARK+1: loop at line 13 for 4 iterations at once
+/* An index that is held within its array still coalesces. */
+static int clamp(int i, int n) { return i < 0 ? 0 : i >= n ? n - 1 : i; }
+
+// REMARK+2: a thread runs the loop at line .* at once
+void filter(int n, int radius, const float *taps, const float *in, float *out) {
 #pragma omp target teams distribute parallel for
   for (int i = 0; i < n; i++) {
     float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int k = 0; k < taps; k++)
-      sum += weights[k] * in[4 * i + k];
+    for (int k = -radius; k <= radius; k++)
+      sum += taps[k + radius] * in[clamp(i + k, n)];
     out[i] = sum;
   }
 }
 
-void product(int n, const float *a, const float *b, float *c) {
-  // REMARK+2: parallel loop at line 27 is taken as a plain loop
-  // REMARK+1: staged tiles.*its sizes and strides allow
-#pragma omp target teams distribute collapse(2)
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++) {
-      float sum = 0;
-#pragma omp parallel for reduction(+ : sum)
-      for (int k = 0; k < n; k++)
-        sum += a[i * n + k] * b[k * n + j];
-      c[i * n + j] = sum;
-    }
-}
-
-void rows(int n, const float *a, const float *x, float *y) {
-  // REMARK+1: simd on lanes
+/* A complex product has no branch that depends on the iteration. */
+// REMARK+3: a thread runs the loop at line .* at once
+void polynomial(int n, int m, const double _Complex *terms,
+                const double _Complex *in, double _Complex *out) {
 #pragma omp target teams distribute parallel for
   for (int i = 0; i < n; i++) {
+    double _Complex z = in[i], sum = 0;
+    for (int k = 0; k < m; k++)
+      sum = sum * z + terms[k];
+    out[i] = sum;
+  }
+}
+
+/* Each thread of a team keeps its own element of a sum over pairs. */
+// REMARK+2: the loop at line .* stays on one thread
+void pairs(int sets, int n, int m, const float *a, const float *b, float *out) {
+#pragma omp target teams distribute
+  for (int s = 0; s < sets; s++) {
     float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int k = 0; k < n; k++)
-      sum += a[i * n + k] * x[k];
-    y[i] = sum;
+#pragma omp parallel for reduction(+ : sum)
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < m; j++)
+        sum += a[s * n + i] / b[j];
+    out[s] = sum;
   }
 }
