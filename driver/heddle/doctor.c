@@ -2,8 +2,8 @@
    found, or fails with the cure, in a process of its own. */
 #include "driver/compiler.h"
 #include "driver/heddle/commands.h"
-#include "driver/link/libraries.h"
 #include "driver/link/cache.h"
+#include "driver/link/libraries.h"
 #include "driver/locate.h"
 #include "driver/process.h"
 

@@ -139,9 +139,9 @@ static uint64_t guessed_width(const struct choice *choice) {
   if (share < TRIPS_PER_LANE)
     narrowest = larger(narrowest, total ? power_above(total / teams / share)
                                         : WARP / share);
-  else if (total)
+  else if (total) /* only a bound, since an array may have room to spare */
     narrowest = larger(narrowest,
-                       smaller(power_below(total / teams / share), WARP / 2));
+                       smaller(power_below(total / teams / share), WARP / 4));
   return smaller(larger(power_below(threads / teams), narrowest), WARP);
 }
 

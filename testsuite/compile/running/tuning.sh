@@ -21,8 +21,8 @@ int main(int count, char **arguments) {
   printf("%a\n", sums[7]);
 }
 END
-build=(heddle-gcc -O2 -fopenmp -foffload=emulator)
-"${build[@]}" rows.c -o rows
+compile=(heddle-gcc -O2 -fopenmp -foffload=emulator)
+"${compile[@]}" rows.c -o rows
 export HEDDLE_CACHE_DIR=$PWD/cache
 
 # The emulator is tuned only on request, and no result changes.
@@ -72,22 +72,22 @@ has_no_temporaries
 entry=$(grep -o '^code=[0-9a-f]* sizes=[0-9a-f]*' rows.tuning)
 file='My tuning é.txt'
 printf '\xef\xbb\xbfHeddle Tuning 1\r\n\r\n%s  PLAN=2 width=128 # mine\r\n' "$entry" >"$file"
-is_silent "${build[@]}" rows.c -fheddle-tuning="$file" -o tuned
+is_silent "${compile[@]}" rows.c -fheddle-tuning="$file" -o tuned
 prints 'scheme=if-master width=128 ' env HEDDLE_TRACE=1 ./tuned 1
 ./tuned 400 | cmp - untuned
 
 # An entry belongs to the region's code, and not to its line.
 (echo && cat rows.c) >moved.c
-is_silent "${build[@]}" moved.c -fheddle-tuning="$file" -o moved
+is_silent "${compile[@]}" moved.c -fheddle-tuning="$file" -o moved
 sed 's/0.9f/0.9f * sums[0]/' rows.c >changed.c
 prints "$file:3: no region has this code any more" \
-  "${build[@]}" changed.c -fheddle-tuning="$file" -o changed
+  "${compile[@]}" changed.c -fheddle-tuning="$file" -o changed
 offloads ./changed 1
 
 printf 'heddle tuning 1\n%s width=wide\n%s plan=60000 width=3\n' "$entry" "$entry" >damaged
-prints 'damaged:2: this entry is damaged' "${build[@]}" rows.c -fheddle-tuning=damaged -o tuned
+prints 'damaged:2: this entry is damaged' "${compile[@]}" rows.c -fheddle-tuning=damaged -o tuned
 ./tuned 400 | cmp - untuned
 echo 'heddle tuning 2' >newer
-refuses 'newer is a tuning file of version 2' "${build[@]}" rows.c -fheddle-tuning=newer
-refuses 'rows.c is not a tuning file' "${build[@]}" rows.c -fheddle-tuning=rows.c
-refuses 'cannot read the tuning file none' "${build[@]}" rows.c -fheddle-tuning=none
+refuses 'newer is a tuning file of version 2' "${compile[@]}" rows.c -fheddle-tuning=newer
+refuses 'rows.c is not a tuning file' "${compile[@]}" rows.c -fheddle-tuning=rows.c
+refuses 'cannot read the tuning file none' "${compile[@]}" rows.c -fheddle-tuning=none

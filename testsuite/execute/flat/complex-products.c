@@ -31,7 +31,8 @@ static int is_same(double got, double wanted) {
 
 int main(void) {
   fill();
-#pragma omp target teams distribute parallel for collapse(2) map(to : left, right) map(from : sums)
+#pragma omp target teams distribute parallel for collapse(2)                   \
+    map(to : left, right) map(from : sums)
   for (int i = 0; i < N; i++)
     for (int j = 0; j < N; j++) {
       float complex sum = 0;
@@ -49,7 +50,8 @@ int main(void) {
     }
   CHECK(isinf(crealf(sums[5][0])) && isnan(crealf(sums[68][0])));
 
-#pragma omp target teams distribute parallel for map(to : factors) map(from : chains)
+#pragma omp target teams distribute parallel for map(to : factors)             \
+    map(from : chains)
   for (int i = 0; i < N; i++)
     chains[i] = factors[i][0] * factors[i][1] * factors[i][2] * factors[i][3];
   for (int i = 0; i < N; i++) {
