@@ -270,6 +270,7 @@ struct heddle_constant {
 static inline uint64_t heddle_bytes_checksum(const void *bytes, uint64_t size) {
   uint64_t hash = 0xcbf29ce484222325;
   for (uint64_t i = 0; i < size; i++)
+    // NOLINTNEXTLINE(clang-analyzer-core.Undefined*): bytes of a wider object
     hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
   return hash;
 }

@@ -81,6 +81,22 @@ static bool has_room(const struct variant *variant, const struct scope *scope,
          variant->plan->span == HEDDLE_SPAN_BLOCK && fetched_bytes(loop) <= 12;
 }
 
+/* The most iterations that one of a block's threads can get, as far as constant
+   counts say. */
+static uint64_t longest_share(const struct variant *variant,
+                              const struct marked_loop *loop) {
+  if (variant->plan->span < HEDDLE_SPAN_BLOCK || loop->levels != HEDDLE_THREADS)
+    return UINT64_MAX;
+  uint64_t trips = 1;
+  for (unsigned d = 0; d < loop->depth; d++) {
+    LLVMValueRef count = LLVMIsAConstantInt(count_of(loop, d));
+    if (!count ||
+        __builtin_mul_overflow(trips, LLVMConstIntGetZExtValue(count), &trips))
+      return UINT64_MAX;
+  }
+  return trips / (2 * HEDDLE_WARP) + 1;
+}
+
 static unsigned batch_size(const struct variant *variant,
                            const struct scope *scope,
                            const struct marked_loop *loop) {
@@ -102,7 +118,11 @@ static unsigned batch_size(const struct variant *variant,
     return observed->team_batches ? 1 : variant->plan->coarsen;
   if (variant->forced_coarsen)
     return variant->forced_coarsen;
-  return has_room(variant, scope, loop) ? LONG_BATCH : batch_length(loop);
+  unsigned size =
+      has_room(variant, scope, loop) ? LONG_BATCH : batch_length(loop);
+  while (size > longest_share(variant, loop))
+    size /= 2;
+  return size;
 }
 
 LLVMValueRef build_span(const struct marked_loop *loop, unsigned first,
