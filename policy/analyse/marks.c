@@ -1,4 +1,5 @@
 #include "policy/analyse/marks.h"
+#include "policy/analyse/calls.h"
 
 #include "plan.h"
 
@@ -128,6 +129,10 @@ LLVMValueRef build_loop_index(const struct marked_loop *loop,
   LLVMTypeRef parameters[] = {ir.pointer, ir.i32};
   LLVMValueRef marker = declare_function(
       "heddle_loop_index", LLVMFunctionType(ir.i64, parameters, 2, false));
+  if (!LLVMGetFirstUse(marker)) { /* It may be new. */
+    set_marker_effects(marker, false, false);
+    survey_anew(marker);
+  }
   return build_call(marker, (LLVMValueRef[]){loop->declare, int32(dimension)},
                     2);
 }

@@ -24,11 +24,8 @@ static void note_loop(const struct marked_loop *loop) {
             threads);
   build_after(loop->end);
   CALL_PORT("heddle_port_note_loop", int32(HEDDLE_LOOP_ENDS), levels, threads);
-  LLVMValueRef first = LLVMGetFirstInstruction(loop->body.items[0]);
-  if (LLVMIsAPHINode(first))
-    build_after(first);
-  else
-    build_before(first);
+  /* The body's first block may be the header of an inner loop. */
+  build_before(LLVMGetBasicBlockTerminator(loop->header));
   CALL_PORT("heddle_port_note_loop", int32(HEDDLE_ITERATION_BEGINS), levels,
             threads);
 }

@@ -280,7 +280,7 @@ static bool are_independent(struct prover *prover, LLVMValueRef effect,
                             LLVMValueRef other) {
   const struct collapse *collapse = prover->collapse;
   const struct inner *loop = chosen_around(collapse, effect);
-  if (loop == chosen_around(collapse, other) && loop->is_concurrent &&
+  if (loop && loop == chosen_around(collapse, other) && loop->is_concurrent &&
       !loop->outer)
     return true;
   if (!address_of(effect) || !address_of(other))
