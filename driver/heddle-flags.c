@@ -81,6 +81,7 @@ void print_options(void) {
   print_option("-foffload-options=-march=sm_NN[,sm_NN...]", "");
   print_option("", "machine code for these GPUs (the default runs");
   print_option("", "on any from sm_75, and has that for sm_90)");
+  print_option("-stdpar=gpu", "run Fortran's do concurrent on the device");
   print_option("-fopt-info-omp", "say how each region is mapped to the device");
   print_option("-save-temps", "keep the device's .ll and .ptx files");
   for (const struct flag *flag = flags; flag < flags + LENGTH(flags); flag++) {

@@ -40,6 +40,9 @@ static const struct {
 } foreign_options[] = {
     {"-fopenmp-targets=*", "-foffload=nvptx"},
     {"-mp=gpu*", "-fopenmp"},
+    {"-acc", "-fopenacc"},
+    {"-acc=*", "-fopenacc"},
+    {"-stdpar=*", "-stdpar=gpu, or leave it out to stay on the host"},
     {"--offload-arch=*", "-foffload-options=-march=sm_NN"},
     {"-Xopenmp-target*", "-foffload-options=-march=sm_NN"},
     {"-gpu=*", "-foffload-options=-march=sm_NN"},
@@ -195,6 +198,8 @@ static bool parse_own_option(struct options *options, const char *option) {
     parse_offload(options, value, false);
   else if (after(option, "-fheddle-"))
     parse_heddle_flag(options, option);
+  else if (IS_ONE_OF(option, "-stdpar", "-stdpar=gpu"))
+    options->stdpar = true;
   else
     return false;
   return true;
@@ -204,6 +209,8 @@ static bool parse_own_option(struct options *options, const char *option) {
 static bool parse_gcc_option(struct options *options, const char *option) {
   if (IS_ONE_OF(option, "-fopenmp", "--openmp", "-fno-openmp"))
     options->openmp = !after(option, "-fno-");
+  else if (IS_ONE_OF(option, "-fopenacc", "-fno-openacc"))
+    options->openacc = !after(option, "-fno-");
   else if (IS_ONE_OF(option, "-shared", "--shared"))
     options->shared = true;
   else if (IS_ONE_OF(option, "-static", "--static", "-static-pie"))

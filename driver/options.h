@@ -29,7 +29,7 @@ struct options {
   unsigned targets;
   bool names_targets;
   struct architectures architectures;
-  bool openmp, shared, is_static, save_temps, verbose;
+  bool openmp, openacc, stdpar, shared, is_static, save_temps, verbose;
   const char *tuning_file;  /* or null */
   struct list device_flags; /* for the plugin and heddle-lower, normalised */
   struct list ignored;      /* device options that Heddle cannot honour */

@@ -35,6 +35,8 @@ static void load_plugin(struct list *command, const struct options *options) {
   FOR_EACH (const char *, flag, flags)
     APPEND(command, text("-fplugin-arg-heddle-flag=%s%s", flag,
                          strchr(flag, '=') ? " " : ""));
+  if (options->stdpar)
+    APPEND(command, "-fplugin-arg-heddle-stdpar");
   /* This keeps the front end from resolving "declare variant" for the host
      alone. GCC leaves the variable as it is under -foffload=disable. */
   setenv("OFFLOAD_TARGET_NAMES", "nvptx-none", 1);
@@ -73,19 +75,13 @@ static void add_heddle(struct list *command, const struct options *options) {
   setenv(OPTIONS_VARIABLE, print_response(options->ours), 1);
   setenv(MAKE_FLAGS_VARIABLE, setting("MAKEFLAGS") ? setting("MAKEFLAGS") : "",
          1);
-  if (options->openmp && options->targets)
+  if ((options->openmp || options->openacc || options->stdpar) &&
+      options->targets)
     load_plugin(command, options);
-  else if (options->names_targets && options->targets)
+  if (!options->openmp && !options->openacc && options->names_targets &&
+      options->targets)
     warn_of_missing_openmp(options);
   append_all(command, options->for_gcc);
-}
-
-/* OpenACC without OpenMP is left to GCC's offload compiler, if it has one. */
-static bool gcc_offloads_itself(const char *compiler, struct list arguments) {
-  return is_one_of("-fopenacc", arguments) &&
-         !is_one_of("-fopenmp", arguments) &&
-         (part_of(compiler, "prog", "accel/nvptx-none/mkoffload") ||
-          part_of(compiler, "prog", "accel/amdgcn-amdhsa/mkoffload"));
 }
 
 /* A link to this program with a name like heddle-gcc-13 runs gcc-13. */
@@ -111,11 +107,7 @@ int main(int argc, char **argv) {
     print_options();
     return !succeeded;
   }
-  if (gcc_offloads_itself(program_of(command), arguments)) {
-    append_all(&command, arguments);
-  } else {
-    struct options options = parse_options(arguments);
-    add_heddle(&command, &options);
-  }
+  struct options options = parse_options(arguments);
+  add_heddle(&command, &options);
   become(had_response ? through_response(command) : command);
 }

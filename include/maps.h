@@ -16,6 +16,7 @@
   KIND(TO_PSET, 0x05) /* a Fortran array's descriptor */                       \
   KIND(FORCE_PRESENT, 0x06)                                                    \
   KIND(DELETE, 0x07)                                                           \
+  KIND(IF_PRESENT, 0x0b) /* OpenACC's no_create */                             \
   KIND(FIRSTPRIVATE, 0x0c)                                                     \
   KIND(FIRSTPRIVATE_INT, 0x0d)                                                 \
   KIND(USE_DEVICE_PTR, 0x0e)                                                   \

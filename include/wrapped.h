@@ -57,6 +57,67 @@
   EACH(omp_set_default_device_) \
   EACH(omp_set_default_device_8_)
 
+/* OpenACC's routines, with the names that Fortran has for them. */
+#define WITH_FORTRAN(EACH, name) EACH(name) EACH(name##_h_)
+#define WITH_SIZES(EACH, name) \
+  EACH(name) EACH(name##_32_h_) EACH(name##_64_h_) EACH(name##_array_h_)
+#define WITH_ASYNC(EACH, name) \
+  WITH_SIZES(EACH, name) WITH_SIZES(EACH, name##_async)
+#define OPENACC_FUNCTIONS(EACH) \
+  EACH(GOACC_wait) \
+  EACH(acc_async_wait) \
+  EACH(acc_async_wait_all) \
+  EACH(acc_attach) \
+  EACH(acc_attach_async) \
+  EACH(acc_detach) \
+  EACH(acc_detach_async) \
+  EACH(acc_detach_finalize) \
+  EACH(acc_detach_finalize_async) \
+  EACH(acc_deviceptr) \
+  EACH(acc_free) \
+  EACH(acc_get_cuda_stream) \
+  EACH(acc_get_current_cuda_context) \
+  EACH(acc_get_current_cuda_device) \
+  EACH(acc_hostptr) \
+  EACH(acc_malloc) \
+  EACH(acc_map_data) \
+  EACH(acc_memcpy_device) \
+  EACH(acc_memcpy_device_async) \
+  EACH(acc_memcpy_from_device) \
+  EACH(acc_memcpy_from_device_async) \
+  EACH(acc_memcpy_to_device) \
+  EACH(acc_memcpy_to_device_async) \
+  EACH(acc_pcopyin) \
+  EACH(acc_pcreate) \
+  EACH(acc_set_cuda_stream) \
+  EACH(acc_unmap_data) \
+  WITH_FORTRAN(EACH, acc_async_test) \
+  WITH_FORTRAN(EACH, acc_async_test_all) \
+  WITH_FORTRAN(EACH, acc_get_device_num) \
+  WITH_FORTRAN(EACH, acc_get_device_type) \
+  WITH_FORTRAN(EACH, acc_get_num_devices) \
+  WITH_FORTRAN(EACH, acc_get_property) \
+  WITH_FORTRAN(EACH, acc_get_property_string) \
+  WITH_FORTRAN(EACH, acc_init) \
+  WITH_FORTRAN(EACH, acc_set_device_num) \
+  WITH_FORTRAN(EACH, acc_set_device_type) \
+  WITH_FORTRAN(EACH, acc_shutdown) \
+  WITH_FORTRAN(EACH, acc_wait) \
+  WITH_FORTRAN(EACH, acc_wait_all) \
+  WITH_FORTRAN(EACH, acc_wait_all_async) \
+  WITH_FORTRAN(EACH, acc_wait_async) \
+  WITH_SIZES(EACH, acc_is_present) \
+  WITH_ASYNC(EACH, acc_copyin) \
+  WITH_ASYNC(EACH, acc_copyout) \
+  WITH_ASYNC(EACH, acc_copyout_finalize) \
+  WITH_ASYNC(EACH, acc_create) \
+  WITH_ASYNC(EACH, acc_delete) \
+  WITH_ASYNC(EACH, acc_delete_finalize) \
+  WITH_ASYNC(EACH, acc_present_or_copyin) \
+  WITH_ASYNC(EACH, acc_present_or_create) \
+  WITH_ASYNC(EACH, acc_update_device) \
+  WITH_ASYNC(EACH, acc_update_self)
+
 #define ROUTINES_SECTION ".heddle.routines"
 
 #define WRAP_OPTION(name) "--wrap=" #name,

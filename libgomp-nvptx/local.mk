@@ -19,6 +19,13 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/entries/tasks.c
 
 libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/openacc/data.c \
+  libgomp-nvptx/openacc/devices.c \
+  libgomp-nvptx/openacc/openacc.h \
+  libgomp-nvptx/openacc/queues.c \
+  libgomp-nvptx/openacc/rules.c
+
+libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/order/dependences.c \
   libgomp-nvptx/order/order.c libgomp-nvptx/order/order.h \
   libgomp-nvptx/order/stand-ins.c

@@ -50,6 +50,16 @@ static enum device_choice read_device(const char *name) {
   return CHOOSE_ANY;
 }
 
+static enum openacc_type read_openacc_type(const char *name) {
+  if (is_set_to(name, "host"))
+    return OPENACC_HOST;
+  if (is_set_to(name, "nvidia") || is_set_to(name, "not_host"))
+    return OPENACC_NVIDIA;
+  if (*text_of(name) && !is_set_to(name, "default"))
+    reject(name, "'nvidia' or 'host'");
+  return OPENACC_ANY;
+}
+
 static bool read_switch(const char *name) {
   if (is_set_to(name, "1") || is_set_to(name, "true"))
     return true;
@@ -177,6 +187,8 @@ static void read_settings(void) {
       .jit_launches =
           read_count("HEDDLE_JIT_LAUNCHES", DEFAULT_JIT_LAUNCHES, 0, INT32_MAX),
       .spin_seconds = read_count("HEDDLE_SPIN_SECONDS", -1, 0, INT32_MAX),
+      .openacc_type = read_openacc_type("ACC_DEVICE_TYPE"),
+      .openacc_number = read_count("ACC_DEVICE_NUM", -1, 0, INT32_MAX),
       .events_path = secure_getenv(HEDDLE_PROFILE_VARIABLE),
       .heap_bytes = read_size("HEDDLE_HEAP_SIZE", DEFAULT_HEAP_BYTES)};
 }

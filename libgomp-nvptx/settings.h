@@ -17,6 +17,8 @@ enum tuning_mode {
   TUNE_THOROUGHLY /* for "heddle tune", which lets results change */
 };
 
+enum openacc_type { OPENACC_ANY, OPENACC_HOST, OPENACC_NVIDIA };
+
 struct settings {
   enum tuning_mode tuning;
   enum device_choice device;
@@ -30,6 +32,8 @@ struct settings {
   int jit_launches; /* that make a kernel hot; 0 for never */
   int emulator_seed;
   int spin_seconds; /* -1 if unset */
+  enum openacc_type openacc_type;
+  int openacc_number; /* -1 if unset */
   size_t heap_bytes;
   const char *events_path; /* null unless "heddle profile" runs the program */
 };

@@ -4,6 +4,7 @@
 
 #include "image.h"
 #include "plugin/directive-text.h"
+#include "plugin/openacc/openacc.h"
 
 /* Any other word may be a macro that stands for a depend clause. */
 static bool has_only_other_clauses(const std::string &directive) {
@@ -29,7 +30,7 @@ static bool has_only_other_clauses(const std::string &directive) {
 }
 
 static bool may_have_lost_dependences(const gcall *launch) {
-  if (!lang_GNU_Fortran() ||
+  if (!lang_GNU_Fortran() || openacc::is_translated(gimple_location(launch)) ||
       !integer_zerop(gimple_call_arg(launch, DEPEND_ARGUMENT)))
     return false;
   return !has_only_other_clauses(target_directive_at(gimple_location(launch)));

@@ -1,6 +1,6 @@
 #include "plugin/directive-text.h"
 
-enum { CONTINUATION_COLUMN = 5 };
+enum { CONTINUATION_COLUMN = 5, MOST_LINES = 256 /* of a statement */ };
 
 /* None if the file cannot be read. */
 static const std::vector<std::string> &lines_of(const char *path) {
@@ -66,6 +66,31 @@ std::string target_directive_at(location_t location) {
   return place.file ? directive_at(lines_of(place.file), place.line) : "";
 }
 
+std::string fortran_statement_at(location_t location) {
+  expanded_location place = expand_location(location);
+  if (!place.file)
+    return "";
+  std::vector<std::string> statements;
+  bool continues = false;
+  const std::vector<std::string> &lines = lines_of(place.file);
+  for (size_t number = MAX(place.line - MOST_LINES, 0); number < lines.size();
+       number++) {
+    std::string text =
+        in_lower_case(lines[number].substr(0, lines[number].find('!')));
+    size_t start = text.find_first_not_of(" \t\r");
+    if (start == std::string::npos || text[0] == '#')
+      continue;
+    bool is_marked = start == CONTINUATION_COLUMN && !ISALPHA(text[start]);
+    if (!continues && !is_marked && number >= (size_t)place.line)
+      break;
+    if ((!continues && !is_marked) || statements.empty())
+      statements.emplace_back();
+    statements.back() += text.substr(start + is_marked);
+    continues = text[text.find_last_not_of(" \t\r")] == '&';
+  }
+  return statements.empty() ? "" : statements.back();
+}
+
 /* As it is written but for comments. */
 static std::string pragma_at(location_t location) {
   expanded_location place = expand_location(location);
@@ -116,16 +141,34 @@ groups_in(const std::string &text, char open, char close) {
   return groups;
 }
 
+static bool is_openacc(const std::string &pragma) {
+  return pragma.find("acc") < pragma.find('(');
+}
+
 std::vector<std::string> items_at(location_t location) {
   std::vector<std::string> items;
-  for (auto &[name, list] : groups_in(pragma_at(location), '(', ')'))
-    for (const std::string kind : {"map", "to", "from"})
+  std::string text = pragma_at(location);
+  for (auto &[name, list] : groups_in(text, '(', ')'))
+    for (const std::string &kind : split(
+             is_openacc(text)
+                 ? "copy,copyin,copyout,create,delete,present,self,host,device"
+                 : "map,to,from",
+             ','))
       if (name.size() >= kind.size() &&
           name.substr(name.size() - kind.size()) == kind &&
           name.find("defaultmap") == std::string::npos)
         for (const std::string &item : split(split(list, ':').back(), ','))
           items.push_back(item);
   return items;
+}
+
+bool is_openacc_at(location_t location) {
+  return is_openacc(pragma_at(location));
+}
+
+bool is_combined_openacc(location_t location) {
+  std::string text = pragma_at(location);
+  return is_openacc(text) && text.find("loop") < text.find('(');
 }
 
 static std::string without_spaces_or_quotes(std::string line) {

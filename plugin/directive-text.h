@@ -8,8 +8,13 @@
    the source cannot be read. */
 std::string target_directive_at(location_t location);
 
-/* The items of a #pragma's map, to and from clauses, in order. */
+/* The same for any Fortran statement, without its comments. */
+std::string fortran_statement_at(location_t location);
+
+/* The items of a #pragma's clauses that map or move data, in order. */
 std::vector<std::string> items_at(location_t location);
+bool is_openacc_at(location_t location);
+bool is_combined_openacc(location_t location);
 /* Splits TEXT at each SEPARATOR that no brackets hold. */
 std::vector<std::string> split(const std::string &text, char separator);
 /* What each outermost pair of brackets holds, after what comes before it. */

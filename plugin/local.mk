@@ -52,6 +52,22 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/nests/last.cc \
   plugin/nests/nests.cc \
   plugin/nests/nests.h \
+  plugin/openacc/accumulations.cc \
+  plugin/openacc/concurrent.cc \
+  plugin/openacc/data.cc \
+  plugin/openacc/declare.cc \
+  plugin/openacc/flow.cc \
+  plugin/openacc/intrinsics.cc \
+  plugin/openacc/kernels.cc \
+  plugin/openacc/loops.cc \
+  plugin/openacc/openacc.h \
+  plugin/openacc/raise.cc \
+  plugin/openacc/regions.cc \
+  plugin/openacc/scratch.cc \
+  plugin/openacc/subscripts.cc \
+  plugin/openacc/temporaries.cc \
+  plugin/openacc/translate.cc \
+  plugin/openacc/trees.cc \
   plugin/plugin.cc \
   plugin/reductions.cc \
   plugin/relays.cc plugin/relays.h \

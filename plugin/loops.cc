@@ -85,7 +85,7 @@ static bool clause_needs_libgomp(tree clause) {
 
 bool markers_can_express(gomp_for *loop) {
   if (gimple_omp_for_kind(loop) == GF_OMP_FOR_KIND_TASKLOOP ||
-      is_gimple_omp_oacc(loop) || is_cancellable(loop))
+      is_cancellable(loop))
     return false;
   for (tree clause = gimple_omp_for_clauses(loop); clause;
        clause = OMP_CLAUSE_CHAIN(clause))

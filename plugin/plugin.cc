@@ -3,9 +3,10 @@
 
 #include "plugin/maps/maps.h"
 #include "plugin/nests/nests.h"
+#include "plugin/openacc/openacc.h"
 
 static std::string device_flags;
-static bool function_has_device_code;
+static bool function_has_device_code, has_stdpar;
 bool is_checked;
 
 /* A GCC 15 that was configured without offloading folds it to true. */
@@ -80,6 +81,9 @@ static void before_genericize(void *function, void *) {
 static void before_ipa(void *, void *) {
   if (debug_info_level > DINFO_LEVEL_NONE)
     add_device_flag("-g");
+  if (flag_openacc)
+    add_device_flag(HEDDLE_OPENACC_FLAG);
+  openacc::warn_of_host_loops();
   export_device_code(device_flags.c_str());
   if (is_checked)
     mark_checked_functions();
@@ -91,6 +95,10 @@ static void before_any_pass(void *, void *) { suppress_stock_offloading(); }
 static bool read_arguments(const plugin_name_args *plugin) {
   for (int index = 0; index < plugin->argc; index++) {
     const plugin_argument &argument = plugin->argv[index];
+    if (strcmp(argument.key, "stdpar") == 0) {
+      has_stdpar = true;
+      continue;
+    }
     if (strcmp(argument.key, "flag") != 0 || !argument.value) {
       error("%<-fplugin-arg-%s-%s%> is not understood; the only argument is "
             "%<-fplugin-arg-%s-flag=FLAG%>",
@@ -110,12 +118,14 @@ extern "C" __attribute__((visibility("default"))) bool
 heddle_start(const plugin_name_args *plugin) {
   if (!read_arguments(plugin))
     return false;
+  bool is_wanted =
+      flag_openmp || flag_openacc || (has_stdpar && lang_GNU_Fortran());
   const char *name = plugin->base_name;
   bool is_link = strcmp(lang_hooks.name, "GNU GIMPLE") == 0;
-  if (flag_openmp || is_link)
+  if (is_wanted || is_link)
     add_pass(name, "heddle_ahead", let_host_run_ahead, PASS_POS_INSERT_BEFORE,
              "tailc");
-  if (!flag_openmp || is_link)
+  if (!is_wanted || is_link)
     return true;
 
   for (const ggc_root_tab *roots : {marker_roots, combiner_roots})
@@ -125,6 +135,9 @@ heddle_start(const plugin_name_args *plugin) {
   watch_selectors();
   watch_constructs();
   watch_parts();
+  openacc::watch_functions(has_stdpar,
+                           device_flags.find("-fopt-info") != std::string::npos,
+                           is_checked);
   announce_device(true);
   register_callback(name, PLUGIN_FINISH_DECL, keep_device_test, NULL);
   add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE,

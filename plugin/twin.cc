@@ -4,12 +4,6 @@
 #include "plugin/maps/maps.h"
 #include "plugin/nests/nests.h"
 
-static bool is_openacc(const gimple *statement) {
-  return (gimple_code(statement) == GIMPLE_OMP_TARGET ||
-          gimple_code(statement) == GIMPLE_OMP_FOR) &&
-         is_gimple_omp_oacc(statement);
-}
-
 /* The only statement of CODE apart from scopes, if there is just one. */
 static gimple *sole_statement(gimple_seq code) {
   gimple *sole = NULL;
@@ -174,9 +168,6 @@ static bool needs_twin(const gimple *statement) {
 static bool search_device_statement(gimple_stmt_iterator *place) {
   gimple *statement = gsi_stmt(*place);
   follow_location(statement);
-
-  if (is_openacc(statement))
-    return false;
   if (needs_twin(statement)) {
     twin_construct(place);
     return false;
@@ -212,12 +203,8 @@ static bool search_host_code(gimple_seq *code) {
   bool found = false;
   visit(code, [&found](gimple_stmt_iterator *place) {
     gimple *statement = gsi_stmt(*place);
-    if (is_openacc(statement) && is_gimple_omp_offloaded(statement))
-      warning_at(gimple_location(statement), 0,
-                 "this OpenACC region runs on the host: Heddle offloads only "
-                 "OpenMP");
     gomp_for *loop = dyn_cast<gomp_for *>(statement);
-    if (loop && !is_openacc(loop) && !gimple_omp_for_combined_into_p(loop))
+    if (loop && !gimple_omp_for_combined_into_p(loop))
       mend_host_nest(place);
     if (!is_target_region(statement))
       return true;

@@ -3,6 +3,7 @@
    If there is any, or the program uses a device in another way, a second adds
    the image and the run-time library. Both write to a scratch folder, so
    the output appears whole or not at all. */
+#include "directives.h"
 #include "driver/link/device-image.h"
 #include "driver/link/libraries.h"
 #include "driver/link/section.h"
@@ -31,8 +32,9 @@ struct link {
   struct list arguments;
   bool had_response, relocatable;
   const char *output, *dependency_file;
-  bool uses_library;    /* a shared one with device code */
-  bool discards_output; /* it is /dev/null or the like */
+  bool uses_library;           /* a shared one with device code */
+  bool keeps_libgomps_openacc; /* for regions that run on the host */
+  bool discards_output;        /* it is /dev/null or the like */
   const char *scratch, *draft;
 };
 
@@ -146,6 +148,9 @@ static void link_with_library(const struct link *link, struct list inputs) {
   const char *libgomp = chosen_libgomp();
   /* LD_LIBRARY_PATH overrides a run path of the new kind. */
   struct list first = WORDS(WRAP_OPTIONS "--enable-new-dtags");
+  if (!link->keeps_libgomps_openacc)
+    append_all(&first, words_from((const char *const[]){
+                           OPENACC_FUNCTIONS(WRAP_OPTION) NULL}));
   append_all(&first, run_time_library(link));
   if (libgomp)
     APPEND(&first, "-rpath", directory_of(libgomp));
@@ -171,7 +176,9 @@ static void link_with_library(const struct link *link, struct list inputs) {
 
 static bool uses_devices(struct bytes draft) {
 #define IMPORTS(name) imports(draft, #name) ||
-  return DEVICE_FUNCTIONS(IMPORTS) find_section(draft, ROUTINES_SECTION).size;
+  return DEVICE_FUNCTIONS(IMPORTS) OPENACC_FUNCTIONS(IMPORTS)
+      find_section(draft, ROUTINES_SECTION)
+          .size;
 #undef IMPORTS
 }
 
@@ -200,8 +207,8 @@ static struct bytes concatenate(struct bytes first, struct bytes second) {
 static void warn_of_foreign_regions(const struct link *link,
                                     struct bytes draft) {
   if (imports(draft, "GOACC_parallel_keyed"))
-    warning("%s has OpenACC regions, which will run on the host; Heddle "
-            "offloads only OpenMP",
+    warning("%s has OpenACC regions that Heddle did not compile, which will "
+            "run on the host; compile them with heddle-gcc -fopenacc",
             link->output);
   if (imports(draft, "GOMP_target_ext"))
     warning("%s has target regions that Heddle did not compile, which will "
@@ -246,6 +253,10 @@ static void add_device_code(struct link *link) {
   warn_of_foreign_regions(link, draft);
   struct bytes units = find_section(draft, HEDDLE_IR_SECTION);
   struct bytes constants = find_section(draft, HEDDLE_CONSTANTS_SECTION);
+  link->keeps_libgomps_openacc =
+      imports(draft, "GOACC_parallel_keyed") &&
+      !memmem(units.data, units.size, HEDDLE_OPENACC_FLAG,
+              strlen(HEDDLE_OPENACC_FLAG));
   if (!units.size && !constants.size &&
       find_section(draft, HEDDLE_TABLE_SECTION).size)
     fail("the device code of %s has been lost; make the linker script, objcopy "

@@ -132,6 +132,7 @@ void *pool_allocate(struct pool *pool, size_t size) {
       pool->idle_bytes -= slab->size;
     if (slab->used == slab->piece_count)
       close_slab(slab);
+    pool->used_bytes += slab->piece_size;
     memory = slab->start + piece * slab->piece_size;
   }
   pthread_mutex_unlock(&pool->lock);
@@ -145,6 +146,7 @@ static bool release_piece(struct pool *pool, struct slab *slab, size_t offset) {
     return false;
   slab->next_free[piece] = slab->first_free;
   slab->first_free = piece;
+  pool->used_bytes -= slab->piece_size;
   if (slab->used-- == slab->piece_count)
     open_slab(pool, slab);
   if (slab->used == 0)
@@ -183,6 +185,13 @@ bool pool_holds(struct pool *pool, const void *start, size_t size) {
   bool holds = slab && size <= slab->size - ((char *)start - slab->start);
   pthread_mutex_unlock(&pool->lock);
   return holds;
+}
+
+size_t pool_bytes(struct pool *pool) {
+  pthread_mutex_lock(&pool->lock);
+  size_t bytes = pool->used_bytes;
+  pthread_mutex_unlock(&pool->lock);
+  return bytes;
 }
 
 void pool_trim(struct pool *pool) {

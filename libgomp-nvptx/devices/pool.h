@@ -23,7 +23,7 @@ struct pool {
   void *slabs; /* a search tree of them all, by address */
   /* Lists of slabs with room, by size class. The last is for large sizes. */
   struct slab *open[POOL_CLASSES + 1];
-  size_t idle_bytes;
+  size_t idle_bytes, used_bytes;
 };
 
 void pool_start(struct pool *pool, struct pool_source source);
@@ -35,6 +35,8 @@ bool pool_release(struct pool *pool, void *memory);
 size_t pool_size_of(struct pool *pool, const void *memory);
 /* Whether a range lies within one slab. */
 bool pool_holds(struct pool *pool, const void *start, size_t size);
+/* The room in all live allocations. */
+size_t pool_bytes(struct pool *pool);
 /* Gives the idle slabs back to the source. */
 void pool_trim(struct pool *pool);
 

@@ -318,19 +318,25 @@ void submit(struct operation *operation) {
   pthread_mutex_unlock(&stream->lock);
 }
 
-static struct stream *add_stream(struct client *client) {
+struct stream *reserve_stream(struct client *client, void *handle) {
   struct device *device = client->device;
   struct stream *stream = allocate_zeroed(1, sizeof *stream);
-  *stream = (struct stream){.device = device,
-                            .client = client,
-                            .handle = device->backend->create_stream(device),
-                            .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .changed = PTHREAD_COND_INITIALIZER};
-  stream->replay = new_replay(device, stream->handle);
+  *stream = (struct stream){
+      .device = device,
+      .client = client,
+      .handle = handle ? handle : device->backend->create_stream(device),
+      .lock = PTHREAD_MUTEX_INITIALIZER,
+      .changed = PTHREAD_COND_INITIALIZER};
   struct stream *next = device->streams;
   do
     stream->next = next;
   while (!atomic_compare_exchange_weak(&device->streams, &next, stream));
+  return stream;
+}
+
+static struct stream *add_stream(struct client *client) {
+  struct stream *stream = reserve_stream(client, NULL);
+  stream->replay = new_replay(client->device, stream->handle);
   return *APPEND(&client->streams, stream);
 }
 
@@ -363,7 +369,9 @@ static struct stream *stream_for(struct client *client,
 }
 
 void enqueue(struct client *client, struct operation *operation) {
-  struct stream *stream = stream_for(client, operation);
+  struct stream *stream = operation->event.stream
+                              ? operation->event.stream
+                              : stream_for(client, operation);
   operation->event = (struct event){stream, ++stream->enqueued};
   if (polls(operation))
     stream->polling = stream->enqueued;

@@ -115,7 +115,12 @@ void add_wait(struct operation *operation, struct event event);
 /* A copy of the bytes that lasts as long as the operation. */
 void *snapshot(struct operation *operation, const void *bytes, size_t size);
 
-/* Gives it a place after one that it waits for, or else in an idle stream. */
+/* One for only those operations that ask for it, which holds none back. HANDLE
+   is the program's own, or null. */
+struct stream *reserve_stream(struct client *client, void *handle);
+
+/* Gives it a place in the stream that its event names; else after one that it
+   waits for, or in an idle stream. */
 void enqueue(struct client *client, struct operation *operation);
 /* Whether this thread will issue it, and no other stream has work. */
 bool runs_alone(const struct operation *operation);

@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/devices/recording.h"
 #include "libgomp-nvptx/entries/entries.h"
 #include "libgomp-nvptx/launch/registry.h"
+#include "libgomp-nvptx/openacc/openacc.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -69,6 +70,13 @@ static const struct loaded_region *find_region(struct device *device,
   return loaded;
 }
 
+static void start(struct construct *construct, void **depend) {
+  if (construct->openacc)
+    run_on_queue(construct);
+  else
+    start_construct(construct, depend);
+}
+
 void heddle_target(int number, gomp_body *function, size_t slot_count,
                    void **addresses, size_t *sizes, unsigned short *kinds,
                    unsigned flags, void **depend, void **arguments) {
@@ -76,6 +84,7 @@ void heddle_target(int number, gomp_body *function, size_t slot_count,
   struct slots slots = {slot_count, addresses, sizes, kinds};
   struct construct construct = {.kind = TARGET,
                                 .may_run_ahead = take_permission(),
+                                .openacc = openacc_word(number),
                                 .device = device_for(number, true)};
   const struct loaded_region *loaded =
       construct.device ? find_region(construct.device, function) : NULL;
@@ -110,12 +119,14 @@ void heddle_target(int number, gomp_body *function, size_t slot_count,
   if (flags & HEDDLE_NAMES_FOLLOW_KINDS)
     construct.names = (const char *)(kinds + slot_count);
   read_clauses(&construct, slots);
+  if (construct.openacc)
+    apply_openacc_rules(&construct);
   current_region = outer;
   if (follows_all) {
     keep_values(&construct);
     libgomp()->GOMP_taskwait();
   }
-  start_construct(&construct, depend);
+  start(&construct, depend);
   free_construct(&construct);
 }
 
@@ -146,12 +157,15 @@ static struct construct read_data_construct(enum construct_kind kind,
   struct construct construct = {.kind = kind,
                                 .is_structured = is_structured,
                                 .may_run_ahead = take_permission(),
+                                .openacc = openacc_word(number),
                                 .device = device_for(number, false),
                                 .call = programs_call()};
   if (construct.device && use_device(construct.device))
     read_clauses(&construct, slots);
   else
     construct.device = NULL;
+  if (construct.openacc)
+    apply_openacc_rules(&construct);
   return construct;
 }
 
@@ -160,7 +174,7 @@ static void move_data(enum construct_kind kind, int number, struct slots slots,
   struct construct construct = read_data_construct(kind, false, number, slots);
   construct.has_nowait = flags & GOMP_NOWAIT;
   if (construct.device)
-    start_construct(&construct, depend);
+    start(&construct, depend);
   else
     run_on_host(NULL, slots, flags, depend, NULL);
   free_construct(&construct);
@@ -170,13 +184,6 @@ ENTRY(void, GOMP_target_update_ext, int number, size_t count, void **addresses,
       size_t *sizes, unsigned short *kinds, unsigned flags, void **depend) {
   move_data(UPDATE, number, (struct slots){count, addresses, sizes, kinds},
             flags, depend);
-}
-
-ENTRY(void, GOMP_target_enter_exit_data, int number, size_t count,
-      void **addresses, size_t *sizes, unsigned short *kinds, unsigned flags,
-      void **depend) {
-  move_data(flags & GOMP_EXIT_DATA ? EXIT_DATA : ENTER_DATA, number,
-            (struct slots){count, addresses, sizes, kinds}, flags, depend);
 }
 
 ENTRY(void, GOMP_target_data_ext, int number, size_t count, void **addresses,
@@ -192,10 +199,22 @@ ENTRY(void, GOMP_target_data_ext, int number, size_t count, void **addresses,
     heddle_catch_up(false);
     return;
   }
-  run_construct(construct, NULL);
+  start(construct, NULL);
+  if (construct->openacc)
+    check_device_addresses(construct);
   for (size_t i = 0; i < count; i++)
     if (construct->items.items[i].flags & IS_ANSWERED)
       addresses[i] = construct->items.items[i].device;
+}
+
+ENTRY(void, GOMP_target_enter_exit_data, int number, size_t count,
+      void **addresses, size_t *sizes, unsigned short *kinds, unsigned flags,
+      void **depend) {
+  if (openacc_word(number) & HEDDLE_OPENS_REGION)
+    __wrap_GOMP_target_data_ext(number, count, addresses, sizes, kinds);
+  else
+    move_data(flags & GOMP_EXIT_DATA ? EXIT_DATA : ENTER_DATA, number,
+              (struct slots){count, addresses, sizes, kinds}, flags, depend);
 }
 
 ENTRY(void, GOMP_target_end_data, void) {
@@ -205,8 +224,9 @@ ENTRY(void, GOMP_target_end_data, void) {
   construct->kind = EXIT_DATA;
   construct->may_run_ahead = take_permission();
   if (construct->device && use_device(construct->device)) {
-    await_nowaits_since(region->nowait_count);
-    run_construct(construct, NULL);
+    if (!construct->openacc)
+      await_nowaits_since(region->nowait_count);
+    start(construct, NULL);
   } else {
     heddle_catch_up(construct->may_run_ahead);
   }

@@ -1,6 +1,7 @@
 /* Device numbers. The host's is the first after the devices', or -1. */
 #include "libgomp-nvptx/entries/entries.h"
 #include "libgomp-nvptx/launch/registry.h"
+#include "libgomp-nvptx/openacc/openacc.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <stdatomic.h>
@@ -57,6 +58,8 @@ static void explain_number(int number, bool is_default) {
 }
 
 struct device *device_for(int number, bool is_region) {
+  if (openacc_word(number))
+    return current_device(is_region);
   bool is_default = number == GOMP_DEFAULT_DEVICE;
   if (is_default)
     number = __wrap_omp_get_default_device();

@@ -47,6 +47,9 @@ static void read_kind(const struct construct *construct, struct item *item,
   case MAP_FORCE_PRESENT:
     set_role(item, OBJECT, MUST_BE_PRESENT);
     break;
+  case MAP_IF_PRESENT:
+    set_role(item, OBJECT, IS_NOT_CREATED);
+    break;
   case MAP_RELEASE:
     set_role(item, OBJECT, 0);
     break;
@@ -84,13 +87,15 @@ static void read_kind(const struct construct *construct, struct item *item,
   case MAP_STRUCT_UNORD:
     set_role(item, CONTAINER, IS_BOUND);
     break;
-  case MAP_DETACH: /* An attachment lasts as long as the pointer is mapped. */
+  case MAP_DETACH: /* OpenMP's attachments last while the pointer is mapped. */
+    set_role(item, construct->openacc ? DETACHED : AS_IS, 0);
+    break;
   case MAP_FIRSTPRIVATE_INT:
     set_role(item, AS_IS, 0);
     break;
   default:
     fail("a clause has GCC's map kind %#x, which Heddle does not know; it "
-         "serves GCC 12 to 16, without OpenACC or 'uses_allocators'",
+         "serves GCC 12 to 16, without 'uses_allocators'",
          kind);
   }
 }
@@ -241,7 +246,9 @@ static void read_layout(struct construct *construct, int index,
       }
     return;
   }
-  if (items[index].role != OBJECT)
+  /* OpenACC's data constructs leave components to the program. */
+  if (items[index].role != OBJECT ||
+      (construct->openacc && construct->kind != TARGET))
     return;
   if (facts->flags & HEDDLE_FACT_DESCRIBED)
     element = facts->size ? facts->size : facts->descriptor->element_bytes;

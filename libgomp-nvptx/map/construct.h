@@ -15,8 +15,9 @@ enum item_role {
   ADDRESS,    /* a pointer's value, which is translated if it can be */
   PRIVATE,    /* a region gets a copy of its own */
   DESCRIPTOR, /* likewise, unless it is a member or is present */
-  POINTER,  /* a pointer's place, which is made to lead to its target's copy */
-  CONTAINER /* the object that some of the others are members of */
+  POINTER,   /* a pointer's place, which is made to lead to its target's copy */
+  CONTAINER, /* the object that some of the others are members of */
+  DETACHED   /* a pointer's place, which gets the host's value back */
 };
 
 enum item_flag {
@@ -35,8 +36,9 @@ enum item_flag {
   IS_ANSWERED = 1 << 11, /* an address that goes back to the host's code */
   /* A value whose original is on the device, where it may have been set. */
   MAY_DIFFER = 1 << 12,
-  IS_BOUND = 1 << 13, /* a container, to a variable of the region */
-  HAS_BASE = 1 << 14  /* an empty section, whose VALUE is known */
+  IS_BOUND = 1 << 13,      /* a container, to a variable of the region */
+  HAS_BASE = 1 << 14,      /* an empty section, whose VALUE is known */
+  IS_NOT_CREATED = 1 << 15 /* an object that is used only if it is present */
 };
 
 /* The elements of an array that has gaps: runs of bytes, repeated along each
@@ -90,8 +92,10 @@ struct construct {
   enum construct_kind kind;
   struct device *device;
   bool has_nowait, has_depend, may_run_ahead;
-  bool is_structured; /* target data, which ends before its frame does */
-  bool maps_bounds;   /* see HEDDLE_BOUNDS_ARE_MAPPED */
+  bool is_structured;    /* target data, which ends before its frame does */
+  bool maps_bounds;      /* see HEDDLE_BOUNDS_ARE_MAPPED */
+  int openacc;           /* its word of directives.h, or 0 */
+  struct stream *stream; /* that it must be issued in at once, or null */
   VECTOR(struct item) items;
   size_t slot_count;
   VECTOR(struct copy) copies;

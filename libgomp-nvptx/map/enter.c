@@ -176,14 +176,14 @@ static void add_entry(struct mapping *mapping, const struct item *item,
                       size_t index, struct span span) {
   struct storage *storage = item->storage;
   if (item->flags & MUST_BE_PRESENT)
-    refuse(mapping, item,
-           "has the modifier 'present', but is not on the device");
-  /* Members that come together go together, but a descriptor goes with its
-     data. */
+    refuse(mapping, item, why_present(mapping->construct));
+  /* OpenMP's members that come together go together, but a descriptor goes
+     with its data. */
   struct count *count = storage->new_count;
   if (!count || storage->new_count_serial != mapping->serial ||
-      item->role == DESCRIPTOR) {
-    struct count fresh = {1, 0, mapping->serial, mapping->serial};
+      item->role == DESCRIPTOR || mapping->construct->openacc) {
+    struct count fresh = {1, 0, mapping->serial, mapping->serial,
+                          is_dynamic(mapping->construct)};
     count = duplicate(&fresh, sizeof fresh);
   }
   if (item->role != DESCRIPTOR) {
@@ -213,6 +213,7 @@ static void count_references(struct mapping *mapping, struct item *item) {
     if (count->references != PERMANENT && count->changer != mapping->serial &&
         (item->role != DESCRIPTOR || are_one_span(entry->span, item->span))) {
       count->references++;
+      count->dynamic += is_dynamic(mapping->construct);
       count->changer = mapping->serial;
     }
     rest = span_between(end_of(entry->span), end_of(rest));

@@ -21,14 +21,25 @@ static bool is_counted(const struct item *item, const struct storage *storage,
 
 static void drop_references(struct mapping *mapping, const struct item *item,
                             struct storage *storage) {
+  const struct construct *construct = mapping->construct;
   EACH_WITHIN (entry, storage->entries, item->span) {
     struct count *count = entry->count;
     if (count->references == PERMANENT || !is_counted(item, storage, entry))
       continue;
-    if (item->flags & DELETES)
+    if (construct->openacc && is_dynamic(construct)) {
+      size_t dropped =
+          construct->openacc & HEDDLE_FINALIZE
+              ? count->dynamic
+              : count->dynamic && count->changer != mapping->serial;
+      count->references -= dropped;
+      count->dynamic -= dropped;
+    } else if (item->flags & DELETES) {
       count->references = 0;
-    else if (count->changer != mapping->serial && count->references)
+    } else if (count->changer != mapping->serial && count->references) {
       count->references--;
+    }
+    if (count->dynamic > count->references)
+      count->dynamic = count->references;
     count->changer = mapping->serial;
     if (!count->references && !storage->is_losing_entries) {
       storage->is_losing_entries = true;

@@ -59,8 +59,8 @@ static void update_objects(struct mapping *mapping) {
         copy_item(mapping, item, storage, part, is_to ? TO_DEVICE : TO_HOST);
       }
     if (item->flags & MUST_BE_PRESENT && present < item->span.size)
-      fail("%s has the modifier 'present', but is not on the device",
-           name_of(mapping->construct, item));
+      fail("%s %s", name_of(mapping->construct, item),
+           why_present(mapping->construct));
   }
 }
 
@@ -129,6 +129,8 @@ static void map_in_full(struct mapping *mapping) {
   watch_objects(mapping);
   if (kind == TARGET)
     upload_arguments(mapping);
+  if (kind == EXIT_DATA)
+    detach_pointers(mapping);
   if (kind == TARGET || kind == EXIT_DATA)
     exit_objects(mapping);
   if (kind == TARGET)

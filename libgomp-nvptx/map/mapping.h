@@ -2,6 +2,7 @@
 #ifndef HEDDLE_MAPPING_H
 #define HEDDLE_MAPPING_H
 
+#include "directives.h"
 #include "libgomp-nvptx/map/map.h"
 #include "libgomp-nvptx/map/table.h"
 
@@ -47,6 +48,18 @@ static inline bool is_object(const struct item *item) {
           (item->role == DESCRIPTOR && item->flags & IS_MEMBER));
 }
 
+/* Whether OpenACC counts its references apart from those of regions. */
+static inline bool is_dynamic(const struct construct *construct) {
+  return construct->kind != TARGET && !construct->is_structured &&
+         !(construct->openacc & HEDDLE_DECLARED);
+}
+
+static inline const char *why_present(const struct construct *construct) {
+  return construct->openacc
+             ? "must be present, but is not on the device"
+             : "has the modifier 'present', but is not on the device";
+}
+
 /* enter.c */
 /* Finds or makes a storage for each object, and counts a reference to it. New
    storages have no memory yet. */
@@ -60,6 +73,7 @@ void exit_objects(struct mapping *mapping);
 void find_targets(struct mapping *mapping);
 /* Once all has its memory: gives each item its device address, and attaches. */
 void translate_items(struct mapping *mapping);
+void detach_pointers(struct mapping *mapping);
 /* After a copy to the device has left out an attachment. */
 void refresh_attachment(struct mapping *mapping, struct storage *storage,
                         struct attachment *attachment);

@@ -117,7 +117,9 @@ void find_targets(struct mapping *mapping) {
           item->flags & IS_OPTIONAL && !(item->flags & IS_FORTRAN)
               ? storage_near(table, address)
               : storage_at(table, address);
-    else if (item->value && target->role == ADDRESS)
+    else if (item->value &&
+             (target->role == ADDRESS ||
+              (target->role == OBJECT && mapping->construct->openacc)))
       item->target_storage = storage_near(table, address);
     if (item->bias > 0)
       extend_base(mapping, item->target_storage, item->value);
@@ -159,7 +161,7 @@ void refresh_attachment(struct mapping *mapping, struct storage *storage,
 static bool becomes_null(const struct mapping *mapping,
                          const struct item *item) {
   return item->role == ADDRESS && !(item->flags & IS_ANSWERED) &&
-         !libgomp()->keeps_unmapped_pointers &&
+         !libgomp()->keeps_unmapped_pointers && !mapping->construct->openacc &&
          !is_device_address(mapping->device, (void *)item->span.start);
 }
 
@@ -188,8 +190,11 @@ static void attach(struct mapping *mapping, const struct item *pointer,
   bool is_unchanged = old && span_holds(old->span, wanted.span) &&
                       memcmp(old->bytes, wanted.bytes,
                              value ? wanted.span.size : sizeof value) == 0;
-  if (old)
+  wanted.count = (old ? old->count : 0) + wanted.is_lasting;
+  if (old) {
     old->is_lasting |= wanted.is_lasting;
+    old->count = wanted.count;
+  }
   if (old && !old->value && !value && holder && old->is_devices)
     holder->flags |= MAY_DIFFER;
   if (is_unchanged && (old->value == value || (pointer->flags & IS_OPTIONAL &&
@@ -221,6 +226,30 @@ static void attach(struct mapping *mapping, const struct item *pointer,
     *old = wanted;
   } else {
     INSERT(&storage->attachments, index, wanted);
+  }
+}
+
+void detach_pointers(struct mapping *mapping) {
+  EACH (item, mapping->construct->items) {
+    struct span place = {item->span.start, sizeof(void *)};
+    struct storage *storage =
+        item->role == DETACHED ? present_at(mapping->table, place.start) : NULL;
+    if (!storage)
+      continue;
+    EACH_WITHIN (attachment, storage->attachments, place) {
+      if (attachment->count > 1 &&
+          !(mapping->construct->openacc & HEDDLE_FINALIZE)) {
+        attachment->count--;
+        continue;
+      }
+      access_storage(mapping, storage, attachment->span,
+                     WRITES | FILLS | EXCLUDES);
+      write_storage(mapping, storage, attachment->span,
+                    (void *)attachment->span.start);
+      free(attachment->bytes);
+      attachment->bytes = NULL;
+    }
+    KEEP(attachment, storage->attachments, attachment->bytes);
   }
 }
 

@@ -17,6 +17,7 @@ struct count {
   unsigned entries;
   /* Constructs, by their serial numbers. Each changes a count only once. */
   uint64_t creator, changer;
+  size_t dynamic; /* those of the references that 'enter data' made */
 };
 
 struct entry {
@@ -31,6 +32,7 @@ struct attachment {
   char *bytes; /* as the host had them */
   char *value; /* as the device has it */
   intptr_t bias;
+  unsigned count; /* of OpenACC's data constructs that have attached it */
   bool is_fortran;
   bool is_lasting; /* a data construct made it */
   bool is_devices; /* it was null, and a region may have allocated it since */

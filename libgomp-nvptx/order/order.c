@@ -116,7 +116,8 @@ struct event run_construct(struct construct *construct, void **depend) {
   struct operation *operation = new_operation();
   current_region = operation->region = construct->region;
   operation->call = construct->call;
-  operation->is_deferred = construct->has_nowait;
+  operation->is_deferred = construct->has_nowait && !construct->stream;
+  operation->event.stream = construct->stream;
   add_wait(operation, ahead.event);
   add_dependences(operation, depend);
   char *slots;

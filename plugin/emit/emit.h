@@ -4,6 +4,9 @@
 
 #include "plugin/gcc.h"
 
+/* On a procedure that a do concurrent in another unit may call. */
+#define TAG_PURE "heddle pure"
+
 /* Marks a variable that is known to fit what is narrowed into it. */
 #define TAG_EXACT "heddle exact"
 

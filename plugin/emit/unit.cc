@@ -17,7 +17,8 @@ static const char TARGET[] =
    function or an implicit instantiation has a body of its own. */
 static bool is_exported(cgraph_node *node) {
   tree function = node->decl;
-  return has_attribute(function, "omp declare target") &&
+  return (has_attribute(function, "omp declare target") ||
+          has_attribute(function, TAG_PURE)) &&
          TREE_PUBLIC(function) && !DECL_EXTERNAL(function) &&
          (!DECL_COMDAT(function) || node->forced_by_abi);
 }

@@ -63,10 +63,38 @@ void keep_allocatables_shared(gimple_seq body) {
   });
 }
 
+/* GCC gathers the variables that internal procedures use into one frame. It
+   maps all of it if a clause names one, though others may be present. */
+static void spare_frame(gimple *region) {
+  auto is_on_frame = [](tree clause) {
+    return (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_MAP ||
+            OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_SHARED) &&
+           VAR_P(OMP_CLAUSE_DECL(clause)) &&
+           DECL_NONLOCAL_FRAME(OMP_CLAUSE_DECL(clause));
+  };
+  bool is_used = false;
+  visit(gimple_omp_body_ptr(region), [&is_used](gimple_stmt_iterator *place) {
+    for (unsigned i = 0; i < gimple_num_ops(gsi_stmt(*place)); i++)
+      each_node(gimple_op_ptr(gsi_stmt(*place), i), [&is_used](tree *node) {
+        is_used |= VAR_P(*node) && DECL_NONLOCAL_FRAME(*node);
+      });
+    return true;
+  });
+  if (is_used)
+    return;
+  remove_clauses(gimple_omp_target_clauses_ptr(region), is_on_frame);
+  visit(gimple_omp_body_ptr(region), [=](gimple_stmt_iterator *place) {
+    if (tree *clauses = sharing_clauses_of(gsi_stmt(*place)))
+      remove_clauses(clauses, is_on_frame);
+    return true;
+  });
+}
+
 void repair_maps(gimple_stmt_iterator *place) {
   gimple *region = gsi_stmt(*place);
   input_location = gimple_location(region);
   spare_constants(region);
+  spare_frame(region);
   gimple_seq before = NULL;
   open_scope();
   privatize_allocatables(&before, region);

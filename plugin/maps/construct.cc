@@ -91,7 +91,7 @@ static void finish_clause(tree clause, gimple_seq *before, bool is_openacc) {
 static void gimplify_construct(tree *node, gimple_seq *before) {
   gimple_seq after = NULL;
   construct work = {*node, before};
-  if (GCC_MAJOR < 14 && lang_GNU_CXX())
+  if (lang_GNU_CXX())
     restore_members(work);
   if (GCC_MAJOR >= 14 && lang_GNU_Fortran())
     restore_parents(work);

@@ -127,6 +127,19 @@ std::vector<bounds> own_shape_of(tree pointer) {
   return shape;
 }
 
+std::vector<HOST_WIDE_INT> constant_strides_of(tree type) {
+  std::vector<HOST_WIDE_INT> strides;
+  if (!lang_GNU_Fortran() || !TYPE_LANG_FLAG_2(type))
+    return strides;
+  const array_type &array = array_type_of(type);
+  for (int i = 0;
+       i < array.rank && array.stride[i] && tree_fits_shwi_p(array.stride[i]) &&
+       tree_to_shwi(array.stride[i]) > 0;
+       i++)
+    strides.push_back(tree_to_shwi(array.stride[i]));
+  return strides;
+}
+
 void name_first_stride(tree variable) {
   if (!POINTER_TYPE_P(TREE_TYPE(variable)))
     return;
@@ -213,7 +226,7 @@ void mend_preparations(tree scope) {
   tree last = TREE_CODE(body) == STATEMENT_LIST ? expr_last(body) : NULL_TREE;
   if (!last || !is_target_construct(last))
     return;
-  for (auto place = tsi_start(body); tsi_stmt(place) != last;
+  for (auto place = tsi_start(body); !tsi_one_before_end_p(place);
        tsi_next(&place)) {
     tree statement = tsi_stmt(place);
     if (TREE_CODE(statement) != MODIFY_EXPR)

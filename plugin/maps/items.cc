@@ -15,6 +15,8 @@
  */
 #include "plugin/maps/maps.h"
 
+#include "plugin/openacc/openacc.h"
+
 namespace {
 struct item {
   std::vector<tree> clauses;
@@ -495,7 +497,7 @@ void take_items(construct *work) {
   std::vector<tree> left;
   for (tree *link = work->clauses(); *link;) {
     tree clause = *link;
-    if (leads_its_data(clause)) {
+    if (leads_its_data(clause) || openacc::take_attachment(work, clause)) {
       *link = OMP_CLAUSE_CHAIN(clause);
       continue;
     }

@@ -2,7 +2,7 @@
 
    In a member function, g++ 12 drops the rest of an item that starts with a
    member's name. It takes grid->n for this->grid, and grid->u[i:n] for
-   this->grid[i:n].
+   this->grid[i:n]. In OpenACC, later versions do so too.
 
    Since 14, gfortran drops the first item of map(s%tile, s%tile%u), as if the
    second said which parts of it to map. */
@@ -110,9 +110,13 @@ static bool restore(tree clause, tree member, std::string rest) {
 }
 
 void restore_members(const construct &work) {
+  bool is_openacc = flag_openacc && is_openacc_at(input_location);
+  if (GCC_MAJOR >= 14 && !is_openacc)
+    return;
   /* The front end lists them backwards, and turns those of a combined
- construct round again. */
-  bool is_in_order = work.is_region() && OMP_TARGET_COMBINED(work.node);
+     construct round again. */
+  bool is_in_order = (work.is_region() && OMP_TARGET_COMBINED(work.node)) ||
+                     is_combined_openacc(input_location);
   std::map<std::string, std::vector<tree>> clauses;
   for (tree clause = *work.clauses(); clause; clause = OMP_CLAUSE_CHAIN(clause))
     if (tree member = member_mapped_by(clause))
@@ -134,8 +138,8 @@ void restore_members(const construct &work) {
     if (goes_on && !restore(clause, member_mapped_by(clause), rest))
       error_at(input_location,
                "this GCC loses most of the item %qs; write %<this->%> before "
-               "it, or use GCC 14 or later",
-               item.c_str());
+               "it%s",
+               item.c_str(), is_openacc ? "" : ", or use GCC 14 or later");
   }
 }
 

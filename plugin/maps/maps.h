@@ -203,6 +203,8 @@ tree size_of_holder(tree holder);
 /* Of an assumed-shape argument, whose descriptor has been read into variables.
  * Else empty. */
 std::vector<bounds> own_shape_of(tree pointer);
+/* Those of an array TYPE, up to the first that is not constant. */
+std::vector<HOST_WIDE_INT> constant_strides_of(tree type);
 /* Lets the link step tell it from the others, if VARIABLE has one. */
 void name_first_stride(tree variable);
 /* Gives KNOWN the shape of OBJECT, if that has a descriptor. POINTER leads to

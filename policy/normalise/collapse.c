@@ -395,6 +395,27 @@ static void run_once(const struct collapse *collapse,
   replace_instruction(marked->declare, NULL);
 }
 
+/* The plugin puts a loop of one iteration around those of a 'kernels', so that
+   they may be collapsed into it. Stencils and tiles need it gone then. */
+static void drop_single_iteration(const struct marked_loop *loop) {
+  for (unsigned dimension = 0; dimension < loop->depth; dimension++) {
+    if (count_of(loop, dimension) != int64(1))
+      continue;
+    struct list users = users_of(loop->declare);
+    FOR_EACH (LLVMValueRef, user, users) {
+      bool is_count = is_call_to(user, "heddle_loop_count");
+      if (!is_count && !is_index(loop, user))
+        continue;
+      if (constant_operand(user, 1) == dimension)
+        replace_instruction(user, is_count ? NULL : int64(0));
+      else if (constant_operand(user, 1) > dimension)
+        LLVMSetOperand(user, 1, int32(constant_operand(user, 1) - 1));
+    }
+    LLVMSetOperand(loop->declare, LOOP_DEPTH, int32(loop->depth - 1));
+    return;
+  }
+}
+
 static bool collapse_into(struct collapse *collapse,
                           const struct plain_loop *cycle,
                           const struct observed *observed) {
@@ -444,7 +465,10 @@ static bool collapse_into(struct collapse *collapse,
                    collapse->chosen.count > 1 ? ", with those beside it," : "",
                    first->is_concurrent ? "declared to be independent"
                                         : "found to be independent"));
-  return make_independent(collapse);
+  if (!make_independent(collapse))
+    return false;
+  drop_single_iteration(parallel);
+  return true;
 }
 
 bool has_inner_loop(struct scope *scope, const struct marked_loop *loop) {

@@ -9,6 +9,7 @@ RUNTIME_FILES += \
   runtime/openmp/lock.c \
   runtime/openmp/loop.c \
   runtime/openmp/loop-entries.c \
+  runtime/openmp/openacc.c \
   runtime/openmp/ordered.c \
   runtime/openmp/routines.c \
   runtime/openmp/single.c \

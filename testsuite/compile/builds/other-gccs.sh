@@ -11,7 +11,8 @@ slice=(execute/translation/{classes.cc,fortran.f90}
   execute/{constructs/constructs.f90,data/map-kinds.c,sharing/static-objects.cc}
   execute/{data/{common-blocks.f90,pointers.c},sharing/private-commons.f90}
   execute/mapping/{objects.cc,optionals.f90,present.c,types.f90}
-  execute/loops/non-rectangular.{cc,f90})
+  execute/loops/non-rectangular.{cc,f90}
+  execute/{concurrent/locality.f90,openacc/{classes.cc,data.c,types.f90}})
 
 make -s -C "$BUILD" install DESTDIR="$PWD/staged"
 mv "staged$(make -s -C "$BUILD" print-exec_prefix)" 'tree é'

@@ -62,9 +62,9 @@ int main(void) {
 }
 END
 heddle-gcc -fopenmp -foffload=emulator -c both.c
-for compiler in gcc heddle-gcc 'heddle-gcc -fopenmp'; do
+for compiler in gcc 'heddle-gcc -foffload=disable'; do
   $compiler -O2 -fopenacc -c acc.c
-  prints 'warning: a.out has OpenACC regions, which will run on the host' \
+  prints 'warning: a.out has OpenACC regions that Heddle did not compile' \
     heddle-gcc -fopenacc -fopenmp both.o acc.o
   offloads ./a.out
 done

@@ -3,7 +3,7 @@
 . "$TOP/testsuite/harness/scenario.sh"
 
 export CUDA_VISIBLE_DEVICES=
-for page in first-program moving remarks debugging; do
+for page in first-program moving remarks debugging openacc; do
   mkdir $page
   (cd $page && python3 "$TOP/testsuite/compile/manual/parts/run-page.py" "$TOP/docs/$page.md")
 done
