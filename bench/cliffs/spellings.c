@@ -1,6 +1,6 @@
-/* One computation, spelt in the eight ways that people write a 2-D nest.
-   Build with -DNAME, where NAME is one of the computations below. Each line of
-   output is "NAME SPELLING MILLISECONDS ok|WRONG|HOST". */
+/* One computation, spelt in the twelve ways that people write a 2-D nest.
+   Build with -fopenacc and -DNAME, where NAME is one of the computations below.
+   Each line of output is "NAME SPELLING MILLISECONDS ok|WRONG|HOST". */
 #include "yardstick.h"
 
 enum { RADIUS = 3, RANK = 12, LEVELS = 48, SOURCES = 300 };
@@ -109,6 +109,32 @@ static void outer_only(ARGUMENTS) {
   ROWS COLUMNS { BODY }
 }
 
+static void acc_collapsed(ARGUMENTS) {
+#pragma acc parallel loop collapse(2)
+  ROWS COLUMNS { BODY }
+}
+
+static void acc_gang_vector(ARGUMENTS) {
+#pragma acc parallel loop gang vector_length(128)
+  ROWS {
+#pragma acc loop vector
+    COLUMNS { BODY }
+  }
+}
+
+static void acc_loop_loop(ARGUMENTS) {
+#pragma acc parallel loop
+  ROWS {
+#pragma acc loop
+    COLUMNS { BODY }
+  }
+}
+
+static void acc_kernels(ARGUMENTS) {
+#pragma acc kernels
+  ROWS COLUMNS { BODY }
+}
+
 static void on_host(ARGUMENTS) {
   for (int i = n - 1; i >= 0; i -= small ? 1 : 97)
     COLUMNS { BODY }
@@ -118,10 +144,11 @@ static void on_host(ARGUMENTS) {
 static const struct {
   const char *name;
   void (*run)(ARGUMENTS);
-} spellings[] = {SPELLING(collapsed),      SPELLING(swapped),
-                 SPELLING(linear),         SPELLING(nested),
-                 SPELLING(inner_simd),     SPELLING(loop_loop),
-                 SPELLING(loop_collapsed), SPELLING(outer_only)};
+} spellings[] = {
+    SPELLING(collapsed),       SPELLING(swapped),       SPELLING(linear),
+    SPELLING(nested),          SPELLING(inner_simd),    SPELLING(loop_loop),
+    SPELLING(loop_collapsed),  SPELLING(outer_only),    SPELLING(acc_collapsed),
+    SPELLING(acc_gang_vector), SPELLING(acc_loop_loop), SPELLING(acc_kernels)};
 
 /* WANT is negative where the host has not computed it. */
 static int agree(int count, const float *got, const float *want) {
