@@ -29,23 +29,13 @@ static const summary *summary_of(const gimple *statement) {
   return found == summaries.end() ? NULL : &found->second;
 }
 
-static bool is_in_order(const gcall *call, unsigned flags_argument) {
-  tree flags = gimple_call_arg(call, flags_argument);
-  return tree_fits_uhwi_p(flags) &&
-         !(tree_to_uhwi(flags) &
-           (GOMP_TARGET_FLAG_NOWAIT | HEDDLE_DEPENDENCES_LOST)) &&
-         integer_zerop(gimple_call_arg(call, flags_argument + 1));
-}
-
-/* One with nowait or depend may run the program's tasks. */
 static bool is_construct(const gcall *call) {
   tree callee = gimple_call_fndecl(call);
-  if (callee && DECL_NAME(callee) && id_equal(DECL_NAME(callee), LAUNCHER))
-    return is_in_order(call, FLAGS_ARGUMENT);
-  if (calls_builtin(call, BUILT_IN_GOMP_TARGET_UPDATE) ||
-      calls_builtin(call, BUILT_IN_GOMP_TARGET_ENTER_EXIT_DATA))
-    return is_in_order(call, FLAGS_ARGUMENT - 1);
-  return calls_builtin(call, BUILT_IN_GOMP_TARGET_DATA) ||
+  return (callee && DECL_NAME(callee) &&
+          id_equal(DECL_NAME(callee), LAUNCHER)) ||
+         calls_builtin(call, BUILT_IN_GOMP_TARGET_UPDATE) ||
+         calls_builtin(call, BUILT_IN_GOMP_TARGET_ENTER_EXIT_DATA) ||
+         calls_builtin(call, BUILT_IN_GOMP_TARGET_DATA) ||
          calls_builtin(call, BUILT_IN_GOMP_TARGET_END_DATA);
 }
 

@@ -183,12 +183,10 @@ static bool needs_attention(const struct operation *operation) {
          (operation->region && !(operation->region->traits & HEDDLE_QUIET));
 }
 
-/* Without nowait, the host waits before anything could tell that the kernel has
-   not started. */
 static bool may_be_held(const struct operation *operation) {
   const struct kernel_call *call = &operation->kernel;
   unsigned steady = HEDDLE_NEVER_POLLS | HEDDLE_QUIET;
-  return !operation->is_deferred &&
+  return operation->may_be_held && !is_worker &&
          (operation->region->traits & steady) == steady && !call->timer &&
          !call->geometry->cooperative && !call->geometry->stack_bytes &&
          !call->variant->stack_bytes && !call->variant->prints &&

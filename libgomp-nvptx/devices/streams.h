@@ -40,6 +40,7 @@ struct operation {
   uint32_t constants; /* that the kernel is specialised for */
   const void *call;   /* in the program, for the profile */
   bool is_deferred;   /* its thread must not be held up */
+  bool may_be_held;   /* its thread will say before anything could tell */
   bool reads_host;    /* the program's memory, and not a snapshot of it */
   /* Something may yet wait for the operation before it, and not for this. */
   bool marks_predecessor;

@@ -94,6 +94,7 @@ void heddle_target(int number, gomp_body *function, size_t slot_count,
   bool follows_all = is_unknown && omp_get_level() > 0;
   if (follows_all) {
     flags &= ~GOMP_NOWAIT;
+    heddle_catch_up(false); /* Other tasks run first. */
     watch_wait_since(0);
   } else if (is_unknown) {
     depend = on_all_memory;

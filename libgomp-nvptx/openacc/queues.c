@@ -93,8 +93,6 @@ static void join(struct queue *queue, struct construct *construct,
   if (event.stream)
     queue->last = event;
   pthread_mutex_unlock(&queue->lock);
-  /* The compiler took it for a construct that would see to this. */
-  heddle_catch_up(construct->may_run_ahead);
 }
 
 void run_on_queue(struct construct *construct) {

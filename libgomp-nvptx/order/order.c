@@ -2,6 +2,7 @@
 
 #include "libgomp-nvptx/checks/checks.h"
 #include "libgomp-nvptx/devices/recording.h"
+#include "libgomp-nvptx/devices/replay.h"
 #include "libgomp-nvptx/launch/launch.h"
 #include "libgomp-nvptx/launch/registry.h"
 #include "libgomp-nvptx/settings.h"
@@ -17,6 +18,8 @@ static _Thread_local struct {
   unsigned launches;
   bool is_exposed; /* to memory that the host can reach */
 } ahead;
+/* Where it may have had constructs with nowait held back, for a replay. */
+static _Thread_local struct stream *holding;
 static _Thread_local uint64_t permitted, nowait_count;
 static _Atomic bool is_exiting;
 
@@ -65,7 +68,15 @@ bool take_permission(void) {
          !settings()->always_waits && !is_profiled();
 }
 
+static void hold_in(struct stream *stream) {
+  if (holding && holding != stream)
+    end_sequence(holding->replay);
+  holding = stream;
+}
+
 void heddle_catch_up(int is_excused) {
+  if (!is_excused)
+    hold_in(NULL);
   if (is_excused || !ahead.event.stream)
     return;
   await_event(ahead.event);
@@ -146,11 +157,15 @@ struct event run_construct(struct construct *construct, void **depend) {
   if (loaded && !construct->has_nowait && !is_unfinished(loaded->region) &&
       unfinished.count < MOST_UNFINISHED)
     unfinished.regions[unfinished.count++] = loaded->region;
+  operation->may_be_held = !construct->has_nowait || construct->may_run_ahead;
+  hold_in(construct->has_nowait && construct->may_run_ahead ? event.stream
+                                                            : NULL);
   submit(operation);
   current_region = outer;
   if (construct->has_nowait) {
     event.stream->last_nowait = ++nowait_count;
     hasten_construct(construct, event);
+    heddle_catch_up(construct->may_run_ahead);
     return event;
   }
   ahead.event = event;

@@ -135,6 +135,18 @@ static void chain_with_nowait() {
 #pragma omp taskwait
 }
 
+/* Nothing is still held back for a graph when the program can tell. */
+static void replayed_chain() {
+  int graphs = calls->graph_launches, length = 50 * steps + 3;
+  for (int i = 0; i < length; i++) {
+#pragma omp target nowait depend(inout : data)
+    data[0]++;
+  }
+  CHECK_EQ(*(volatile int *)&calls->unfinished, length);
+  CHECK(calls->graph_launches > graphs);
+#pragma omp taskwait
+}
+
 __attribute__((noipa)) static int waits_of(void (*scenario)()) {
   int before = calls->waits;
   scenario();
@@ -158,4 +170,5 @@ int main(int count, char **) {
   CHECK_EQ(waits_of(printing), STEPS);
   CHECK_EQ(waits_of(polling), STEPS);
   CHECK_EQ(waits_of(chain_with_nowait), 1);
+  CHECK_EQ(waits_of(replayed_chain), 1);
 }
