@@ -6,12 +6,19 @@ deb: dist
 	cd deb/$(distdir) && MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign
 	mv deb/heddle_*.deb . && rm -rf deb
 
+# Likewise, into conda-packages/.
+conda: dist
+	rm -rf conda-source && mkdir conda-source && tar -xzf $(distdir).tar.gz -C conda-source
+	MAKEFLAGS= rattler-build build -c conda-forge --output-dir conda-packages \
+	  --recipe conda-source/$(distdir)/conda
+	rm -rf conda-source
+
 # As root. ROOT_OPTIONS are for testsuite/fresh-root.
 check-deb: deb
 	$(srcdir)/testsuite/fresh-root $(ROOT_OPTIONS) heddle_$(VERSION)_amd64.deb
 check-quickstart: dist
 	$(srcdir)/testsuite/fresh-root $(ROOT_OPTIONS) $(distdir).tar.gz
 
-.PHONY: deb check-deb check-quickstart
+.PHONY: conda deb check-deb check-quickstart
 CLEANFILES += heddle_*.deb
-EXTRA_DIST += debian testsuite/fresh-root
+EXTRA_DIST += conda/recipe.yaml debian testsuite/fresh-root

@@ -7,7 +7,7 @@
 #define GCC_VARIABLE "HEDDLE_GCC"
 
 enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN, LANGUAGES };
-enum { OLDEST_GCC = 12, NEWEST_GCC = 15 };
+enum { OLDEST_GCC = 12, NEWEST_GCC = 16 };
 
 /* The command for LANGUAGE beside COMMAND: g++-13 for gcc-13, say. */
 const char *sibling_of(const char *command, enum language language);

@@ -91,7 +91,9 @@ plugin: all
 #   source   what "heddle add-gcc" compiles
 #   plugins  what it made
 TOOL_FOLDERS = shims cuda source plugins
-SHIMS = gcc:gcc cc:gcc g++:g++ c++:g++ gfortran:gfortran
+PLAIN_SHIMS = gcc:gcc cc:gcc g++:g++ c++:g++ gfortran:gfortran
+SHIMS = $(PLAIN_SHIMS) $(PLAIN_SHIMS:%=x86_64-linux-gnu-%) \
+  $(PLAIN_SHIMS:%=x86_64-conda-linux-gnu-%)
 complete_tools = $(MKDIR_P) "$$tools/shims" && \
   for shim in $(SHIMS); do \
     ln -sf "../../../bin/heddle-$${shim\#*:}" "$$tools/shims/$${shim%:*}" || exit; \

@@ -129,5 +129,6 @@ const char *find_libdevice(void) {
 }
 
 const char *find_cudadevrt(void) {
-  return find_in_cuda("lib64/libcudadevrt.a");
+  const char *path = find_in_cuda("lib64/libcudadevrt.a");
+  return path ? path : find_in_cuda("targets/x86_64-linux/lib/libcudadevrt.a");
 }

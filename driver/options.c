@@ -34,20 +34,29 @@ static const char *const harmless_patterns[] = {
     "-fno-math-errno",
 };
 
-/* Those of Clang and of NVIDIA's compilers. */
+#define NAME_THE_GPU "write -foffload-options=-march=sm_NN"
+#define REQUIRE_SHARING                                                        \
+  "map the data, or put 'omp requires unified_shared_memory' in each source, " \
+  "which needs GCC 13 or later"
+
+/* Those of Clang, and of NVIDIA's and Intel's compilers. The first match
+ * counts.
+ */
 static const struct {
-  const char *pattern, *ours;
+  const char *pattern, *advice;
 } foreign_options[] = {
-    {"-fopenmp-targets=*", "-foffload=nvptx"},
-    {"-mp=gpu*", "-fopenmp"},
-    {"-acc", "-fopenacc"},
-    {"-acc=*", "-fopenacc"},
-    {"-stdpar=*", "-stdpar=gpu, or leave it out to stay on the host"},
-    {"--offload-arch=*", "-foffload-options=-march=sm_NN"},
-    {"-Xopenmp-target*", "-foffload-options=-march=sm_NN"},
-    {"-gpu=*", "-foffload-options=-march=sm_NN"},
-    {"-Rpass*", "-fopt-info-omp"},
-    {"-Minfo*", "-fopt-info-omp"},
+    {"-acc?(=*)", "write -fopenacc"},
+    {"-stdpar=*", "write -stdpar=gpu, or leave it out to stay on the host"},
+    {"-fopenmp-targets=*", "write -foffload=nvptx"},
+    {"-mp=multicore*", "write -fopenmp -foffload=disable"},
+    {"@(-mp?(=*)|-fopenmp=*|-qopenmp|-fiopenmp|-target=gpu)", "write -fopenmp"},
+    {"@(-gpu=*@(managed|unified)*|-fopenmp-force-usm)", REQUIRE_SHARING},
+    {"@(--offload-arch=*|-Xopenmp-target*|-gpu=?(*,)@(cc|sm_)*)", NAME_THE_GPU},
+    {"-gpu=*fastmath*", "write -ffast-math"},
+    {"-gpu=*@(lineinfo|debug)*", "write -g"},
+    {"-fopenmp-offload-mandatory", "set OMP_TARGET_OFFLOAD=MANDATORY"},
+    {"@(-gpu=*|-fopenmp-@(version=*|cuda-mode|assume-*))", "leave it out"},
+    {"@(-Rpass*|-Minfo*)", "write -fopt-info-omp"},
 };
 
 /* Older architectures than Heddle's oldest are let through, because Makefiles
@@ -184,9 +193,9 @@ static void parse_offload(struct options *options, const char *value,
 
 static void refuse_foreign_option(const char *option) {
   for (size_t i = 0; i < LENGTH(foreign_options); i++)
-    if (fnmatch(foreign_options[i].pattern, option, 0) == 0)
-      fail("'%s' is another compiler's option; with Heddle, write %s", option,
-           foreign_options[i].ours);
+    if (fnmatch(foreign_options[i].pattern, option, FNM_EXTMATCH) == 0)
+      fail("'%s' is another compiler's option; with Heddle, %s", option,
+           foreign_options[i].advice);
 }
 
 /* Takes an option that GCC must not see. */

@@ -8,11 +8,13 @@
 #include "driver/options.h"
 #include "driver/process.h"
 #include "driver/response.h"
+#include "setting-names.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* What an object remembers for the link step. */
 static struct list flags_to_store(const struct options *options) {
@@ -37,9 +39,6 @@ static void load_plugin(struct list *command, const struct options *options) {
                          strchr(flag, '=') ? " " : ""));
   if (options->stdpar)
     APPEND(command, "-fplugin-arg-heddle-stdpar");
-  /* This keeps the front end from resolving "declare variant" for the host
-     alone. GCC leaves the variable as it is under -foffload=disable. */
-  setenv("OFFLOAD_TARGET_NAMES", "nvptx-none", 1);
 }
 
 /* Not a pipe, which only one of us could read. */
@@ -56,11 +55,25 @@ static void warn_of_missing_openmp(const struct options *options) {
         !is_regular_file(argument))
       continue;
     const char *source = read_file(argument).data;
-    if (source && strcasestr(source, "omp target"))
+    if (source && (strstr(source, "pragma omp target") ||
+                   strcasestr(source, "$omp target")))
       warning("the target regions of %s will run on the host, because -fopenmp "
               "is missing",
               argument);
   }
+}
+
+/* The tools that build Python's extensions add no -fopenmp of their own. */
+static bool is_for_a_library(const struct options *options) {
+  return is_one_of("-fPIC", options->for_gcc) &&
+         !is_one_of("-fno-openmp", options->for_gcc);
+}
+
+static void warn_of_misspelt_settings(void) {
+  for (char **entry = environ; *entry; entry++)
+    if (meant_setting(*entry))
+      warning(MISSPELT_SETTING, (int)strcspn(*entry, "="), *entry,
+              meant_setting(*entry));
 }
 
 static void add_heddle(struct list *command, const struct options *options) {
@@ -75,11 +88,13 @@ static void add_heddle(struct list *command, const struct options *options) {
   setenv(OPTIONS_VARIABLE, print_response(options->ours), 1);
   setenv(MAKE_FLAGS_VARIABLE, setting("MAKEFLAGS") ? setting("MAKEFLAGS") : "",
          1);
-  if ((options->openmp || options->openacc || options->stdpar) &&
-      options->targets)
+  bool has_directives = options->openmp || options->openacc;
+  if (has_directives || options->stdpar)
+    warn_of_misspelt_settings();
+  if ((has_directives || options->stdpar) && options->targets)
     load_plugin(command, options);
-  if (!options->openmp && !options->openacc && options->names_targets &&
-      options->targets)
+  if (!has_directives && options->targets &&
+      (options->names_targets || is_for_a_library(options)))
     warn_of_missing_openmp(options);
   append_all(command, options->for_gcc);
 }

@@ -10,6 +10,10 @@
 /* Linux maps nothing below this. */
 enum { NEAR_NULL_BYTES = 65536 };
 
+static _Atomic bool shares_memory;
+
+void emulator_share_memory(void) { shares_memory = true; }
+
 static bool is_on_launchers_stack(const void *address) {
   pthread_attr_t attributes;
   void *start = NULL;
@@ -62,10 +66,18 @@ static bool is_device_address(const void *address) {
 
 void heddle_port_check_address(const void *address, uint64_t size,
                                const char *action) {
+  static const char call[] = "a " HEDDLE_CALL_VERB;
+  bool is_call = strncmp(action, call, sizeof call - 1) == 0;
+  if (shares_memory && !is_call)
+    return;
+  if (is_call && !is_device_address(address) && host_area_of(address))
+    stop_launch("%s uses a pointer to a host function that has no device "
+                "version (address %p); put that under 'declare target', and "
+                "take its address in a file compiled with -fopenmp",
+                action, address);
   if (size && !is_device_address(address))
     stop_at_address(address, action);
-  if (strstr(action, "a " HEDDLE_CALL_VERB) == action &&
-      emulator_is_in_module(address))
+  if (is_call && emulator_is_in_module(address))
     stop_launch("%s uses a pointer to a function of another executable or "
                 "library, which a GPU cannot call; name both when Heddle links "
                 "the program",

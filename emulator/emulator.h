@@ -69,11 +69,19 @@ static inline bool emulator_is_hidden(const void *address) {
   return (uintptr_t)address - heddle_port_range.start < heddle_port_range.half;
 }
 
+/* Whether it is in what emulator_map gives out. */
+static inline bool emulator_is_visible(const void *address) {
+  return emulator_is_hidden((const char *)address - heddle_port_range.half);
+}
+
 /* Any other address stays as it is. */
 static inline void *emulator_translate(const void *address) {
   return (char *)address +
          (emulator_is_hidden(address) ? heddle_port_range.half : 0);
 }
+
+/* From now on kernels may read and write the host's memory, unchecked. */
+void emulator_share_memory(void);
 
 /* Each load is a copy with variables of its own. A failure returns null and
    sets *WHY. */

@@ -6,6 +6,7 @@
 
 #include <link.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -99,7 +100,7 @@ static int find_code(struct dl_phdr_info *object, size_t size, void *kernel) {
 void watch_for_spins(void) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                            .sigev_signo = SIGVTALRM,
-                           ._sigev_un._tid = gettid()};
+                           ._sigev_un._tid = (pid_t)syscall(SYS_gettid)};
   watch.turn = 0;
   watch.has_timer =
       dl_iterate_phdr(find_code, machine.launch->kernel) &&

@@ -247,7 +247,9 @@ enum heddle_variable_flag {
   HEDDLE_IS_BOUND = 1,    /* the device's one copy may be another image's */
   HEDDLE_IS_IMPORTED = 2, /* and it is, since the code has none */
   HEDDLE_IS_TYPE_TABLE = 4,
-  HEDDLE_IS_CALLED_THROUGH = 8 /* it holds functions that the code may call */
+  HEDDLE_IS_CALLED_THROUGH = 8, /* it holds functions that the code may call */
+  HEDDLE_IS_HOST_ADDRESS =
+      16 /* it is bound to a function or table of the host's */
 };
 
 struct heddle_variable {
@@ -286,7 +288,9 @@ struct heddle_library {
 enum heddle_image_trait {
   HEDDLE_TAKES_POINTERS = 1, /* to functions */
   HEDDLE_CALLS_POINTERS = 2,
-  HEDDLE_IS_INCOMPLETE = 4 /* it lacks code that a later link is to supply */
+  HEDDLE_IS_INCOMPLETE = 4, /* it lacks code that a later link is to supply */
+  HEDDLE_SHARES_MEMORY = 8, /* it requires the device to reach the host's */
+  HEDDLE_CALLS_HOST = 16    /* through a mailbox */
 };
 
 struct heddle_image {
@@ -322,6 +326,8 @@ struct heddle_stop {
   int32_t status;
   char message[1016];
   char full_heap[256]; /* the file and line of an allocation that has failed */
+  /* What a region has set for later ones, or 0. */
+  uint32_t teams, teams_thread_limit;
 };
 
 /* A ring in host memory for what kernels print. A thread reserves the words for
@@ -345,6 +351,26 @@ struct heddle_output_counts {
   uint32_t is_fetching;
 };
 
+/* Host memory by which one thread at a time has the host run a region. The
+   thread describes that and gives the host its turn. The host asks for copies
+   between PLACE and BYTES, getting its turn back after each, and ends with
+   HEDDLE_IDLE. */
+enum heddle_mail {
+  HEDDLE_IDLE,
+  HEDDLE_HOSTS_TURN,
+  HEDDLE_SEND,
+  HEDDLE_RECEIVE
+};
+
+struct heddle_mailbox {
+  uint32_t request;
+  uint64_t count;
+  void *region, *addresses, *sizes, *kinds;
+  char *place;
+  uint64_t size;
+  char bytes[1 << 16];
+};
+
 /* A device variable that is filled in when the code is loaded, if it has it. */
 #define HEDDLE_DEVICE_SYMBOL "heddle_device"
 
@@ -361,6 +387,7 @@ struct heddle_device {
   uint64_t heap_bytes;
   struct heddle_output *output; /* null unless a region prints */
   struct heddle_output_counts *output_counts;
+  struct heddle_mailbox *mailbox; /* null unless the image calls the host */
 };
 
 /* What malloc puts before an object on the device. The host does the same for

@@ -42,6 +42,19 @@ static inline uint32_t heddle_ir_checksum(const char *lines) {
 /* On a declaration or an initialiser: its name as the user would write it. */
 #define HEDDLE_NAME_ATTRIBUTE "heddle-name"
 
+/* From version 2. On a region: its unit requires unified_shared_memory or
+   self_maps. */
+#define HEDDLE_SHARED_MEMORY_ATTRIBUTE "heddle-shared-memory"
+
+/* From version 2. A variable with this prefix and attribute stands for the host
+   address of a function or a virtual table, and its initialiser is the device's
+   own, or null. The host table has it by the same name, unless no unit defines
+   it. The attribute's value is its symbol if that is public. */
+#define HEDDLE_HOST_ADDRESS_PREFIX "heddle_address_of_"
+#define HEDDLE_HOST_ADDRESS_ATTRIBUTE "heddle-host-address"
+/* ptr (ptr): the device's form of an object's pointer to its virtual table. */
+#define HEDDLE_VIRTUAL_TABLE_MARKER "heddle_virtual_table"
+
 /* From version 2, on gfortran's calls of malloc and its family. */
 #define HEDDLE_FORTRAN_ATTRIBUTE "heddle-fortran"
 
@@ -163,6 +176,11 @@ enum heddle_cancel_kind {
   HEDDLE_CANCEL_TASKGROUP = 8
 };
 void heddle_cancellable(uint32_t kind);
+
+/* From version 2: a target construct with device(ancestor: 1). REGION is a host
+   address, and the rest are as for GOMP_target_ext. */
+void heddle_run_on_host(void *region, uint64_t count, void *addresses,
+                        void *sizes, void *kinds);
 
 /* Stands for code that has no device form. It is an error at the call's line
    if a region can still reach it at link time. */

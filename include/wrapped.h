@@ -7,6 +7,7 @@
 /* clang-format off */
 /* A program that calls one of these needs the library, even with no region. */
 #define DEVICE_FUNCTIONS(EACH) \
+  EACH(GOMP_interop) \
   EACH(GOMP_target_data_ext) \
   EACH(GOMP_target_end_data) \
   EACH(GOMP_target_enter_exit_data) \
@@ -17,6 +18,12 @@
   EACH(omp_get_device_num_) \
   EACH(omp_get_initial_device) \
   EACH(omp_get_initial_device_) \
+  EACH(omp_get_interop_int) \
+  EACH(omp_get_interop_ptr) \
+  EACH(omp_get_interop_str) \
+  EACH(omp_get_interop_str_) \
+  EACH(omp_get_interop_type_desc) \
+  EACH(omp_get_interop_type_desc_) \
   EACH(omp_get_mapped_ptr) \
   EACH(omp_get_num_devices) \
   EACH(omp_get_num_devices_) \
@@ -37,7 +44,9 @@
   EACH(omp_target_memset_async)
 
 #define OTHER_FUNCTIONS(EACH) \
+  EACH(GOMP_alloc) \
   EACH(GOMP_barrier) \
+  EACH(GOMP_free) \
   EACH(GOMP_loop_end) \
   EACH(GOMP_sections_end) \
   EACH(GOMP_target_ext) \
@@ -49,10 +58,16 @@
   EACH(GOMP_taskwait_depend) \
   EACH(GOMP_taskwait_depend_nowait) \
   EACH(GOMP_teams_reg) \
+  EACH(omp_aligned_alloc) \
+  EACH(omp_aligned_calloc) \
+  EACH(omp_alloc) \
+  EACH(omp_calloc) \
+  EACH(omp_free) \
   EACH(omp_get_default_device) \
   EACH(omp_get_default_device_) \
   EACH(omp_pause_resource) \
   EACH(omp_pause_resource_) \
+  EACH(omp_realloc) \
   EACH(omp_set_default_device) \
   EACH(omp_set_default_device_) \
   EACH(omp_set_default_device_8_)

@@ -20,7 +20,8 @@ static void find_functions(void) {
 #undef FIND
   functions.keeps_unmapped_pointers =
       dlsym(library, "GOMP_target_map_indirect_ptr");
-  functions.has_iterators = dlsym(library, "omp_target_memset");
+  functions.has_iterators = functions.finds_null_absent =
+      dlsym(library, "omp_target_memset");
   functions.comes_first =
       dlsym(RTLD_DEFAULT, "GOMP_task") == functions.GOMP_task;
 }

@@ -51,6 +51,13 @@ typedef void gomp_copier(void *to, void *from);
   FUNCTION(void, GOMP_taskwait, void)                                          \
   FUNCTION(void, GOMP_taskwait_depend, void **depend)                          \
   FUNCTION(void, GOMP_taskwait_depend_nowait, void **depend) /* since 13 */    \
+  FUNCTION(void *, omp_aligned_alloc, size_t alignment, size_t size,           \
+           uintptr_t allocator)                                                \
+  FUNCTION(void *, omp_aligned_calloc, size_t alignment, size_t count,         \
+           size_t size, uintptr_t allocator)                                   \
+  FUNCTION(void *, omp_realloc, void *start, size_t size, uintptr_t allocator, \
+           uintptr_t former_allocator)                                         \
+  FUNCTION(void, omp_free, void *start, uintptr_t allocator)                   \
   FUNCTION(int, omp_get_default_device, void)                                  \
   FUNCTION(void, omp_set_default_device, int device)                           \
   FUNCTION(int, omp_pause_resource_all, int kind)
@@ -62,7 +69,8 @@ struct libgomp {
   /* OpenMP 5.1, which libgomp follows from 14 on, leaves a pointer to nothing
      mapped as it is. Before, it became null. */
   bool keeps_unmapped_pointers;
-  bool has_iterators; /* in map clauses, since 16 */
+  bool has_iterators;     /* in map clauses, since 16 */
+  bool finds_null_absent; /* as OpenMP 6.0 does, likewise */
   /* Whether code that Heddle did not link finds libgomp's names before ours. */
   bool comes_first;
 };
@@ -70,6 +78,7 @@ struct libgomp {
 const struct libgomp *libgomp(void);
 
 void GOMP_taskgroup_start(void);
+uintptr_t omp_get_default_allocator(void);
 int omp_get_cancellation(void);
 int omp_get_max_task_priority(void);
 int omp_get_level(void);

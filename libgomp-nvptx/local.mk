@@ -14,6 +14,8 @@ libgomp_nvptx_libdevices_a_SOURCES = $(EMULATOR_FILES) \
 libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/entries/constructs.c \
   libgomp-nvptx/entries/entries.h \
+  libgomp-nvptx/entries/interop.c \
+  libgomp-nvptx/entries/managed.c \
   libgomp-nvptx/entries/memory.c \
   libgomp-nvptx/entries/numbers.c \
   libgomp-nvptx/entries/tasks.c
@@ -50,6 +52,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/tuning/tuning.c libgomp-nvptx/tuning/tuning.h
 
 libgomp_nvptx_libdevices_a_SOURCES += \
+  libgomp-nvptx/map/ancestor.c libgomp-nvptx/map/ancestor.h \
   libgomp-nvptx/map/arrays.c \
   libgomp-nvptx/map/clauses.c \
   libgomp-nvptx/map/components.c \
@@ -63,6 +66,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
   libgomp-nvptx/map/memory.c \
   libgomp-nvptx/map/pointers.c \
   libgomp-nvptx/map/repeats.c \
+  libgomp-nvptx/map/sharing.c \
   libgomp-nvptx/map/table.c libgomp-nvptx/map/table.h
 
 libgomp_nvptx_libdevices_a_SOURCES += \
@@ -96,7 +100,7 @@ libgomp_nvptx_libdevices_a_SOURCES += \
 tools_PROGRAMS += lib/heddle/libheddle.so.2
 lib_heddle_libheddle_so_2_SOURCES =
 lib_heddle_libheddle_so_2_LDADD = \
-  $(libgomp_nvptx_libdevices_a_OBJECTS) -lgomp -ldl -lm
+  $(libgomp_nvptx_libdevices_a_OBJECTS) -lgomp -ldl -lm -lrt
 lib_heddle_libheddle_so_2_LDFLAGS = -shared -pthread \
   -Wl,-soname,libheddle.so.2,-z,defs,-z,nodelete,-Bsymbolic-functions \
   -Wl,--version-script=$(srcdir)/libgomp-nvptx/exports.map

@@ -2,6 +2,7 @@
 
 #include "events.h"
 #include "libgomp-nvptx/report.h"
+#include "setting-names.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
   DEFAULT_HEAP_BYTES = 256 << 20,
@@ -172,6 +174,10 @@ struct device_settings settings_for(int device) {
 }
 
 static void read_settings(void) {
+  for (char **entry = environ; entry && *entry; entry++)
+    if (meant_setting(*entry))
+      notice(MISSPELT_SETTING, (int)strcspn(*entry, "="), *entry,
+             meant_setting(*entry));
   values = (struct settings){
       .device = read_device("HEDDLE_DEVICE"),
       .offload_is_mandatory = is_set_to("OMP_TARGET_OFFLOAD", "mandatory"),
@@ -180,6 +186,7 @@ static void read_settings(void) {
       .ignores_nowait = read_switch("HEDDLE_IGNORE_NOWAIT"),
       .always_waits = read_switch("HEDDLE_ALWAYS_WAIT"),
       .allows_stale_reads = read_switch("HEDDLE_ALLOW_STALE_READS"),
+      .shares_registered_memory = read_switch("HEDDLE_SHARE_REGISTERED"),
       .emulated_devices =
           read_count("HEDDLE_EMULATOR_DEVICES", 1, 1, MOST_DEVICES),
       .emulator_seed = read_count("HEDDLE_EMULATOR_SEED", 0, 0, INT32_MAX),

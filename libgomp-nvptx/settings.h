@@ -27,6 +27,7 @@ struct settings {
   bool ignores_nowait;
   bool always_waits;
   bool allows_stale_reads;
+  bool shares_registered_memory;
   int emulated_devices;
   int local_rank;   /* -1 unless each is to have a device of its own */
   int jit_launches; /* that make a kernel hot; 0 for never */

@@ -33,6 +33,12 @@ static tree type_for_letter(char letter) {
 tree declare_function(const char *name, tree type) {
   tree function = build_fn_decl(name, type);
   SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
+  /* The C++ front end expects its own part in any function that it meets. */
+  if (lang_GNU_CXX() && symtab->state == PARSING) {
+    DECL_LANG_SPECIFIC(function) =
+        DECL_LANG_SPECIFIC(builtin_decl_explicit(BUILT_IN_TRAP));
+    lang_hooks.dup_lang_specific_decl(function);
+  }
   return function;
 }
 
@@ -186,6 +192,16 @@ bool is_type_table(tree variable) {
 bool is_target_region(const gimple *statement) {
   return gimple_code(statement) == GIMPLE_OMP_TARGET &&
          gimple_omp_target_kind(statement) == GF_OMP_TARGET_KIND_REGION;
+}
+
+bool has_ancestor_clause(tree clauses) {
+  tree device = omp_find_clause(clauses, OMP_CLAUSE_DEVICE);
+  return device && OMP_CLAUSE_DEVICE_ANCESTOR(device);
+}
+
+bool is_ancestor_region(const gimple *statement) {
+  return is_target_region(statement) &&
+         has_ancestor_clause(gimple_omp_target_clauses(statement));
 }
 
 gimple *new_barrier() {

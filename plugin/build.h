@@ -52,6 +52,9 @@ bool calls_marker(const gimple *statement, marker which);
 /* Unlike gimple_call_builtin_p, it allows for GCC's loosely typed arguments. */
 bool calls_builtin(const gimple *statement, built_in_function which);
 bool is_target_region(const gimple *statement);
+/* One with device(ancestor: 1) is for the host, and stays as GCC makes it. */
+bool has_ancestor_clause(tree clauses);
+bool is_ancestor_region(const gimple *statement);
 
 /* gfortran makes one for each type that a polymorphic object may have. */
 bool is_type_table(tree variable);
@@ -103,6 +106,20 @@ void tag(tree decl, const char *name, tree value = NULL_TREE);
 bool has_tag(const_tree decl, const char *name);
 void tag_scope(gbind *scope, const char *name);
 bool is_tagged_scope(const gimple *statement, const char *name);
+
+/* Shows VISITOR the place of each node under ROOT. */
+template <typename Visitor> void each_node(tree *root, Visitor visitor) {
+  walk_tree(
+      root,
+      [](tree *node, int *, void *data) {
+        Visitor &visit_node = *static_cast<Visitor *>(data);
+        visit_node(node);
+        for (tree *directive : hidden_directives(*node))
+          each_node(directive, visit_node);
+        return NULL_TREE;
+      },
+      &visitor, NULL);
+}
 
 /* Shows VISITOR each statement. It returns whether to look inside that one. */
 template <typename Visitor> void visit(gimple_seq *code, Visitor visitor) {

@@ -45,13 +45,14 @@ static void store_ir(const std::string &section, const char *text) {
 
 /* A heddle_host_entry is four words. */
 static void add_entry(vec<constructor_elt, va_gc> **words, tree decl,
-                      const char *name, uint64_t size) {
+                      const char *name, uint64_t size, bool is_region) {
   static_assert(sizeof(heddle_host_entry) == 4 * sizeof(void *));
   TREE_ADDRESSABLE(decl) = 1;
-  for (tree word : {build_fold_addr_expr(decl),
-                    build_string_literal(strlen(name) + 1, name),
+  tree address = build_fold_addr_expr(decl);
+  TREE_NO_TRAMPOLINE(address) = TREE_CODE(decl) == FUNCTION_DECL;
+  for (tree word : {address, build_string_literal(strlen(name) + 1, name),
                     build_int_cstu(ptr_type_node, size),
-                    build_int_cstu(ptr_type_node, VAR_P(decl))})
+                    build_int_cstu(ptr_type_node, !is_region)})
     CONSTRUCTOR_APPEND_ELT(*words, NULL_TREE,
                            fold_convert(ptr_type_node, word));
 }
@@ -80,12 +81,13 @@ static void store_host_table(const vec<emit_region> &regions,
                              const emit_result &unit) {
   vec<constructor_elt, va_gc> *words = NULL;
   for (const emit_region &region : regions)
-    add_entry(&words, region.function, region.name, 0);
+    add_entry(&words, region.function, region.name, 0, true);
   for (unsigned index = 0; index < unit.variable_count; index++) {
     const emit_variable &variable = unit.variables[index];
+    uint64_t size =
+        variable.is_address ? 1 : tree_to_uhwi(DECL_SIZE_UNIT(variable.decl));
     add_entry(&words, variable.decl, variable.name,
-              tree_to_uhwi(DECL_SIZE_UNIT(variable.decl)) |
-                  (variable.is_link ? HEDDLE_LINK_VARIABLE : 0));
+              size | (variable.is_link ? HEDDLE_LINK_VARIABLE : 0), false);
   }
   if (words)
     define_table(words);
@@ -93,13 +95,6 @@ static void store_host_table(const vec<emit_region> &regions,
 
 static bool is_launch(const gimple *statement) {
   return calls_builtin(statement, BUILT_IN_GOMP_TARGET);
-}
-
-/* GCC 12 may lose a base function before it settles a call itself. The clones
-   of a declare simd function each have a context of their own, though. */
-static bool has_variants_to_settle(cgraph_node *node) {
-  return calls_stand_in(node) && node->offloadable &&
-         !has_tag(node->decl, "omp declare simd");
 }
 
 static bool brackets_initializer(const gimple *statement) {
@@ -135,9 +130,6 @@ static void keep_host_side(cgraph_node *node, tree launcher) {
       remove_call(statement);
     } else if (brackets_initializer(statement)) {
       remove_call(statement);
-    } else if (has_variants_to_settle(node)) {
-      gimple_call_set_fndecl(statement,
-                             host_variant(gimple_call_fndecl(statement)));
     }
   }
   node->remove_callees();
@@ -154,7 +146,7 @@ static void remove_twins() {
   FOR_EACH_DEFINED_FUNCTION(node) {
     if (has_tag(node->decl, TAG_TWIN))
       twins.safe_push(node);
-    else if (has_markers_or_launches(node) || has_variants_to_settle(node))
+    else if (has_markers_or_launches(node))
       hosts.safe_push(node);
   }
   tree launcher = declare_function(
@@ -168,13 +160,14 @@ static void remove_twins() {
 void export_device_code(const char *flags) {
   auto_vec<emit_region> regions;
   find_regions(&regions);
-  emit_result unit = emit_unit(
-      {regions.address(), regions.length(), find_static_initializers(), flags,
-       marker_function(MARKER_ON_DEVICE), device_variant});
+  emit_result unit = emit_unit({regions.address(), regions.length(),
+                                find_static_initializers(), flags,
+                                marker_function(MARKER_ON_DEVICE)});
   if (unit.text) {
     store_ir(unit.only_constants ? HEDDLE_CONSTANTS_SECTION : HEDDLE_IR_SECTION,
              unit.text);
     store_host_table(regions, unit);
+    bypass_trampolines(unit);
   }
   remove_twins();
 }
@@ -183,4 +176,7 @@ void suppress_stock_offloading() {
   g->have_offload = false;
   vec_free(offload_funcs);
   vec_free(offload_vars);
+#if GCC_MAJOR >= 14
+  vec_free(offload_ind_funcs);
+#endif
 }

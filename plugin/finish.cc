@@ -180,6 +180,16 @@ static void finish_shared_statement(gimple_stmt_iterator *place) {
         build_tree_list(NULL_TREE, map_kinds(*place)));
 }
 
+/* To GCC it becomes a plain region for omp_initial_device, so that it makes no
+   second function for its own offload compiler. */
+static void finish_ancestor_region(gomp_target *region) {
+  tree device =
+      omp_find_clause(gimple_omp_target_clauses(region), OMP_CLAUSE_DEVICE);
+  OMP_CLAUSE_DEVICE_ANCESTOR(device) = 0;
+  OMP_CLAUSE_DEVICE_ID(device) = integer_minus_one_node;
+  tag(gimple_omp_target_child_fn(region), TAG_ANCESTOR);
+}
+
 static void finish_code(gimple_seq *code, bool in_twin) {
   visit(code, [in_twin](gimple_stmt_iterator *place) {
     gimple *statement = gsi_stmt(*place);
@@ -187,6 +197,10 @@ static void finish_code(gimple_seq *code, bool in_twin) {
       input_location = gimple_location(statement);
     if (is_tagged_scope(statement, TAG_TWIN)) {
       finish_code(gimple_bind_body_ptr(as_a<gbind *>(statement)), true);
+      return false;
+    }
+    if (is_ancestor_region(statement)) {
+      finish_ancestor_region(as_a<gomp_target *>(statement));
       return false;
     }
     if (calls_builtin(statement, BUILT_IN_GOMP_ATOMIC_START))

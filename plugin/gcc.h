@@ -1,5 +1,5 @@
 /* GCC's headers, in the order that they need, and the differences between its
-   versions. Every file of the plugin includes this first. */
+   versions. Every file of the plugin but the loader includes this first. */
 #ifndef HEDDLE_GCC_H
 #define HEDDLE_GCC_H
 
@@ -134,44 +134,75 @@ inline gomp_map_kind without_present(gomp_map_kind kind) {
   return kind;
 }
 
-/* The builtin that gfortran calls for omp_is_initial_device, or null. */
-inline tree initial_device_builtin() {
+/* The variants of NODE, if it is a metadirective. Only in C++ does walk_tree
+   find them. */
+inline std::vector<tree *> hidden_directives([[maybe_unused]] tree node) {
+  std::vector<tree *> places;
 #if GCC_MAJOR >= 15
-  return builtin_decl_explicit(BUILT_IN_OMP_IS_INITIAL_DEVICE);
+  if (node && TREE_CODE(node) == OMP_METADIRECTIVE && !lang_GNU_CXX())
+    for (tree variant = OMP_METADIRECTIVE_VARIANTS(node); variant;
+         variant = TREE_CHAIN(variant))
+      places.push_back(&OMP_METADIRECTIVE_VARIANT_DIRECTIVE(variant));
+#endif
+  return places;
+}
+
+inline bool has_iterators([[maybe_unused]] tree clause) {
+#if GCC_MAJOR >= 16
+  return OMP_CLAUSE_HAS_ITERATORS(clause);
 #else
-  return NULL_TREE;
+  return false;
 #endif
 }
 
-/* The clause of the unit's requires directives that the device cannot meet. */
-inline const char *unmet_requirement() {
+/* Whether gfortran has added CLAUSE for a descriptor on the way to an item. */
+inline bool is_intermediate_map([[maybe_unused]] tree clause) {
+#if GCC_MAJOR >= 16
+  return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_MAP &&
+         OMP_CLAUSE_MAP_GIMPLE_ONLY(clause);
+#else
+  return false;
+#endif
+}
+
+/* The builtins that gfortran calls for routines that ask about devices. */
+inline std::vector<tree> device_query_builtins() {
+  return {
+#if GCC_MAJOR >= 15
+      builtin_decl_explicit(BUILT_IN_OMP_IS_INITIAL_DEVICE),
+#endif
+#if GCC_MAJOR >= 16
+      builtin_decl_explicit(BUILT_IN_OMP_GET_INITIAL_DEVICE),
+      builtin_decl_explicit(BUILT_IN_OMP_GET_NUM_DEVICES),
+#endif
+  };
+}
+
+/* Whether the unit requires unified_shared_memory or self_maps. */
+inline bool requires_shared_memory() {
 #if GCC_MAJOR >= 15
   if (omp_requires_mask & OMP_REQUIRES_SELF_MAPS)
-    return "self_maps";
+    return true;
 #endif
-  if (omp_requires_mask & OMP_REQUIRES_UNIFIED_SHARED_MEMORY)
-    return "unified_shared_memory";
-  return omp_requires_mask & OMP_REQUIRES_REVERSE_OFFLOAD ? "reverse_offload"
-                                                          : NULL;
+  return omp_requires_mask & OMP_REQUIRES_UNIFIED_SHARED_MEMORY;
 }
 
-/* Up to GCC 14, a call whose variant depends on the device goes to a stand-in,
-   provided that GCC was configured for offloading. */
-const bool CAN_DEFER_VARIANTS = ENABLE_OFFLOADING && GCC_MAJOR < 15;
-
-#if GCC_MAJOR < 15
-inline bool is_stand_in(cgraph_node *node) { return node->declare_variant_alt; }
-inline bool calls_stand_in(cgraph_node *node) {
-  return node->calls_declare_variant_alt;
-}
-inline tree resolve_stand_in(tree function) {
-  return omp_resolve_declare_variant(function);
-}
+/* Whether CALL is the wrapper of the call in a dispatch construct. */
+inline bool is_dispatch([[maybe_unused]] tree call) {
+#if GCC_MAJOR >= 15
+  return !CALL_EXPR_FN(call) && CALL_EXPR_IFN(call) == IFN_GOMP_DISPATCH;
 #else
-inline bool is_stand_in(cgraph_node *) { return false; }
-inline bool calls_stand_in(cgraph_node *) { return false; }
-inline tree resolve_stand_in(tree function) { return function; }
+  return false;
 #endif
+}
+
+inline bool has_device_set(tree selector) {
+#if GCC_MAJOR >= 14
+  return omp_get_context_selector_list(selector, OMP_TRAIT_SET_DEVICE);
+#else
+  return omp_get_context_selector(selector, "device", NULL);
+#endif
+}
 
 /* The list of the kinds that a context SELECTOR asks of the device. */
 inline tree device_kinds(tree selector) {

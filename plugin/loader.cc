@@ -1,7 +1,8 @@
 /* What GCC loads. It binds every symbol of a plugin at once, so another version
    would stumble over one that it lacks before we could say why. This file uses
    none, and loads the rest once the versions agree. */
-#include "plugin/gcc.h"
+#define INCLUDE_STRING
+#include <gcc-plugin.h>
 
 #include <dlfcn.h>
 #include <plugin-version.h>

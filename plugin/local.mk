@@ -17,6 +17,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/copy.cc \
   plugin/dead-variables.cc \
   plugin/dependences.cc \
+  plugin/detour.h \
   plugin/directive-text.cc \
   plugin/directive-text.h \
   plugin/elements.cc \
@@ -29,12 +30,14 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/iteration.h \
   plugin/loops.cc \
   plugin/map-names.cc \
+  plugin/maps/allocators.cc \
   plugin/maps/clauses.cc \
   plugin/maps/closures.cc \
   plugin/maps/constants.cc \
   plugin/maps/construct.cc \
   plugin/maps/descriptors.cc \
   plugin/maps/facts.cc \
+  plugin/maps/functions.cc \
   plugin/maps/items.cc \
   plugin/maps/layouts.cc \
   plugin/maps/lost-items.cc \
@@ -74,9 +77,13 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/run-ahead.cc \
   plugin/schedules.cc \
   plugin/static-objects.cc \
+  plugin/trampolines.cc \
   plugin/twin.cc \
   plugin/twin.h \
-  plugin/variants.cc
+  plugin/variants/calls.cc \
+  plugin/variants/metadirectives.cc \
+  plugin/variants/selectors.cc \
+  plugin/variants/variants.h
 lib_heddle_heddle_passes_so_CPPFLAGS = $(PLUGIN_INCLUDES)
 lib_heddle_heddle_passes_so_CXXFLAGS = $(AM_CXXFLAGS) -fPIC -fvisibility=hidden
 lib_heddle_heddle_passes_so_LDFLAGS = -shared

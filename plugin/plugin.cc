@@ -4,34 +4,36 @@
 #include "plugin/maps/maps.h"
 #include "plugin/nests/nests.h"
 #include "plugin/openacc/openacc.h"
+#include "plugin/variants/variants.h"
 
 static std::string device_flags;
 static bool function_has_device_code, has_stdpar;
 bool is_checked;
 
-/* A GCC 15 that was configured without offloading folds it to true. */
-static void keep_device_test(void *data, void *) {
+/* A GCC that was configured without offloading folds these for the host. */
+static void keep_device_query(void *data, void *) {
   tree decl = static_cast<tree>(data);
-  if (decl && TREE_CODE(decl) == FUNCTION_DECL && fndecl_built_in_p(decl) &&
-      strstr(IDENTIFIER_POINTER(DECL_NAME(decl)), "omp_is_initial_device"))
-    set_decl_built_in_function(decl, NOT_BUILT_IN, 0);
+  if (!decl || TREE_CODE(decl) != FUNCTION_DECL || !fndecl_built_in_p(decl))
+    return;
+  for (const char *name : {"omp_is_initial_device", "omp_get_initial_device",
+                           "omp_get_num_devices"})
+    if (strstr(IDENTIFIER_POINTER(DECL_NAME(decl)), name))
+      set_decl_built_in_function(decl, NOT_BUILT_IN, 0);
 }
 
 static void before_omplower() {
-  keep_device_test(initial_device_builtin(), NULL);
+  for (tree query : device_query_builtins())
+    keep_device_query(query, NULL);
   if (lang_GNU_Fortran())
     keep_allocatables_shared(gimple_body(current_function_decl));
   function_has_device_code = !seen_error() && make_twins();
   if (function_has_device_code) {
-    keep_variants();
-    warn_of_host_kinds();
+    refuse_lost_selectors();
     relabel_references();
   }
-  announce_device(false);
 }
 
 static void after_omplower() {
-  announce_device(true);
   finish_references();
   if (function_has_device_code && !seen_error())
     finish_twins();
@@ -132,14 +134,13 @@ heddle_start(const plugin_name_args *plugin) {
     register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, NULL,
                       const_cast<ggc_root_tab *>(roots));
   allow_static_members();
-  watch_selectors();
   watch_constructs();
   watch_parts();
+  watch_selectors();
   openacc::watch_functions(has_stdpar,
                            device_flags.find("-fopt-info") != std::string::npos,
                            is_checked);
-  announce_device(true);
-  register_callback(name, PLUGIN_FINISH_DECL, keep_device_test, NULL);
+  register_callback(name, PLUGIN_FINISH_DECL, keep_device_query, NULL);
   add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE,
            "omplower");
   add_pass(name, "heddle_finish", after_omplower, PASS_POS_INSERT_AFTER,

@@ -104,7 +104,7 @@ static bool rewrite_statement(gimple_stmt_iterator *place, gimple *parallel) {
     use_native_atomic(place);
     return false;
   default:
-    return true;
+    return !is_ancestor_region(statement);
   }
 }
 
@@ -168,6 +168,8 @@ static bool needs_twin(const gimple *statement) {
 static bool search_device_statement(gimple_stmt_iterator *place) {
   gimple *statement = gsi_stmt(*place);
   follow_location(statement);
+  if (is_ancestor_region(statement))
+    return false;
   if (needs_twin(statement)) {
     twin_construct(place);
     return false;
@@ -206,11 +208,9 @@ static bool search_host_code(gimple_seq *code) {
     gomp_for *loop = dyn_cast<gomp_for *>(statement);
     if (loop && !gimple_omp_for_combined_into_p(loop))
       mend_host_nest(place);
-    if (!is_target_region(statement))
+    found |= is_ancestor_region(statement);
+    if (!is_target_region(statement) || is_ancestor_region(statement))
       return true;
-    if (const char *clause = unmet_requirement())
-      error_at(gimple_location(statement),
-               "%<requires %s%> is not supported on the device", clause);
     visit(gimple_omp_body_ptr(statement), search_device_statement);
     repair_maps(place);
     found = true;
@@ -222,11 +222,6 @@ static bool search_host_code(gimple_seq *code) {
 bool make_twins() {
   gimple_seq body = gimple_body(current_function_decl);
   bool has_device_code = true;
-  if (has_tag(current_function_decl, "omp declare target indirect"))
-    error_at(input_location,
-             "the %<indirect%> clause is not supported: take "
-             "the address of %qD on the device instead",
-             current_function_decl);
   if (has_tag(current_function_decl, "omp declare target")) {
     visit(&body, search_device_statement);
   } else {

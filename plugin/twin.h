@@ -84,19 +84,6 @@ tree user_combiner(tree clause, tree type, tree out, tree in);
 /* atomics.cc */
 void use_native_atomic(gimple_stmt_iterator *load);
 
-/* variants.cc */
-void set_device_isa(const char *isa);
-/* Whether GCC should reckon with an nvptx device. If so it defers variants,
-   which we need, but omplower duplicates simd loops, which we do not. */
-void announce_device(bool announce);
-/* Warns of those that ask for the device, if GCC cannot defer them. */
-void watch_selectors();
-/* Likewise of those for or against the host, in a unit that has device code. */
-void warn_of_host_kinds();
-void keep_variants();
-tree host_variant(tree callee); /* for a call from the current function */
-tree device_variant(tree caller, tree callee);
-
 /* Those of a launch, which is a call of GOMP_target_ext. */
 enum {
   REGION_ARGUMENT = 1,
@@ -114,6 +101,9 @@ inline void add_launch_flag(gcall *launch, unsigned flag) {
 
 /* dependences.cc */
 void flag_lost_dependences(gcall *launch);
+
+/* trampolines.cc. For the functions in the unit's host table. */
+void bypass_trampolines(const emit_result &unit);
 
 /* map-names.cc */
 void name_maps(gcall *launch);

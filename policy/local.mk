@@ -65,12 +65,14 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/prepare/errno.c \
   policy/prepare/extremes.c \
   policy/prepare/gather.c \
+  policy/prepare/host-addresses.c \
   policy/prepare/import.c \
   policy/prepare/in-place.c \
   policy/prepare/league.c \
   policy/prepare/libgomp.c \
   policy/prepare/libraries.c policy/prepare/libraries.h \
   policy/prepare/lifetimes.c \
+  policy/prepare/manipulators.c \
   policy/prepare/nested.c \
   policy/prepare/prepare.c policy/prepare/prepare.h \
   policy/prepare/private-arrays.c \

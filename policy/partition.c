@@ -18,6 +18,7 @@
    whereas parts of equal size would all shift. */
 #include "policy/partition.h"
 
+#include "markers.h"
 #include "parts.h"
 #include "policy/analyse/calls.h"
 #include "policy/finish/finish.h"
@@ -152,6 +153,12 @@ static const struct node *node_of(LLVMValueRef global) {
   map_put(&nodes, global, node = survey_global(global));
   if (LLVMIsDeclaration(global))
     node->is_pinned = reaches_runtime_table(global);
+  /* The runtime's __dynamic_cast calls what prepare/host-addresses.c defined.
+   */
+  LLVMValueRef marker =
+      LLVMGetNamedFunction(ir.module, HEDDLE_VIRTUAL_TABLE_MARKER);
+  if (marker && strcmp(name_of(global), "__dynamic_cast") == 0)
+    set_add(&node->uses, marker);
   node->is_shared = !LLVMIsAFunction(global) && must_be_shared(global);
   node->is_hollow =
       node->is_shared && (!LLVMIsGlobalConstant(global) || is_large(global));

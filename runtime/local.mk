@@ -24,6 +24,7 @@ RUNTIME_LIBRARY = \
   runtime/cxx/list.c \
   runtime/cxx/new.c \
   runtime/cxx/statics.c \
+  runtime/cxx/streams.c \
   runtime/cxx/tree.c \
   runtime/cxx/type-info.c \
   runtime/fortran/array.c \

@@ -26,11 +26,28 @@ check-sanitizers: all
 	@cd sanitized && ASAN_OPTIONS=detect_leaks=0:max_free_fill_size=4096 \
 	  setarch -R "$(abs_srcdir)/testsuite/run" $(or $(TESTS_TO_RUN),execute)
 
-.PHONY: check-csmith check-libgomp check-sanitizers check-torture unit-tests lint
+.PHONY: check-csmith check-gccs check-libgomp check-sanitizers check-torture unit-tests lint
 
 # GCC's own offloading tests. LIBGOMP_OPTIONS are for testsuite/libgomp/run.
 check-libgomp: all
 	@$(srcdir)/testsuite/libgomp/run $(LIBGOMP_OPTIONS)
+
+# The whole suite and its own offloading tests, with each of the GCCS. A version
+# such as 14 stands for conda-forge's. GCC_ARCHIVES is a folder of their sources.
+GCCS = 12 13 14 15 16
+check-gccs: all unit-tests
+	@status=0; for gcc in $(GCCS); do \
+	  case $$gcc in [0-9]*) \
+	    test -d gccs/$$gcc || micromamba create -qy -p "$$PWD/gccs/$$gcc" -c conda-forge \
+	      gcc=$$gcc libgomp=$$gcc gxx gfortran mpc eigen || exit; \
+	    gcc=$$PWD/gccs/$$gcc/bin/gcc;; \
+	  esac; \
+	  echo "With $$gcc:"; \
+	  $(MAKE) -s plugin GCC="$$gcc" || exit; \
+	  (export HEDDLE_GCC=$$gcc PATH=$$(dirname "$$(command -v "$$gcc")"):$$PATH; \
+	   $(srcdir)/testsuite/run $(TESTS_TO_RUN); own=$$?; \
+	   $(srcdir)/testsuite/libgomp/run $(LIBGOMP_OPTIONS) && exit $$own) || status=1; \
+	done; exit $$status
 
 # Outside programs. The options are for the scripts.
 CSMITH_OPTIONS = 1 200
@@ -42,7 +59,7 @@ check-torture: all
 	@python3 -B $(srcdir)/testsuite/outside/torture.py $(TORTURE_OPTIONS)
 
 clean-local:
-	rm -rf csmith sanitized testsuite/results testsuite/gcc testsuite/gcc-torture
+	rm -rf csmith gccs sanitized testsuite/results testsuite/gcc-*
 
 EXTRA_DIST += testsuite/run testsuite/check.h testsuite/check.inc \
   testsuite/nests.h testsuite/fuzz testsuite/outside \

@@ -1,4 +1,5 @@
 /* The heddle command. */
+#include "driver/compiler.h"
 #include "driver/configured.h"
 #include "driver/heddle-flags.h"
 #include "driver/heddle/commands.h"
@@ -6,7 +7,30 @@
 #include "driver/process.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
+
+/* Build tools take a compiler from these before their own choice, which may be
+   a full path. If one names a GCC, that becomes the one that Heddle runs. */
+static void print_compiler_variables(void) {
+  static const char *const variables[][2] = {
+      {"CC", "gcc"}, {"CXX", "g++"}, {"FC", "gfortran"}};
+  bool has_choice = setting(GCC_VARIABLE);
+  for (size_t i = 0; i < LENGTH(variables); i++) {
+    const char *given = setting(variables[i][0]);
+    if (given && (strchr(given, ' ') || strstr(given, "heddle") ||
+                  fnmatch("?(*-)@(gcc|cc|g++|c++|gfortran)?(-[1-9]*)",
+                          basename(given), FNM_EXTMATCH) != 0))
+      continue;
+    if (given && !has_choice &&
+        !IS_ONE_OF(given, "cc", "c++", variables[i][1])) {
+      printf("export " GCC_VARIABLE "=%s\n",
+             shell_quote(sibling_of(given, LANGUAGE_C)));
+      has_choice = true;
+    }
+    printf("export %s=%s\n", variables[i][0], variables[i][1]);
+  }
+}
 
 static int print_environment(struct list arguments) {
   if (arguments.count)
@@ -21,6 +45,7 @@ static int print_environment(struct list arguments) {
     APPEND(&result, programs);
   append_all(&result, path);
   printf("export PATH=%s\n", shell_quote(join(result, ":")));
+  print_compiler_variables();
   return 0;
 }
 

@@ -33,6 +33,7 @@ struct cuda_kernel_node {
   CALL(cuDeviceGet, , int *device, int ordinal)                                \
   CALL(cuDeviceGetAttribute, , int *value, int attribute, int device)          \
   CALL(cuDeviceGetName, , char *name, int size, int device)                    \
+  CALL(cuDeviceGetUuid, _v2, unsigned char *uuid, int device)                  \
   CALL(cuDeviceTotalMem, _v2, size_t *size, int device)                        \
   CALL(cuDevicePrimaryCtxRetain, , void **context, int device)                 \
   CALL(cuCtxGetCurrent, , void **context)                                      \
@@ -57,6 +58,7 @@ struct cuda_kernel_node {
   CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor, , int *blocks,             \
        void *kernel, int threads, size_t shared_bytes)                         \
   CALL(cuMemAlloc, _v2, void **address, size_t size)                           \
+  CALL(cuMemAllocManaged, , void **address, size_t size, unsigned flags)       \
   CALL(cuMemFree, _v2, void *address)                                          \
   CALL(cuMemHostAlloc, , void **address, size_t size, unsigned flags)          \
   CALL(cuMemHostRegister, _v2, void *address, size_t size, unsigned flags)     \
@@ -71,6 +73,7 @@ struct cuda_kernel_node {
   CALL(cuMemcpyAsync, , void *to, const void *from, size_t size, void *stream) \
   CALL(cuMemcpy2DAsync, _v2, const struct cuda_rows *rows, void *stream)       \
   CALL(cuStreamCreate, , void **stream, unsigned flags)                        \
+  CALL(cuStreamDestroy, _v2, void *stream)                                     \
   CALL(cuStreamQuery, , void *stream)                                          \
   CALL(cuStreamSynchronize, , void *stream)                                    \
   CALL(cuStreamWaitEvent, , void *stream, void *event, unsigned flags)         \
@@ -136,6 +139,7 @@ enum {
   CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+  CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88,
   CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95,
   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
   CU_EVENT_DISABLE_TIMING = 2,
@@ -150,6 +154,7 @@ enum {
   CU_JIT_INPUT_LIBRARY = 4,
   CU_LIMIT_STACK_SIZE = 0,
   CU_LIMIT_MALLOC_HEAP_SIZE = 2,
+  CU_MEM_ATTACH_GLOBAL = 1,
   CU_MEMHOSTALLOC_PORTABLE = 1,
   CU_MEMHOSTALLOC_DEVICEMAP = 2,
   CU_MEMHOSTREGISTER_DEVICEMAP = 2,
@@ -157,6 +162,7 @@ enum {
   CU_MEMORYTYPE_DEVICE = 2,
   CU_MEMORYTYPE_UNIFIED = 4,
   CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
+  CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3,
   CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
   CU_STREAM_DEFAULT = 0
 };

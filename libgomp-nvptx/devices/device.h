@@ -6,6 +6,9 @@
 #include "libgomp-nvptx/devices/pool.h"
 #include "libgomp-nvptx/settings.h"
 
+/* What kernels use of the host's memory, where a program requires them to. */
+enum sharing { SHARES_NOTHING, SHARES_REGISTERED, SHARES_ALL };
+
 struct device {
   const struct backend *backend;
   int number;        /* the back end's */
@@ -16,9 +19,12 @@ struct device {
   struct device_settings settings;
   size_t stack_bytes; /* what recursion may take in each thread */
   size_t heap_bytes;
-  /* The back end's open fills in these six. */
+  _Atomic enum sharing sharing;
+  /* The back end's open fills in these eight. */
   char model[64];
   uint32_t architecture; /* 90 for sm_90; 0 for the emulator */
+  void *context;         /* CUDA's */
+  bool reaches_pageable_memory;
   uint32_t multiprocessors;
   bool can_cooperate;
   void *state;
@@ -112,8 +118,16 @@ struct backend {
   void (*spoil)(void *memory, size_t size);
   /* Whether it is the device's, though not from the pool. Optional. */
   bool (*is_own_memory)(struct device *device, const void *address);
+  /* Whether it is host memory that was pinned for kernels, or is managed. */
+  bool (*is_registered)(struct device *device, const void *address);
+  /* Optional: lets kernels use the host's memory from now on. */
+  void (*share_memory)(void);
+  /* One that stays the same from run to run, from malloc. Optional. */
+  char *(*identifier)(const struct device *device);
   /* Whether the program has destroyed all that we had there. Optional. */
   bool (*was_reset)(struct device *device);
+  /* Memory that the host and kernels both use, or null. It goes to release. */
+  void *(*allocate_managed)(struct device *device, size_t size);
   /* Page-aligned host memory that kernels reach at the same address. */
   void *(*allocate_pinned)(struct device *device, size_t size);
 
@@ -128,6 +142,7 @@ struct backend {
   /* Work in a stream is done in order, and is complete after finish. Until
      then it may use the host's memory. */
   void *(*create_stream)(struct device *device);
+  void (*destroy_stream)(struct device *device, void *stream);
   void (*copy)(struct device *device, void *stream, const struct copy *copy);
   void (*launch)(struct device *device, void *stream,
                  const struct kernel_call *call);

@@ -16,7 +16,8 @@ enum { LARGEST_STACK_BYTES = 6 * 1024 };
 static void open_emulator(struct device *device) {
   device->multiprocessors = EMULATOR_MULTIPROCESSORS;
   strcpy(device->model, "the emulator");
-  device->can_cooperate = true;
+  device->can_cooperate = device->reaches_pageable_memory = true;
+  device->context = device;
   device->memory_bytes = NOMINAL_MEMORY_BYTES;
   device->stack_bytes = emulator_widen_stacks(device->stack_bytes);
   catch_host_faults();
@@ -64,6 +65,8 @@ static void *allocate(void *device, size_t size) {
 
 static void release(void *device, void *memory, size_t size) {
   (void)device;
+  if (!emulator_is_hidden(memory))
+    emulator_remove_section(memory);
   emulator_unmap(memory, size);
 }
 
@@ -71,12 +74,23 @@ static void spoil(void *memory, size_t size) {
   memset(emulator_translate(memory), EMULATOR_RUBBISH, size);
 }
 
-static void *allocate_pinned(struct device *device, size_t size) {
+static void *allocate_managed(struct device *device, size_t size) {
   (void)device;
   void *memory = emulator_map(size);
+  if (memory)
+    emulator_add_section(memory, size, true);
+  return memory;
+}
+
+static bool is_registered(struct device *device, const void *address) {
+  (void)device;
+  return emulator_is_visible(address);
+}
+
+static void *allocate_pinned(struct device *device, size_t size) {
+  void *memory = allocate_managed(device, size);
   if (!memory)
     fail("the host is out of memory");
-  emulator_add_section(memory, size, true);
   return memory;
 }
 
@@ -91,9 +105,11 @@ static bool reserve_stack(struct device *device, size_t bytes) {
   return bytes <= LARGEST_STACK_BYTES;
 }
 
-static void *create_stream(struct device *device) {
-  (void)device;
-  return NULL;
+/* Any address will do for a handle. */
+static void *create_stream(struct device *device) { return device; }
+
+static void destroy_stream(struct device *device, void *stream) {
+  (void)device, (void)stream;
 }
 
 static void copy(struct device *device, void *stream, const struct copy *copy) {
@@ -217,10 +233,14 @@ const struct backend emulator_backend = {.name = "emulator",
                                          .allocate = allocate,
                                          .release = release,
                                          .spoil = spoil,
+                                         .share_memory = emulator_share_memory,
+                                         .is_registered = is_registered,
+                                         .allocate_managed = allocate_managed,
                                          .allocate_pinned = allocate_pinned,
                                          .allocate_shared = allocate_shared,
                                          .reserve_stack = reserve_stack,
                                          .create_stream = create_stream,
+                                         .destroy_stream = destroy_stream,
                                          .copy = copy,
                                          .launch = launch,
                                          .finish = finish,

@@ -9,6 +9,7 @@
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
@@ -81,6 +82,9 @@ static void open_gpu(struct device *device) {
       device, handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   device->can_cooperate =
       device_attribute(device, handle, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH);
+  device->context = gpu->context;
+  device->reaches_pageable_memory = device_attribute(
+      device, handle, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS);
   int architecture = 0;
   check_cuda(device, read_architecture(handle, &architecture), "query the GPU");
   device->architecture = architecture;
@@ -152,6 +156,16 @@ static void release(void *device, void *memory, size_t size) {
   MUST(device, "free memory", cuMemFree(memory));
 }
 
+static void *allocate_managed(struct device *device, size_t size) {
+  void *memory = NULL;
+  int result =
+      TRY(device, cuMemAllocManaged(&memory, size, CU_MEM_ATTACH_GLOBAL));
+  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+    return NULL;
+  check_cuda(device, result, "allocate managed memory");
+  return memory;
+}
+
 /* With unified addressing, which every 64-bit Linux process has, the device
    sees it at the host's address. */
 static void *allocate_pinned(struct device *device, size_t size) {
@@ -181,6 +195,10 @@ static void *create_stream(struct device *device) {
   void *stream = NULL;
   MUST(device, "create a stream", cuStreamCreate(&stream, CU_STREAM_DEFAULT));
   return stream;
+}
+
+static void destroy_stream(struct device *device, void *stream) {
+  MUST(device, "destroy a stream", cuStreamDestroy(stream));
 }
 
 /* The driver waits by spinning, on a processor that the program may want. Naps
@@ -265,6 +283,28 @@ static bool is_own_memory(struct device *device, const void *address) {
   return pointer_attribute(device, address, CU_POINTER_ATTRIBUTE_MEMORY_TYPE) ==
              CU_MEMORYTYPE_DEVICE &&
          !pointer_attribute(device, address, CU_POINTER_ATTRIBUTE_IS_MANAGED);
+}
+
+/* Registered memory may have another address on the device. */
+static bool is_registered(struct device *device, const void *address) {
+  int attribute = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
+  void *on_device = NULL, *value = &on_device;
+  MUST(device, "look up an address",
+       cuPointerGetAttributes(1, &attribute, &value, address));
+  return on_device == address;
+}
+
+/* As nvidia-smi writes it. */
+static char *identifier(const struct device *device) {
+  unsigned char uuid[16];
+  int handle = 0;
+  check_cuda(device, cuda.cuDeviceGet(&handle, device->number), "open the GPU");
+  check_cuda(device, cuda.cuDeviceGetUuid(uuid, handle), "query the GPU");
+  char text[3 * sizeof uuid], *end = text;
+  for (size_t i = 0; i < sizeof uuid; i++)
+    end += sprintf(end, i >= 4 && i <= 10 && i % 2 == 0 ? "-%02x" : "%02x",
+                   uuid[i]);
+  return format_text("GPU-%s", text);
 }
 
 /* A reset unpins the memory where kernels say why they stop. */
@@ -476,11 +516,15 @@ const struct backend gpu_backend = {.name = "gpu",
                                     .allocate = allocate,
                                     .release = release,
                                     .is_own_memory = is_own_memory,
+                                    .is_registered = is_registered,
+                                    .identifier = identifier,
                                     .was_reset = was_reset,
+                                    .allocate_managed = allocate_managed,
                                     .allocate_pinned = allocate_pinned,
                                     .allocate_shared = allocate_shared,
                                     .reserve_stack = reserve_for_arrays,
                                     .create_stream = create_stream,
+                                    .destroy_stream = destroy_stream,
                                     .copy = copy,
                                     .launch = launch,
                                     .finish = finish,

@@ -12,6 +12,7 @@
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -63,7 +64,7 @@ static void record(struct heddle_event *event, const struct device *device,
   event->version = HEDDLE_PROFILE_VERSION;
   event->file_bytes = length + padding;
   event->process = getpid();
-  event->thread = gettid();
+  event->thread = (pid_t)syscall(SYS_gettid);
   event->line = region ? region->line : 0;
   event->code_address = object ? (uintptr_t)call - object->l_addr : 0;
   snprintf(event->device, sizeof event->device, "%s%d", device->backend->name,

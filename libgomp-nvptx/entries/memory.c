@@ -62,22 +62,34 @@ ENTRY(void *, omp_get_mapped_ptr, const void *host, int number) {
   struct device *device;
   if (!ready_device(number, &device))
     return NULL;
-  return device ? mapped_address(device, host) : (void *)host;
+  void *mapped = device ? mapped_address(device, host) : NULL;
+  return !mapped && (!device || is_shared(device, host)) ? (void *)host
+                                                         : mapped;
 }
 
 ENTRY(int, omp_target_is_present, const void *host, int number) {
   struct device *device;
+  if (!host && libgomp()->finds_null_absent)
+    return false;
   return ready_device(number, &device) &&
-         (!device || !host ||
+         (!device || !host || is_shared(device, host) ||
           presence_of(device, (struct span){(uintptr_t)host, 1}) != ABSENT);
 }
 
-/* A device reaches none of the host's ordinary memory. */
-ENTRY(int, omp_target_is_accessible, const void *host, size_t size,
+static bool is_accessible(struct device *device, const void *address) {
+  return is_shared(device, address) || is_device_address(device, address) ||
+         device->backend->is_registered(device, address);
+}
+
+ENTRY(int, omp_target_is_accessible, const void *start, size_t size,
       int number) {
-  (void)host, (void)size;
   struct device *device;
-  return find_device(number, &device) && !device;
+  if ((!start || !size) && libgomp()->finds_null_absent)
+    return false;
+  return ready_device(number, &device) &&
+         (!device ||
+          (start && is_accessible(device, start) &&
+           is_accessible(device, (const char *)start + MAX(size, 1) - 1)));
 }
 
 ENTRY(int, omp_target_associate_ptr, const void *host, const void *memory,

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { INITIAL_DEVICE = -1, INVALID_DEVICE = -4 };
+enum { INITIAL_DEVICE = -1, INVALID_DEVICE = -4, DEFAULT_DEVICE = -5 };
 
 static const char host_uid[] = "OMP_INITIAL_DEVICE";
 static atomic_bool has_set_default;
@@ -60,7 +60,7 @@ static void explain_number(int number, bool is_default) {
 struct device *device_for(int number, bool is_region) {
   if (openacc_word(number))
     return current_device(is_region);
-  bool is_default = number == GOMP_DEFAULT_DEVICE;
+  bool is_default = number == GOMP_DEFAULT_DEVICE || number == DEFAULT_DEVICE;
   if (is_default)
     number = __wrap_omp_get_default_device();
   if (number == (is_default ? INITIAL_DEVICE : GOMP_HOST_FALLBACK))
@@ -75,7 +75,12 @@ struct device *device_for(int number, bool is_region) {
   return NULL;
 }
 
+static int or_default(int number) {
+  return number == DEFAULT_DEVICE ? __wrap_omp_get_default_device() : number;
+}
+
 bool find_device(int number, struct device **device) {
+  number = or_default(number);
   int count = count_devices();
   *device = number >= 0 && number < count ? device_numbered(number) : NULL;
   if (number == INVALID_DEVICE)
@@ -90,6 +95,7 @@ bool find_device(int number, struct device **device) {
 
 /* Mapped data stays, so a device has nothing to give up but idle memory. */
 ENTRY(int, omp_pause_resource, int kind, int number) {
+  number = or_default(number);
   if (number == count_devices() || number == INITIAL_DEVICE)
     return libgomp()->omp_pause_resource_all(kind);
   if (number < 0 || number > count_devices())
@@ -103,11 +109,14 @@ static const char *uid_of(const struct device *device) {
   static char *_Atomic uids[MOST_DEVICES];
   char *_Atomic *uid = &uids[device->openmp_number];
   if (!*uid)
-    *uid = format_text("%s%d", device->backend->name, device->number);
+    *uid = device->backend->identifier
+               ? device->backend->identifier(device)
+               : format_text("%s%d", device->backend->name, device->number);
   return *uid;
 }
 
 ENTRY(const char *, omp_get_uid_from_device, int number) {
+  number = or_default(number);
   if (number < INITIAL_DEVICE || number > count_devices())
     return NULL;
   return number == INITIAL_DEVICE || number == count_devices()

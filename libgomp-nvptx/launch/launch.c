@@ -212,9 +212,19 @@ static void trace(const struct device *device, const struct kernel_call *call,
       geometry->settings[0] & HEDDLE_REVERSED ? " reversed" : "", ahead);
 }
 
+static int64_t num_teams_of(const struct construct *construct) {
+  const struct device *device = construct->device;
+  if (construct->num_teams)
+    return construct->num_teams;
+  return device->stop->teams ? (int)device->stop->teams
+                             : device->settings.teams;
+}
+
 static int64_t thread_limit_of(const struct construct *construct) {
   const struct device_settings *own = &construct->device->settings;
   int64_t limit = construct->thread_limit;
+  if (!limit)
+    limit = construct->device->stop->teams_thread_limit;
   if (!limit)
     limit = own->teams_thread_limit;
   return own->thread_limit && (limit <= 0 || limit > own->thread_limit)
@@ -242,8 +252,7 @@ void add_kernel(struct operation *operation, const struct construct *construct,
       .request = {.host_addresses = addresses,
                   .sizes = sizes,
                   .host_variables = loaded->home->host_variables,
-                  .num_teams = construct->num_teams ? construct->num_teams
-                                                    : device->settings.teams,
+                  .num_teams = num_teams_of(construct),
                   .thread_limit = thread_limit_of(construct),
                   .usual_threads = device->settings.threads,
                   .multiprocessors = device->multiprocessors,

@@ -7,6 +7,7 @@
 #include "libgomp-nvptx/launch/limits.h"
 #include "libgomp-nvptx/launch/modules.h"
 #include "libgomp-nvptx/libgomp.h"
+#include "libgomp-nvptx/map/ancestor.h"
 #include "libgomp-nvptx/report.h"
 #include "libgomp-nvptx/settings.h"
 #include "libgomp-nvptx/tuning/store.h"
@@ -82,6 +83,8 @@ void introduce_device(struct device *device, const struct heddle_image *image,
   identity.thread_limit = device->settings.thread_limit;
   identity.threads = device->settings.threads;
   identity.heap_bytes = device->heap_bytes;
+  if (image->traits & HEDDLE_CALLS_HOST)
+    identity.mailbox = open_mailbox(device);
   if (prints(image))
     open_output(device, &identity);
   fill_unused_memory(device, address, &identity, sizeof identity);
@@ -175,7 +178,8 @@ void *locate_variable(struct device *device, const struct loaded_image *loaded,
 
 void run_constructors(struct device *device, const struct loaded_image *loaded,
                       uint32_t library) {
-  run_own_regions(device, loaded, HEDDLE_CONSTRUCTOR_PREFIX, library);
+  if (!uses_host_variables(device, loaded->image))
+    run_own_regions(device, loaded, HEDDLE_CONSTRUCTOR_PREFIX, library);
 }
 
 void run_destructors(struct device *device, const struct loaded_image *loaded) {

@@ -36,6 +36,11 @@ struct loaded_image {
   uint32_t region_count; /* 0 until it is loaded */
 };
 
+static inline bool uses_host_variables(const struct device *device,
+                                       const struct heddle_image *image) {
+  return device->sharing == SHARES_ALL && image->traits & HEDDLE_SHARES_MEMORY;
+}
+
 /* The first of a kind in the mask, or null. */
 const struct heddle_code *code_of_kind(const struct heddle_image *image,
                                        unsigned kinds);

@@ -3,6 +3,7 @@
 #include "libgomp-nvptx/devices/streams.h"
 #include "libgomp-nvptx/launch/modules.h"
 #include "libgomp-nvptx/launch/registration.h"
+#include "libgomp-nvptx/map/map.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -168,6 +169,9 @@ static void load_batch(const struct batch *batch) {
     struct registration *adopter = adopter_of(batch, each);
     each->runner[number] = adopter ? adopter : each;
   }
+  EACH (each, batch->oldest_first)
+    if ((*each)->image->traits & HEDDLE_SHARES_MEMORY)
+      start_sharing(device, (*each)->place.path);
   EACH (each, batch->oldest_first)
     if ((*each)->runner[number] == *each)
       load_onto(device, &(*each)->loaded[number], (*each)->image,

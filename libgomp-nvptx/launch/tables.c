@@ -1,6 +1,8 @@
 /* Matches an image's regions and variables with the host's, by name. */
 #include "libgomp-nvptx/launch/registration.h"
 
+#include "markers.h"
+
 #include <stdlib.h>
 
 struct named_index {
@@ -47,7 +49,7 @@ static struct named_index *sort_names(const struct heddle_image *image,
   return names;
 }
 
-/* An address counts once, and an empty variable not at all. */
+/* An empty variable does not count. */
 static struct heddle_host_entry *sort_entries(const struct registration *home,
                                               size_t *count) {
   struct heddle_host_entry *entries =
@@ -67,10 +69,16 @@ void match_table(struct registration *registration, uint32_t library) {
   struct named_index *names =
       sort_names(registration->image, library, &name_count);
   struct heddle_host_entry *entries = sort_entries(home, &entry_count);
+  const void *last = NULL;
   for (size_t i = 0; i < entry_count; i++) {
     const struct heddle_host_entry *entry = &entries[i];
-    if (i > 0 && entry->address == entries[i - 1].address)
-      continue;
+    /* An object counts once, but its address may be listed by several names. */
+    if (strncmp(entry->name, HEDDLE_HOST_ADDRESS_PREFIX,
+                strlen(HEDDLE_HOST_ADDRESS_PREFIX)) != 0) {
+      if (entry->address == last)
+        continue;
+      last = entry->address;
+    }
     struct named_index key = {entry->name, 0, entry->is_variable};
     const struct named_index *found =
         bsearch(&key, names, name_count, sizeof key, compare_names);

@@ -51,6 +51,19 @@ static struct device_copy *find_copy(const struct device *device,
   return copy;
 }
 
+/* Whether the code uses the host's own, so that the device has no copy. A link
+   variable is a pointer to that. */
+static bool stays_on_host(const struct device *device,
+                          const struct registration *registration,
+                          uint32_t index) {
+  unsigned flags = registration->image->variables[index].flags;
+  return flags & HEDDLE_IS_HOST_ADDRESS ||
+         (uses_host_variables(device, registration->image) &&
+          flags & HEDDLE_IS_BOUND && !(flags & HEDDLE_IS_TYPE_TABLE) &&
+          registration->host_variables[index] &&
+          !(registration->host_sizes[index] & HEDDLE_LINK_VARIABLE));
+}
+
 void offer_variables(struct device *device, struct registration *registration,
                      bool are_bound) {
   const struct heddle_image *image = registration->image;
@@ -58,6 +71,7 @@ void offer_variables(struct device *device, struct registration *registration,
   for (uint32_t i = 0; module && i < image->variable_count; i++) {
     const struct heddle_variable *variable = &image->variables[i];
     if (variable->flags & HEDDLE_IS_IMPORTED ||
+        stays_on_host(device, registration, i) ||
         !(variable->flags & HEDDLE_IS_BOUND) == are_bound ||
         find_copy(device, registration, i))
       continue;
@@ -107,7 +121,9 @@ static void map_copy(struct device *device, struct device_copy *copy,
   if (copy->is_mapped || !address || !size)
     return;
   struct span host = {(uintptr_t)address, size & ~HEDDLE_LINK_VARIABLE};
-  if (size & HEDDLE_LINK_VARIABLE)
+  if (size & HEDDLE_LINK_VARIABLE && device->sharing == SHARES_ALL)
+    fill_unused_memory(device, copy->memory, &address, sizeof address);
+  else if (size & HEDDLE_LINK_VARIABLE)
     add_link(device, host, copy->memory);
   else if (!add_permanent(device, host, copy->memory, false))
     fail("the variable '%s' was mapped before its device code was loaded",
@@ -123,6 +139,13 @@ void bind_variables(struct device *device, struct registration *registration) {
   loaded->addresses = allocate_zeroed(image->variable_count, sizeof(void *));
   bool has_bound = false;
   for (uint32_t i = 0; i < image->variable_count; i++) {
+    if (stays_on_host(device, registration, i)) {
+      /* What the host lacks must not be taken for a null pointer. */
+      void *address = registration->host_variables[i];
+      loaded->addresses[i] = address ? address : loaded->addresses;
+      has_bound = true;
+      continue;
+    }
     struct device_copy *copy = find_copy(device, registration, i);
     /* The image that has adopted this one may have no use for it. */
     if (!copy && !loaded->module)
@@ -147,7 +170,7 @@ bool release_variables(struct device *device,
       &registration->loaded[device->openmp_number];
   bool has_lent = false;
   for (uint32_t i = 0; i < registration->image->variable_count; i++) {
-    if (!loaded->addresses[i])
+    if (!loaded->addresses[i] || stays_on_host(device, registration, i))
       continue;
     struct device_copy *copy = find_copy(device, registration, i);
     pthread_mutex_lock(&lock);

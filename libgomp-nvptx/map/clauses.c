@@ -95,9 +95,15 @@ static void read_kind(const struct construct *construct, struct item *item,
     break;
   default:
     fail("a clause has GCC's map kind %#x, which Heddle does not know; it "
-         "serves GCC 12 to 16, without 'uses_allocators'",
+         "serves GCC 12 to 16",
          kind);
   }
+}
+
+struct item item_of_kind(unsigned kind) {
+  struct item item = {0};
+  read_kind(&(struct construct){.kind = TARGET}, &item, kind & MAP_KIND_MASK);
+  return item;
 }
 
 static struct item read_slot(struct construct *construct, void *address,

@@ -36,9 +36,10 @@ enum item_flag {
   IS_ANSWERED = 1 << 11, /* an address that goes back to the host's code */
   /* A value whose original is on the device, where it may have been set. */
   MAY_DIFFER = 1 << 12,
-  IS_BOUND = 1 << 13,      /* a container, to a variable of the region */
-  HAS_BASE = 1 << 14,      /* an empty section, whose VALUE is known */
-  IS_NOT_CREATED = 1 << 15 /* an object that is used only if it is present */
+  IS_BOUND = 1 << 13,       /* a container, to a variable of the region */
+  HAS_BASE = 1 << 14,       /* an empty section, whose VALUE is known */
+  IS_NOT_CREATED = 1 << 15, /* an object that is used only if it is present */
+  IS_IN_PLACE = 1 << 16     /* an object in memory that the device shares */
 };
 
 /* The elements of an array that has gaps: runs of bytes, repeated along each
@@ -54,9 +55,7 @@ struct shape {
 enum { NO_ITEM = -1 };
 
 struct item {
-  uint8_t role;
-  uint8_t alignment_log;
-  uint16_t flags;
+  unsigned role : 6, alignment_log : 8, flags : 18;
   unsigned root;             /* as in its facts */
   struct span span;          /* on the host; an array's includes its gaps */
   uintptr_t origin;          /* the address that its slot has */
@@ -118,6 +117,8 @@ struct slots {
 
 /* clauses.c */
 void read_clauses(struct construct *construct, struct slots slots);
+/* Only its role and flags are set, as for a region. */
+struct item item_of_kind(unsigned kind);
 /* Lets it outlive its caller's frame, but for the program's own objects. */
 void keep_values(struct construct *construct);
 void free_construct(const struct construct *construct);

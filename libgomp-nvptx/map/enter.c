@@ -5,7 +5,8 @@
    - Of the rest, those that overlap or share a container get one storage.
    - An implicit object that is present in part makes do with that part. An
      explicit one is an error.
-   - An address that is the device's already stays as it is. */
+   - An address that is the device's already, or that it shares, stays as it is.
+ */
 #include "libgomp-nvptx/map/mapping.h"
 
 #include <stdlib.h>
@@ -81,6 +82,11 @@ static bool find_storage(struct mapping *mapping, struct item *item) {
     return false;
   }
   const void *address = (void *)item->span.start;
+  if (is_shared(mapping->device, address)) {
+    item->role = AS_IS;
+    item->flags |= IS_IN_PLACE;
+    return false;
+  }
   if (item->span.size > LARGEST_SMALL_OBJECT
           ? is_device_address(mapping->device, address)
           : pool_holds(&mapping->device->pool, address, 0)) {

@@ -29,6 +29,9 @@ static void access_objects(struct mapping *mapping) {
                                   ? item->target_storage
                               : item->role != POINTER ? item->storage
                                                       : NULL;
+    /* Reductions without atomics take turns. */
+    if (item->flags & IS_IN_PLACE && item->use == HEDDLE_SLOT_RESULT)
+      access_host(mapping, item->span, WRITES);
     if (!storage || storage->is_new)
       continue;
     unsigned use = item->role == POINTER || item->flags & IS_ANSWERED
@@ -58,7 +61,8 @@ static void update_objects(struct mapping *mapping) {
         access_storage(mapping, storage, part, is_to ? WRITES : READS);
         copy_item(mapping, item, storage, part, is_to ? TO_DEVICE : TO_HOST);
       }
-    if (item->flags & MUST_BE_PRESENT && present < item->span.size)
+    if (item->flags & MUST_BE_PRESENT && present < item->span.size &&
+        !is_shared(mapping->device, (void *)item->span.start))
       fail("%s %s", name_of(mapping->construct, item),
            why_present(mapping->construct));
   }

@@ -19,6 +19,12 @@ bool map_construct(struct construct *construct, struct operation *operation,
 /* It may have to ask the driver, which is slow. */
 bool is_device_address(struct device *device, const void *address);
 
+/* sharing.c. The first is for an image that requires unified shared memory,
+   and ends the program if the device has none. */
+void start_sharing(struct device *device, const char *image_path);
+/* Whether kernels use that host memory where it is. */
+bool is_shared(struct device *device, const void *address);
+
 enum presence { ABSENT, PRESENT, HAS_ATTACHMENTS, IS_PERMANENT };
 
 /* Of any part of SPAN. */

@@ -162,6 +162,7 @@ static bool becomes_null(const struct mapping *mapping,
                          const struct item *item) {
   return item->role == ADDRESS && !(item->flags & IS_ANSWERED) &&
          !libgomp()->keeps_unmapped_pointers && !mapping->construct->openacc &&
+         !mapping->device->sharing &&
          !is_device_address(mapping->device, (void *)item->span.start);
 }
 

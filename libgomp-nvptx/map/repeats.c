@@ -31,7 +31,8 @@ struct repeat *find_repeat(struct mapping *mapping) {
   const struct construct *construct = mapping->construct;
   struct client *client = mapping->client;
   if (construct->kind != TARGET || mapping->has_host_accesses ||
-      isolates_objects(mapping->device) || is_profiled())
+      mapping->device->sharing || isolates_objects(mapping->device) ||
+      is_profiled())
     return NULL;
   uint64_t hash = (uintptr_t)construct->region;
   EACH (item, construct->items)

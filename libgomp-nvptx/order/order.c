@@ -5,6 +5,7 @@
 #include "libgomp-nvptx/devices/replay.h"
 #include "libgomp-nvptx/launch/launch.h"
 #include "libgomp-nvptx/launch/registry.h"
+#include "libgomp-nvptx/map/ancestor.h"
 #include "libgomp-nvptx/settings.h"
 
 #include <stdlib.h>
@@ -147,11 +148,13 @@ struct event run_construct(struct construct *construct, void **depend) {
     ahead.launches = 0;
     unfinished.count = 0;
   }
+  if (loaded && loaded->home->image->traits & HEDDLE_CALLS_HOST)
+    remember_originals(construct, event);
   if (loaded)
     add_kernel(operation, construct, loaded, slots, ahead.launches);
 
   bool runs_ahead =
-      construct->may_run_ahead && !construct->has_nowait &&
+      construct->may_run_ahead && !construct->has_nowait && !device->sharing &&
       !operation->reads_host && !operation->objects.count &&
       !(loaded && (has_associations || gets_foreign_memory(construct)));
   if (loaded && !construct->has_nowait && !is_unfinished(loaded->region) &&

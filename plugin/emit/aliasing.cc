@@ -59,14 +59,14 @@ string alias_tag(tree reference) {
 
 static bool may_synchronise(tree function);
 
-static bool call_may_synchronise(tree caller, const gcall *call) {
+static bool call_may_synchronise(const gcall *call) {
   if (gimple_call_internal_p(call))
     return gimple_call_internal_fn(call) == IFN_ATOMIC_COMPARE_EXCHANGE;
   if (!gimple_call_fndecl(call))
     return true;
   if (gimple_call_flags(call) & (ECF_CONST | ECF_PURE | ECF_NORETURN))
     return false;
-  tree callee = device_callee(caller, gimple_call_fndecl(call));
+  tree callee = defining_function(gimple_call_fndecl(call));
   if (has_device_body(callee))
     return may_synchronise(callee);
   string name = symbol_name(callee);
@@ -85,8 +85,7 @@ static bool body_may_synchronise(tree function) {
          gsi_next(&at)) {
       gimple *statement = gsi_stmt(at);
       gcall *call = dyn_cast<gcall *>(statement);
-      if (is_a<gasm *>(statement) ||
-          (call && call_may_synchronise(function, call)))
+      if (is_a<gasm *>(statement) || (call && call_may_synchronise(call)))
         return true;
     }
   }

@@ -324,7 +324,7 @@ bool translate_builtin(gcall *call, tree callee) {
     if (translate_listed(call, as_combined_fn(code)))
       return true;
   }
-  if (!is_in_library)
+  if (!is_in_library && !translate_x86_builtin(call, name))
     unsupported(name);
   return !is_in_library;
 }

@@ -2,6 +2,7 @@
 #include "plugin/emit/internal.h"
 
 #include "markers.h"
+#include "plugin/build.h"
 
 namespace emit {
 
@@ -149,6 +150,30 @@ static void call_directly(gcall *call, tree callee) {
   }
 }
 
+static void call_indirectly(gcall *call) {
+  note_indirect_call(call);
+  call_function(call, evaluate_as(ptr_type_node, gimple_call_fn(call)).text,
+                signature_of_call(call));
+}
+
+static tree region_of(const gcall *launch) {
+  return TREE_OPERAND(gimple_call_arg(launch, 1), 0);
+}
+
+static bool is_reverse_offload(const gcall *call) {
+  return calls_builtin(call, BUILT_IN_GOMP_TARGET) &&
+         has_attribute(region_of(call), TAG_ANCESTOR);
+}
+
+static void run_on_host(const gcall *launch) {
+  call_library(void_type_node, "heddle_run_on_host",
+               {{ptr_type_node, host_address_of(region_of(launch))},
+                argument(launch, 2),
+                argument(launch, 3),
+                argument(launch, 4),
+                argument(launch, 5)});
+}
+
 void translate_call(gcall *call) {
   tree callee = gimple_call_fndecl(call);
   if (gimple_call_internal_p(call))
@@ -159,11 +184,12 @@ void translate_call(gcall *call) {
     unsupported("setjmp");
   else if (gimple_call_va_arg_pack_p(call))
     unsupported("__builtin_va_arg_pack");
+  else if (is_reverse_offload(call))
+    run_on_host(call);
   else if (callee)
-    call_directly(call, device_callee(current_function_decl, callee));
+    call_directly(call, defining_function(callee));
   else
-    call_function(call, evaluate_as(ptr_type_node, gimple_call_fn(call)).text,
-                  signature_of_call(call));
+    call_indirectly(call);
 }
 
 } // namespace emit

@@ -10,6 +10,9 @@
 /* Marks a variable that is known to fit what is narrowed into it. */
 #define TAG_EXACT "heddle exact"
 
+/* Marks the function of a region with device(ancestor: 1). */
+#define TAG_ANCESTOR "heddle ancestor"
+
 struct emit_region {
   tree function;         /* the twin's outlined function */
   location_t location;   /* of the directive */
@@ -17,11 +20,13 @@ struct emit_region {
   const char *name;      /* set by emit_unit: in the IR and the host table */
 };
 
-/* A declare-target variable that this unit defines. */
+/* A declare-target variable that this unit defines, or a function or a virtual
+   table whose host address the device may meet. */
 struct emit_variable {
   tree decl;
   const char *name; /* in the IR and the host table */
   bool is_link;
+  bool is_address = false; /* it is one of the latter */
 };
 
 /* The blocks of FUNCTION that give a declare-target VARIABLE its value. */
@@ -38,8 +43,6 @@ struct emit_request {
   std::vector<emit_initializer> initializers; /* in the order that they run */
   const char *flags; /* the value of HEDDLE_FLAGS_ATTRIBUTE */
   tree twin_marker;  /* the function that returns true on the device, or null */
-  /* The function that a call of CALLEE from CALLER runs on the device. */
-  tree (*resolve_callee)(tree caller, tree callee);
 };
 
 struct emit_result {

@@ -91,7 +91,9 @@ static string adjusted(string pointer, const thunk_info &thunk) {
     pointer = plus_bytes(pointer, to_text(thunk.fixed_offset));
   if (thunk.virtual_offset_p) {
     unsigned align = align_of(ptr_type_node);
-    place table = {load({pointer, align}, ptr_type_node).text, align};
+    place table = {
+        device_virtual_table(load({pointer, align}, ptr_type_node)).text,
+        align};
     value offset = load(displaced(table, thunk.virtual_value), ssizetype);
     pointer = plus_bytes(pointer, offset.text);
   }
@@ -173,13 +175,27 @@ string define_function(tree function) {
 
 static string region_attributes(const char *map_kinds, const char *flags) {
   return join(" \"" HEDDLE_REGION_ATTRIBUTE "\"=", quoted(map_kinds),
-              " \"" HEDDLE_FLAGS_ATTRIBUTE "\"=", quoted(flags));
+              " \"" HEDDLE_FLAGS_ATTRIBUTE "\"=", quoted(flags),
+              requires_shared_memory() ? " \"" HEDDLE_SHARED_MEMORY_ATTRIBUTE
+                                         "\""
+                                       : "");
 }
 
 string define_region(const emit_region &region, const char *flags) {
   return define(region.function, "", symbol_name(region.function),
                 region_attributes(region.map_kinds, flags),
                 begin_subprogram(user_name(region.function), region.location));
+}
+
+static string finish_initializer(tree subject, long priority, const char *flags,
+                                 const string &subprogram) {
+  return join("define void @", unique_local_name("initializer"),
+              "(ptr %slots) convergent nounwind", region_attributes("", flags),
+              " \"" HEDDLE_INITIALIZES_ATTRIBUTE "\"=", "\"",
+              symbol_name(subject), "\"",
+              " \"" HEDDLE_PRIORITY_ATTRIBUTE "\"=", quoted(to_text(priority)),
+              " \"" HEDDLE_NAME_ATTRIBUTE "\"=", quoted(user_name(subject)),
+              " !dbg ", subprogram, " ", end_body());
 }
 
 string define_initializer(const emit_initializer &initializer,
@@ -195,13 +211,26 @@ string define_initializer(const emit_initializer &initializer,
   long priority = DECL_HAS_INIT_PRIORITY_P(variable)
                       ? DECL_INIT_PRIORITY(variable)
                       : DEFAULT_INIT_PRIORITY;
-  return join("define void @", unique_local_name("initializer"),
-              "(ptr %slots) convergent nounwind", region_attributes("", flags),
-              " \"" HEDDLE_INITIALIZES_ATTRIBUTE "\"=", "\"",
-              symbol_name(variable), "\"",
-              " \"" HEDDLE_PRIORITY_ATTRIBUTE "\"=", quoted(to_text(priority)),
-              " \"" HEDDLE_NAME_ATTRIBUTE "\"=", quoted(user_name(variable)),
-              " !dbg ", subprogram, " ", end_body());
+  return finish_initializer(variable, priority, flags, subprogram);
+}
+
+string define_starter(tree function, bool is_constructor, const char *flags) {
+  string subprogram =
+      begin_subprogram(user_name(function), DECL_SOURCE_LOCATION(function));
+  begin_body();
+  signature interface = {void_type_node, {}, false, false};
+  string symbol = function_symbol(function, interface);
+  if (is_constructor)
+    call_with(symbol, interface, {});
+  else
+    call_library(
+        integer_type_node, "__cxa_atexit",
+        {{ptr_type_node, symbol}, zero(ptr_type_node), zero(ptr_type_node)});
+  perform("ret void");
+  return finish_initializer(function,
+                            is_constructor ? DECL_INIT_PRIORITY(function)
+                                           : DECL_FINI_PRIORITY(function),
+                            flags, subprogram);
 }
 
 } // namespace emit

@@ -136,7 +136,6 @@ bool has_attribute(tree decl, const char *name);
 bool is_twin_marker(tree decl);
 /* The decl whose body, if any, a use of FUNCTION means. */
 tree defining_function(tree function);
-tree device_callee(tree caller, tree callee);
 bool has_device_body(tree function);
 bool is_translated(tree function);
 void require_function(tree function);
@@ -155,6 +154,17 @@ string constant_symbol(tree node);
 string string_symbol(const string &bytes, unsigned align);
 const string &variable_definitions();
 std::vector<emit_variable> &table_variables();
+
+/* host-addresses.cc */
+
+void note_indirect_call(const gcall *call);
+bool is_virtual_table_pointer(tree reference); /* of a pointer type */
+value device_virtual_table(const value &pointer);
+/* For a function that only the host runs. */
+string host_address_of(tree function);
+/* Requires what they stand for. Returns whether there are new ones. */
+bool list_host_addresses();
+const string &host_address_listings();
 
 /* addresses.cc */
 
@@ -261,7 +271,8 @@ void translate_va_start(gcall *call);
 void translate_va_copy(gcall *call);
 void translate_va_arg(gcall *call);
 
-/* builtins.cc, maths.cc and atomics.cc: false if CALL is none of theirs. */
+/* builtins.cc, maths.cc, atomics.cc and x86.cc: false if CALL is none of
+ * theirs. */
 
 value argument(const gcall *call, unsigned number);
 void set_result(const gcall *call, const value &result);
@@ -269,6 +280,7 @@ void translate_internal_call(gcall *call);
 bool translate_builtin(gcall *call, tree callee);
 bool translate_maths(gcall *call, combined_fn function);
 bool translate_atomic(gcall *call, tree callee);
+bool translate_x86_builtin(gcall *call, const string &name);
 void translate_internal_compare_exchange(gcall *call);
 void compiler_barrier();
 
@@ -284,6 +296,8 @@ string define_function(tree function);
 string define_region(const emit_region &region, const char *flags);
 string define_initializer(const emit_initializer &initializer,
                           const char *flags);
+/* For one with the constructor attribute, or else the destructor attribute. */
+string define_starter(tree function, bool is_constructor, const char *flags);
 void translate_return(const greturn *statement);
 
 } // namespace emit

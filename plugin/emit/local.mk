@@ -14,6 +14,7 @@ lib_heddle_heddle_passes_so_SOURCES += \
   plugin/emit/debug.h \
   plugin/emit/emit.h \
   plugin/emit/function.cc \
+  plugin/emit/host-addresses.cc \
   plugin/emit/initializers.cc \
   plugin/emit/internal.h \
   plugin/emit/lines.cc \
@@ -29,5 +30,6 @@ lib_heddle_heddle_passes_so_SOURCES += \
   plugin/emit/unit.cc \
   plugin/emit/varargs.cc \
   plugin/emit/wide-reals.cc \
+  plugin/emit/x86.cc \
   plugin/emit/variables.cc \
   plugin/emit/vectors.cc

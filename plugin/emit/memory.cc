@@ -123,8 +123,11 @@ value evaluate(tree operand) {
   case CONSTRUCTOR:
     return vector_constructor(operand);
   default:
-    return is_pointer(type) ? load_named_pointer(operand)
-                            : load(place_of(operand), type);
+    if (!is_pointer(type))
+      return load(place_of(operand), type);
+    return is_virtual_table_pointer(operand)
+               ? device_virtual_table(load_named_pointer(operand))
+               : load_named_pointer(operand);
   }
 }
 

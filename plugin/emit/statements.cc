@@ -1,6 +1,8 @@
 /* The statements that do not end a block. */
 #include "plugin/emit/internal.h"
 
+#include <fnmatch.h>
+
 namespace emit {
 
 /* A condition may be a comparison of its own. */
@@ -122,7 +124,16 @@ static void translate_assignment(const gassign *statement) {
    value of the input that is tied to it. */
 static void translate_assembly(const gasm *statement) {
   const char *text = gimple_asm_string(statement);
-  if (text[strspn(text, " \t\n")] != '\0') {
+  text += strspn(text, " \t\n");
+  /* A device has none of an x86's features or caches. */
+  if (fnmatch("?(xchg*;*( ))cpuid?(;*( )xchg*)", text, FNM_EXTMATCH) == 0) {
+    for (unsigned i = 0; i < gimple_asm_noutputs(statement); i++)
+      assign(TREE_VALUE(gimple_asm_output_op(statement, i)),
+             zero(integer_type_node));
+    return;
+  }
+  bool is_comment = *text == '#' && !strchr(text, '\n');
+  if (*text && !is_comment) {
     unsupported("inline assembly");
     return;
   }

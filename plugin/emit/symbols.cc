@@ -123,12 +123,6 @@ tree defining_function(tree function) {
   return node ? node->decl : function;
 }
 
-tree device_callee(tree caller, tree callee) {
-  if (request->resolve_callee)
-    callee = request->resolve_callee(caller, callee);
-  return defining_function(callee);
-}
-
 bool is_translated(tree function) { return required_set.count(function) != 0; }
 
 void require_function(tree function) {

@@ -119,10 +119,32 @@ static string define_required_functions() {
   return text;
 }
 
+/* Those of declare target functions. */
+static string define_starters(bool are_constructors, const char *flags) {
+  std::vector<tree> functions;
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION(node) {
+    tree function = node->decl;
+    if (has_attribute(function,
+                      are_constructors ? "constructor" : "destructor") &&
+        has_attribute(function, "omp declare target") &&
+        has_device_body(function) && !DECL_ARTIFICIAL(function))
+      functions.push_back(function);
+  }
+  std::sort(functions.begin(), functions.end(),
+            [](tree a, tree b) { return DECL_UID(a) < DECL_UID(b); });
+  string text;
+  for (tree function : functions)
+    text += define_starter(function, are_constructors, flags);
+  return text;
+}
+
 static string translate_functions(const emit_request &request) {
   string text;
   for (unsigned i = 0; i < request.region_count; i++)
     text += define_region(request.regions[i], request.flags);
+  text += define_starters(false, request.flags);
+  text += define_starters(true, request.flags);
   for (const emit_initializer &initializer : request.initializers)
     text += define_initializer(initializer, request.flags);
   require_exports();
@@ -135,17 +157,20 @@ emit_result emit_unit(const emit_request &request) {
   using namespace emit;
   begin_symbols(request);
   string functions = translate_functions(request);
+  while (list_host_addresses())
+    functions += define_required_functions();
   bool only_constants = functions.empty() && table_variables().empty();
   if (!only_constants)
     list_type_tables();
   require_constants();
   functions += define_required_functions();
-  if (functions.empty() && variable_definitions().empty())
+  if (functions.empty() && variable_definitions().empty() &&
+      host_address_listings().empty())
     return {};
   string text = join(
       "source_filename = ", quoted(remap_debug_filename(main_input_filename)),
-      "\n", TARGET, variable_definitions(), "\n", functions,
-      function_declarations(), "\n", line_tables());
+      "\n", TARGET, variable_definitions(), host_address_listings(), "\n",
+      functions, function_declarations(), "\n", line_tables());
   text += all_metadata();
 
   string suffix = unit_suffix(text);

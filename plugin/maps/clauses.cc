@@ -95,6 +95,8 @@ void repair_maps(gimple_stmt_iterator *place) {
   input_location = gimple_location(region);
   spare_constants(region);
   spare_frame(region);
+  if (!lang_GNU_Fortran())
+    pass_function_pointers(gimple_omp_target_clauses_ptr(region));
   gimple_seq before = NULL;
   open_scope();
   privatize_allocatables(&before, region);

@@ -143,7 +143,7 @@ static void localize_capture(construct *work, tree capture) {
   });
   tree map = remove_maps_through(work->node, TREE_OPERAND(place, 1));
   tree type = TREE_TYPE(TREE_TYPE(local));
-  if (!map || POINTER_TYPE_P(type) ||
+  if (!map || POINTER_TYPE_P(type) || FUNC_OR_METHOD_TYPE_P(type) ||
       (is_map(map, GOMP_MAP_TOFROM) && clause_on(work->node, local)))
     return;
   OMP_CLAUSE_DECL(map) = referent(local);

@@ -22,6 +22,15 @@ static bool is_virtual_table(tree object) {
          ctor_for_folding(object) != error_mark_node;
 }
 
+/* The device library has its own. */
+static bool is_standard_stream(tree object) {
+  for (const char *name : {"_ZSt4cout", "_ZSt4cerr", "_ZSt4clog"})
+    if (VAR_P(object) && DECL_EXTERNAL(object) &&
+        id_equal(DECL_ASSEMBLER_NAME(object), name))
+      return true;
+  return false;
+}
+
 /* Only a region that makes indirect calls needs one that leads to functions. */
 static bool is_small_table(tree object, bool allows_addresses) {
   if (!is_constant(object) || has_tag(object, "omp declare target link"))
@@ -48,6 +57,7 @@ static bool is_small_table(tree object, bool allows_addresses) {
 static bool has_own_device_copy(tree map, bool calls_indirectly) {
   tree object = OMP_CLAUSE_DECL(map);
   return is_type_info(object) || is_virtual_table(object) ||
+         is_standard_stream(object) ||
          (is_type_table(object) ? calls_indirectly
                                 : OMP_CLAUSE_MAP_RUNTIME_IMPLICIT_P(map) &&
                                       is_small_table(object, calls_indirectly));
@@ -105,7 +115,8 @@ void spare_constants(gimple *region) {
   remove_clauses(clauses, [=](tree clause) {
     if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_FIRSTPRIVATE) /* by defaultmap */
       return is_type_info(OMP_CLAUSE_DECL(clause)) ||
-             is_virtual_table(OMP_CLAUSE_DECL(clause));
+             is_virtual_table(OMP_CLAUSE_DECL(clause)) ||
+             is_standard_stream(OMP_CLAUSE_DECL(clause));
     if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP)
       return false;
     tree object = OMP_CLAUSE_DECL(clause);
@@ -113,7 +124,8 @@ void spare_constants(gimple *region) {
       drop_copy_back(clause);
     if (!has_own_device_copy(clause, calls_indirectly))
       return false;
-    if (!may_point_to_them || DECL_ARTIFICIAL(object))
+    if (!may_point_to_them || DECL_ARTIFICIAL(object) ||
+        is_standard_stream(object))
       return true;
     /* It is mapped for that pointer's sake. The region uses the same copy only
        if it could tell the two apart. */

@@ -75,7 +75,7 @@ static void finish_clause(tree clause, gimple_seq *before, bool is_openacc) {
       !lang_GNU_Fortran() && integer_zerop(OMP_CLAUSE_SIZE(clause)))
     OMP_CLAUSE_SET_MAP_KIND(next, GOMP_MAP_FIRSTPRIVATE_POINTER);
   if (!current || !current->is_region() || is_openacc ||
-      OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP ||
+      before != current->before || OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP ||
       !OMP_CLAUSE_MAP_RUNTIME_IMPLICIT_P(clause))
     return;
   /* gfortran hides an optional argument's descriptor behind a temporary. */
@@ -84,7 +84,6 @@ static void finish_clause(tree clause, gimple_seq *before, bool is_openacc) {
     OMP_CLAUSE_DECL(next) = build_fold_indirect_ref(variable);
   if (needs_map(root_of(OMP_CLAUSE_DECL(clause))))
     OMP_CLAUSE_SET_MAP_KIND(clause, GOMP_MAP_TOFROM);
-  gcc_assert(before == current->before);
   add_facts(current, clause);
 }
 
@@ -96,8 +95,10 @@ static void gimplify_construct(tree *node, gimple_seq *before) {
   if (GCC_MAJOR >= 14 && lang_GNU_Fortran())
     restore_parents(work);
   if (work.is_region()) {
+    make_allocators(*node);
     if (!lang_GNU_Fortran()) {
       follow_pointers(&work);
+      spare_functions(&work);
       construct_privates(&work, &after);
     }
     work.variables = outer_variables(OMP_TARGET_BODY(*node));
@@ -131,7 +132,9 @@ static int gimplify(tree *node, gimple_seq *before, gimple_seq *after) {
   if (TREE_CODE(*node) == BIND_EXPR && lang_GNU_Fortran())
     mend_preparations(*node);
   if (!is_target_construct(*node) || seen_error() ||
-      (current && current->node == *node))
+      (current && current->node == *node) ||
+      (TREE_CODE(*node) == OMP_TARGET &&
+       has_ancestor_clause(OMP_CLAUSES(*node))))
     return next_gimplifier(node, before, after);
   gimplify_construct(node, before);
   return GS_ALL_DONE;

@@ -501,7 +501,9 @@ void take_items(construct *work) {
       *link = OMP_CLAUSE_CHAIN(clause);
       continue;
     }
-    if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP && !is_motion(clause)) {
+    /* GCC builds the loops that give an iterator's slots. */
+    if ((OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP && !is_motion(clause)) ||
+        has_iterators(clause)) {
       if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_USE_DEVICE_ADDR ||
           OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_HAS_DEVICE_ADDR)
         bind_selector(clause);
@@ -510,6 +512,10 @@ void take_items(construct *work) {
     }
     bind_selector(clause);
     item found = read_item(clause);
+    if (is_intermediate_map(clause)) {
+      *link = OMP_CLAUSE_CHAIN(found.clauses.back());
+      continue;
+    }
     if (work->is_region() &&
         (OMP_CLAUSE_MAP_IN_REDUCTION(clause) ||
          (!is_member(found) && !is_for_callees(*work, found)))) {

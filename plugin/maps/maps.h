@@ -77,17 +77,6 @@ std::vector<tree> remove_clauses(tree *clauses, Test test) {
   return removed;
 }
 
-/* Shows VISITOR the place of each node under ROOT. */
-template <typename Visitor> void each_node(tree *root, Visitor visitor) {
-  walk_tree(
-      root,
-      [](tree *node, int *, void *data) {
-        (*static_cast<Visitor *>(data))(node);
-        return NULL_TREE;
-      },
-      &visitor, NULL);
-}
-
 inline void start_region_with(gimple *region, gimple_seq code) {
   gbind *body = gimple_seq_first_stmt_as_a_bind(gimple_omp_body(region));
   annotate_all_with_location(code, input_location);
@@ -145,6 +134,9 @@ void watch_constructs();
 std::vector<tree> outer_variables(tree code);
 /* The first clause that gives VARIABLE or a part of it storage, or null. */
 tree clause_on(tree region, tree variable);
+
+/* allocators.cc */
+void make_allocators(tree region);
 
 /* facts.cc */
 /* A variable that holds VALUE from before the construct. */
@@ -226,6 +218,11 @@ void describe_section(const construct &work, tree clause, facts *known);
 /* closures.cc */
 void follow_pointers(construct *work);
 bool is_this(tree pointer);
+
+/* functions.cc, for C and C++. The second takes a region's clauses in GIMPLE.
+ */
+void spare_functions(construct *work);
+void pass_function_pointers(tree *clauses);
 
 /* lost-items.cc */
 void restore_members(const construct &work);

@@ -14,6 +14,7 @@ bool is_scalar_associate_name(tree name) {
   return lang_GNU_Fortran() && VAR_P(name) &&
          (!DECL_ARTIFICIAL(name) || is_users_in_disguise(name)) &&
          POINTER_TYPE_P(TREE_TYPE(name)) &&
+         !FUNCTION_POINTER_TYPE_P(TREE_TYPE(name)) &&
          int_size_in_bytes(TREE_TYPE(TREE_TYPE(name))) > 0;
 }
 

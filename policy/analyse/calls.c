@@ -15,6 +15,8 @@ static const struct {
     {"__errno_location", QUERY | USES_ERRNO},
     {"heddle_errno_if_used", QUERY | SETS_ERRNO},
     {"heddle_unsupported", 0},
+    {"heddle_virtual_table", 0},
+    {"heddle_run_on_host", TAKES_LOCK},
     {"heddle_port_allocate", USES_HEAP},
     {"heddle_port_*", 0},
     {"heddle_arena_*", USES_STATE},
@@ -37,6 +39,9 @@ static const struct {
     {"omp_get_num_threads*", QUERY | SEES_THREADS},
     {"omp_get_max_threads*", QUERY | SEES_THREADS},
     {"omp_get_thread_limit*", QUERY | SEES_THREADS},
+    /* Later launches depend on these two, so the host must wait. */
+    {"omp_set_num_teams*", TAKES_LOCK},
+    {"omp_set_teams_thread_limit*", TAKES_LOCK},
     {"omp_set_*", USES_STATE | SEES_THREADS | SETS_ICVS},
     {"omp_*", USES_STATE | SEES_THREADS},
     {"malloc", USES_HEAP},

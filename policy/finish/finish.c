@@ -42,9 +42,10 @@ static void hide_definitions(void) {
 }
 
 /* C11 has no scopes. Only a sequentially consistent fence of the runtime's is
-   meant for the host too. */
+   meant for the host too, unless the two share their memory. */
 static void narrow_atomics(void) {
-  unsigned device = LLVMGetSyncScopeID(ir.context, "device", strlen("device"));
+  const char *scope = shares_memory() ? "" : "device";
+  unsigned device = LLVMGetSyncScopeID(ir.context, scope, strlen(scope));
   struct list instructions = instructions_of_module();
   FOR_EACH (LLVMValueRef, instruction, instructions)
     if (LLVMIsAtomic(instruction) && !LLVMIsAtomicSingleThread(instruction) &&

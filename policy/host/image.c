@@ -162,6 +162,10 @@ static void add_launch_code(void) {
 
 static void register_image(const struct program *program,
                            LLVMValueRef regions) {
+  /* Without a section here, newer linkers stumble over a library's bounds. */
+  static const char table[] =
+      ".pushsection " HEDDLE_TABLE_SECTION ", \"awR\", @progbits\n.popsection";
+  LLVMAppendModuleInlineAsm(ir.module, table, strlen(table));
   LLVMValueRef arguments[] = {
       describe_image(program, regions),
       hidden_symbol("__start_" HEDDLE_TABLE_SECTION, LLVMExternalWeakLinkage),

@@ -55,6 +55,10 @@ static void place_teams(struct choice *choice, uint64_t width) {
   }
   if (plan->far_bytes)
     packed = smaller(packed, power_below(MOST_FAR_BYTES / plan->far_bytes));
+  /* With no clause every place runs a team, so a setting's bound must hold. */
+  if (heddle_clause(choice, NUM_TEAMS) && !is_unknown(choice, NUM_TEAMS) &&
+      !value_of(choice, NUM_TEAMS) && teams)
+    packed = smaller(packed, teams & -teams);
   heddle_set_block(choice, width, packed);
   heddle_set_grid(choice, divide_up(teams, packed));
   choice->geometry->settings[HEDDLE_SETTING_SHAPE] |= lanes << 16;

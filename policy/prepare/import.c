@@ -159,6 +159,8 @@ bool must_be_kept(LLVMValueRef global) {
   if (LLVMIsDeclaration(global) || (home->number && !home->is_adopted))
     return false;
   /* A later link may copy any function of a library. */
+  if (is_host_address(global) || is_kept_for_host(global))
+    return is_kept_for_host(global);
   return tag_of(global, HEDDLE_REGION_ATTRIBUTE) ||
          tag_of(global, HEDDLE_VARIABLE_ATTRIBUTE) ||
          (home->is_shared && is_one_object(global) && !is_type_table(global));
@@ -171,6 +173,7 @@ static struct set used_by_roots(void) {
     if (must_be_kept(global))
       set_add(&used, global);
   add_reachable(&used, is_imported);
+  keep_host_addresses(&used);
   FOR_EACH (LLVMValueRef, value, used.list)
     if (LLVMIsAGlobalValue(value))
       home_of(value)->is_needed = true;
@@ -259,6 +262,26 @@ static void note_copy(LLVMValueRef global) {
             int32(strtoul(tag_of(global, UNIT_TAG), NULL, 10)));
 }
 
+static unsigned requirements_of(const struct set *used) {
+  unsigned traits = 0;
+  FOR_EACH (LLVMValueRef, value, used->list) {
+    if (!LLVMIsAFunction(value))
+      continue;
+    if (tag_of(value, HEDDLE_SHARED_MEMORY_ATTRIBUTE))
+      traits |= HEDDLE_SHARES_MEMORY;
+    if (strcmp(name_of(value), "heddle_run_on_host") == 0)
+      traits |= HEDDLE_CALLS_HOST;
+  }
+  return traits;
+}
+
+/* A part of a program has only the flag to go by. */
+bool shares_memory(void) {
+  return LLVMGetNamedGlobal(ir.module, SHARING_FLAG) ||
+         (libraries.count && ((struct library *)libraries.items[0])->traits &
+                                 HEDDLE_SHARES_MEMORY);
+}
+
 bool import_libraries(void) {
   bool imports = may_need_libraries();
   if (imports) {
@@ -268,13 +291,16 @@ bool import_libraries(void) {
         link_library(library);
   }
   struct set own = used_by_roots();
-  unsigned own_traits = pointer_traits(&own.list);
+  struct library *output = libraries.items[0];
+  output->traits |= offers_host_addresses() ? HEDDLE_TAKES_POINTERS : 0;
+  unsigned own_traits = output->traits | pointer_traits(&own.list);
   adopt_libraries(own_traits);
   struct set used = used_by_roots();
   FOR_EACH (LLVMValueRef, value, used.list)
     if (LLVMIsAGlobalValue(value) && home_of(value)->number &&
         !home_of(value)->is_adopted)
       note_copy(value);
+  output->traits |= requirements_of(&used);
   share_variables(&used, &own, own_traits & HEDDLE_CALLS_POINTERS);
   return imports;
 }

@@ -1,5 +1,6 @@
 /* Calls of libgomp that are better said in other terms, before analysis. */
 #include "policy/analyse/marks.h"
+#include "policy/prepare/libraries.h"
 #include "policy/prepare/prepare.h"
 
 #include <fnmatch.h>
@@ -78,6 +79,8 @@ static bool has_nestable_locks(void) {
 
 void rewrite_libgomp_calls(void) {
   tell_runtime("heddle_nests_locks", has_nestable_locks());
+  if (shares_memory())
+    tell_runtime(SHARING_FLAG, true);
   forget_launched_regions();
   struct list promises = calls_to("heddle_loop_concurrent", NULL);
   FOR_EACH (LLVMValueRef, promise, promises) {

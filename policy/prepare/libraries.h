@@ -58,6 +58,10 @@ const char *name_at_home(LLVMValueRef global);
    Returns whether it has. */
 bool import_libraries(void);
 
+/* Whether its regions require unified_shared_memory or self_maps. */
+bool shares_memory(void);
+#define SHARING_FLAG "heddle_shares_memory"
+
 /* Whether the image must have it, though no code may use it. */
 bool must_be_kept(LLVMValueRef global);
 

@@ -1,5 +1,6 @@
 /* Brings each nest into one place, in a form that is easy to read. */
 #include "policy/prepare/prepare.h"
+#include "markers.h"
 #include "policy/analyse/calls.h"
 #include "policy/analyse/effects.h"
 #include "policy/analyse/scope.h"
@@ -13,7 +14,7 @@
   "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"        \
   "sroa,simplifycfg,dse,adce"
 
-enum { LARGEST_INLINED = 20000, UNPACKING_ROUNDS = 3 };
+enum { LARGEST_INLINED = 20000, UNPACKING_ROUNDS = 3, INLINING_ROUNDS = 4 };
 
 /* Code for the host alone may then call anything. */
 static void fold_device_tests(void) {
@@ -60,6 +61,8 @@ static void describe_declaration(LLVMValueRef function) {
   unsigned facts = facts_of_function(function);
   if (strcmp(name, "heddle_reduce") == 0)
     set_marker_effects(function, true, true);
+  else if (strcmp(name, HEDDLE_VIRTUAL_TABLE_MARKER) == 0)
+    set_marker_effects(function, false, false);
   else if (facts & ONLY_STATE)
     set_marker_effects(function,
                        !starts_with(name, "omp_") &&
@@ -275,6 +278,7 @@ static void simplify_if(bool has_changed) {
 
 void promote_variables(void) {
   mark_lifetimes(!is_checked() && !keeps_variables());
+  define_manipulator_calls();
   fit_calls();
   fold_device_tests();
   run_passes("globaldce,function(sroa,early-cse,simplifycfg),globaldce", NULL);
@@ -298,9 +302,15 @@ void inline_constructs(void) {
       describe_declaration(function);
     else
       mark_inlining(function);
-  run_passes("always-inline,globaldce,cgscc(devirt<2>(inline,function(" SIMPLIFY
-             "),function-attrs)),function(lower-constant-intrinsics),globaldce",
-             NULL);
+  fold_known_virtual_tables();
+  int round = 0;
+  do
+    run_passes(
+        "always-inline,globaldce,cgscc(devirt<2>(inline,function(" SIMPLIFY
+        "),function-attrs)),function(lower-constant-intrinsics),globaldce",
+        NULL);
+  while (++round < INLINING_ROUNDS && fold_known_virtual_tables());
+  translate_host_addresses();
   add_cancellation_points();
   survey_calls();
   for_each_function(drop_outer_lifetimes);

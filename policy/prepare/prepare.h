@@ -33,6 +33,21 @@ bool await_detached_tasks(void);
 void let_routines_set_errno(void);
 bool give_threads_errno(void);
 
+/* host-addresses.c. A listing is a variable that stands for one. */
+bool is_host_address(LLVMValueRef global);
+/* Whether the output lists any for which the device has something. */
+bool offers_host_addresses(void);
+/* Adds to USED the listings that its code could meet, and what they need. */
+void keep_host_addresses(struct set *used);
+bool is_kept_for_host(LLVMValueRef global);
+/* Between rounds of inlining. Returns whether it has found any. */
+bool fold_known_virtual_tables(void);
+/* Needs: inlining done. Gives: no markers for them, and a survey. */
+void translate_host_addresses(void);
+
+/* Gives bodies to the members of std::ostream that take a manipulator. */
+void define_manipulator_calls(void);
+
 /* Makes each direct call agree with its callee's type, as a CPU would. */
 void fit_calls(void);
 
@@ -146,6 +161,10 @@ void hoist_values(LLVMValueRef region);
 /* Reports what regions can reach but the device lacks. Returns whether all is
    well. */
 bool check_reachable(void);
+
+/* Code outside NEEDED runs only if the host passes its address. What it lacks
+   becomes an error at run time. */
+void defer_errors_outside(const struct set *needed);
 
 /* Adds to VALUES the functions and constants that they use, at any depth. If
    IS_OPAQUE is not null, it picks variables whose initialisers do not count. */

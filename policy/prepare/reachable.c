@@ -125,6 +125,48 @@ static void stub_out(LLVMValueRef function) {
   LLVMBuildUnreachable(ir.builder);
 }
 
+static void stop_at(LLVMValueRef instruction, const char *why) {
+  build_before(instruction);
+  CALL("heddle_fail",
+       string_constant(text("a function that the host passed cannot run on the "
+                            "device: at %s:%u, %s",
+                            file_of(instruction),
+                            LLVMGetDebugLocLine(instruction), why)));
+}
+
+void defer_errors_outside(const struct set *needed) {
+  struct list globals = globals_of(ir.module), missing = {0};
+  FOR_EACH (LLVMValueRef, global, globals)
+    if (is_missing(global) && !is_unresolved(global) &&
+        !set_has(needed, global) && !is_host_address(global))
+      list_add(&missing, global);
+  struct list code = instructions_of_module();
+  FOR_EACH (LLVMValueRef, instruction, code) {
+    if (set_has(needed, function_of(instruction)))
+      continue;
+    if (is_call_to(instruction, "heddle_unsupported")) {
+      stop_at(instruction,
+              text("%s is not supported", construct_of(instruction)));
+      replace_instruction(instruction, NULL);
+      continue;
+    }
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+      LLVMValueRef operand = LLVMGetOperand(instruction, i);
+      LLVMValueRef global = LLVMIsAConstant(operand)
+                                ? address_in_constant(operand, &(int64_t){0})
+                                : NULL;
+      if (global && is_missing(global) && !LLVMIsAPHINode(instruction))
+        stop_at(instruction,
+                text("'%s' has no device definition", users_name(global)));
+    }
+  }
+  FOR_EACH (LLVMValueRef, global, missing)
+    if (LLVMIsAFunction(global))
+      stub_out(global);
+    else
+      LLVMReplaceAllUsesWith(global, null_pointer());
+}
+
 /* A table may name a function that the program never calls on the device, such
    as a virtual one for the host. */
 static bool only_in_tables(LLVMValueRef function) {

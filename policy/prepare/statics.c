@@ -131,12 +131,13 @@ void drop_host_initializers(void) {
     LLVMValueRef variable = LLVMGetNamedGlobal(
         ir.module, tag_of(region, HEDDLE_INITIALIZES_ATTRIBUTE));
     /* Each unit that uses an inline variable has an initialiser for it. */
-    if (!map_get(&unset, variable))
+    if (!variable || !map_get(&unset, variable))
       report(region, "warning",
              "the initializer of '%s' runs on the host alone, since the device "
              "lacks %s; copy the value with 'target update'",
              users_name(region), lack);
-    map_put(&unset, variable, text("%s", users_name(region)));
+    if (variable)
+      map_put(&unset, variable, text("%s", users_name(region)));
     delete_function(region);
     dropped = true;
   }

@@ -13,7 +13,7 @@
 static struct list shared; /* of struct variable */
 
 bool is_type_table(LLVMValueRef global) {
-  return LLVMIsAGlobalVariable(global) &&
+  return LLVMIsAGlobalVariable(global) && !is_host_address(global) &&
          strstr(name_of(global), HEDDLE_TYPE_TABLE_INFIX);
 }
 
@@ -30,7 +30,8 @@ static bool leads_to_functions(LLVMValueRef variable) {
 }
 
 bool is_one_object(LLVMValueRef global) {
-  if (!LLVMIsAGlobalVariable(global) || LLVMIsDeclaration(global))
+  if (!LLVMIsAGlobalVariable(global) || LLVMIsDeclaration(global) ||
+      is_host_address(global))
     return false;
   /* An image can call only its own functions. */
   if (LLVMIsGlobalConstant(global) && !is_type_table(global))
@@ -87,6 +88,23 @@ static struct variable *describe(LLVMValueRef global) {
   return variable;
 }
 
+static struct variable *describe_host_address(LLVMValueRef listing) {
+  struct variable *variable = describe(listing);
+  const char *symbol = tag_of(listing, HEDDLE_HOST_ADDRESS_ATTRIBUTE);
+  variable->entry.host_symbol = *symbol ? host_symbol(symbol) : NULL;
+  variable->entry.flags =
+      HEDDLE_IS_HOST_ADDRESS | HEDDLE_IS_BOUND | HEDDLE_IS_IMPORTED;
+  set_tag(listing, BOUND_TAG, "");
+  return variable;
+}
+
+/* Under unified shared memory the device uses the host's. */
+static bool may_be_hosts(LLVMValueRef global) {
+  return shares_memory() && !LLVMIsDeclaration(global) &&
+         tag_of(global, HEDDLE_VARIABLE_ATTRIBUTE) &&
+         !LLVMIsGlobalConstant(global);
+}
+
 static void drop_definition(LLVMValueRef global) {
   LLVMSetInitializer(global, NULL);
   LLVMSetLinkage(global, LLVMExternalLinkage);
@@ -101,8 +119,12 @@ void share_variables(const struct set *used, const struct set *own,
        global = LLVMGetNextGlobal(global)) {
     if (!set_has(used, global))
       continue;
+    if (is_host_address(global)) {
+      list_add(&shared, describe_host_address(global));
+      continue;
+    }
     bool is_absent = is_unresolved(global);
-    bool binds = is_absent ||
+    bool binds = is_absent || may_be_hosts(global) ||
                  (is_one_object(global) &&
                   (home_of(global) != output || is_exported(global, output)));
     if (!binds && !must_be_kept(global))

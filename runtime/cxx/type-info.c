@@ -49,6 +49,13 @@ struct search {
   bool is_source_public, is_target_public;
 };
 
+/* The link step defines it, since an object may have come from the host. */
+const void *heddle_virtual_table(const void *pointer);
+
+static const void *table_of(const void *object) {
+  return heddle_virtual_table(*(const void *const *)object);
+}
+
 static void add_find(struct finds *finds, char *object) {
   finds->count += finds->object != object;
   finds->object = object;
@@ -76,7 +83,7 @@ static void visit(struct search *search, const struct type_info *type,
     int64_t flags = general->bases[i].offset_and_flags;
     int64_t offset = flags >> OFFSET_SHIFT;
     if (flags & VIRTUAL_BASE)
-      offset = *(const int64_t *)(*(char **)object + offset);
+      offset = *(const int64_t *)((const char *)table_of(object) + offset);
     visit(search, general->bases[i].type, object + offset,
           is_public && flags & PUBLIC_BASE,
           flags & PUBLIC_BASE ? holder : NULL);
@@ -86,7 +93,8 @@ static void visit(struct search *search, const struct type_info *type,
 void *__dynamic_cast(void *source, const struct type_info *source_type,
                      const struct type_info *target_type,
                      ptrdiff_t hint UNUSED) {
-  const void *const *prefix = *(const void *const **)source - VTABLE_PREFIX;
+  const void *const *prefix =
+      (const void *const *)table_of(source) - VTABLE_PREFIX;
   struct search search = {
       .source = source, .source_type = source_type, .target_type = target_type};
   visit(&search, prefix[1], (char *)source + (ptrdiff_t)prefix[0], true, NULL);

@@ -2,10 +2,12 @@
 RUNTIME_FILES += \
   runtime/openmp/affinity.c \
   runtime/openmp/allocator.c \
+  runtime/openmp/ancestor.c \
   runtime/openmp/cancel.c \
   runtime/openmp/detach.c \
   runtime/openmp/errno.c \
   runtime/openmp/error.c \
+  runtime/openmp/interop.c \
   runtime/openmp/lock.c \
   runtime/openmp/loop.c \
   runtime/openmp/loop-entries.c \

@@ -135,6 +135,17 @@ GETTER(int32_t, omp_get_teams_thread_limit) {
   return (int32_t)heddle_device.teams_thread_limit;
 }
 
+SETTER(omp_set_num_teams, count) {
+  if (count >= 0)
+    heddle_device.stop->teams = heddle_device.teams = count;
+}
+
+SETTER(omp_set_teams_thread_limit, limit) {
+  if (limit >= 0)
+    heddle_device.stop->teams_thread_limit = heddle_device.teams_thread_limit =
+        limit;
+}
+
 /* Tasks. */
 
 GETTER(int32_t, omp_in_explicit_task) { return own_work()->task.depth > 0; }

@@ -10,6 +10,16 @@ compiler_for() {
   esac
 }
 
+# Skips the case in the current folder if it is for a later GCC.
+require_gcc() {
+  local version
+  [[ $(value GCC) ]] || return 0
+  version=$("$build/bin/heddle-gcc" -dumpversion) || exit 1
+  ((${version%%.*} < $(value GCC))) || return 0
+  echo "it needs GCC $(value GCC)" && rm directives
+  exit 77
+}
+
 # A caller that will look at no PTX may narrow these.
 targets=('-foffload=nvptx,emulator' -save-temps)
 
@@ -95,13 +105,15 @@ check_text() {
   grep -qE "$COMMENT$2(-[A-Z0-9-]+)?: " "$1" || return 0
   local llc
   llc=$("$build/bin/heddle" which llc) || exit 1
-  "${llc%/*}/FileCheck" --dump-input=never --check-prefix="$2" \
+  PATH=${llc%/*}:${llc%/*}/../libexec/llvm FileCheck --dump-input=never --check-prefix="$2" \
     --input-file="$3" "$1" || fail "$2: see $PWD/$3"
 }
 
 # run_compile_test TEST LEVEL SCHEME
 run_compile_test() {
   local status=0 expected=0
+  write_directives "$@"
+  require_gcc
   compile "$@" || status=$?
   if list_diagnostics "$1" | grep -q '^ERROR'; then expected=1; fi
   ((status == $(value STATUS $expected))) ||

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Reads the directives in a test's comments. docs/testing.md describes them.
 
-SETTINGS='FLAGS|SOURCES|LEVELS|SCHEMES|STAGE|DEVICE|ARGS|ENV|TIMEOUT|STATUS|NEEDS|MAKE|UNCHECKED|SKIP'
+SETTINGS='FLAGS|SOURCES|LEVELS|SCHEMES|STAGE|DEVICE|ARGS|ENV|TIMEOUT|STATUS|NEEDS|MAKE|UNCHECKED|SKIP|GCC'
 EXPECTATIONS='OUTPUT|OUTPUT-NOT|TRACE|TRACE-NOT'
 DIAGNOSTICS='ERROR|WARNING|NOTE|REMARK'
 COMMENT='(//|/\*|!|#) '
@@ -59,5 +59,5 @@ write_directives() {
   list_directives "$1" | sed -E "s/^([A-Z-]+)\[($2|$3)\] /\1 /" >directives
   # What a test expects of the plan holds only for the schemes that it names.
   [[ ! $3 || $(list_variants "$1" -O2) == *,$3* ]] ||
-    sed -i -E '/^TRACE none$/!{/^TRACE(-NOT)?(\[[a-z]*\])? /d}' directives
+    sed -i -E '/^TRACE (none|any)$/!{/^TRACE(-NOT)?(\[[a-z]*\])? /d}' directives
 }

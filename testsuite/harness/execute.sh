@@ -36,6 +36,7 @@ run_program() {
 TRACE_LINE='heddle: (.* grid=|child kernel: )'
 
 check_trace() {
+  [[ $(value TRACE) != any ]] || return 0
   if [[ $(value TRACE) == none ]]; then
     [[ ! -s trace ]] || fail "TRACE: a kernel ran"
     return

@@ -3,12 +3,20 @@
 # with Heddle's commands on PATH, an empty TMPDIR, and the source and build
 # trees in TOP and BUILD.
 set -euo pipefail
-unset CPATH # It has a header of GCC 12's, for libgomp's tests.
 trap 'echo "$0:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 
 fail() {
   printf '%s:%s: %s\n' "$0" "${BASH_LINENO[-2]}" "$*" >&2
   exit 1
+}
+
+# Newer binutils have no gold, so the default linker stands in for it.
+GOLD=$(command -v ld.gold >/dev/null && echo gold || echo bfd)
+export GOLD
+
+# needs COMMAND: skips the scenario without it. conda-forge lacks some.
+needs() {
+  command -v "$1" >/dev/null || { echo "there is no $1" && exit 77; }
 }
 
 # prints PATTERN COMMAND...: it succeeds, and a line of its output matches.
@@ -37,6 +45,13 @@ refuses() {
 offloads() {
   prints '^heddle: .*emulator.* grid=' \
     env HEDDLE_DEVICE=emulator HEDDLE_TRACE=1 "$@"
+}
+
+# link_plainly ARGUMENT...: links with GCC alone. A linker that has a sysroot,
+# as conda's does, looks for a library's own libraries only under that.
+link_plainly() {
+  [[ ! $(gcc -print-sysroot) ]] || set -- "$@" "-Wl,-rpath-link,$BUILD/lib/heddle"
+  gcc "$@"
 }
 
 has_no_temporaries() {

@@ -133,7 +133,7 @@ def run(
     return subprocess.run(
         ["timeout", str(SECONDS), *command],
         cwd=folder,
-        env=os.environ | {"LC_ALL": "C", "HEDDLE_LINK_CACHE": "0"} | settings,
+        env={**os.environ, "LC_ALL": "C", "HEDDLE_LINK_CACHE": "0", **settings},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="latin-1",

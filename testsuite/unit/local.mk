@@ -5,7 +5,9 @@ check_PROGRAMS += testsuite/unit/driver
 testsuite_unit_driver_SOURCES = testsuite/unit/driver.c
 testsuite_unit_driver_LDADD = $(DRIVER_LIBS) $(CHECK_LIBS)
 
-DEVICE_TEST_LIBS = libgomp-nvptx/libdevices.a $(CHECK_LIBS) -lgomp -ldl -lm
+# Before 2.34, glibc had some of its functions in these.
+OLD_GLIBC_LIBS = -lpthread -ldl -lm -lrt
+DEVICE_TEST_LIBS = libgomp-nvptx/libdevices.a $(CHECK_LIBS) -lgomp $(OLD_GLIBC_LIBS)
 EXTRA_DIST += testsuite/unit/parts/suite.h
 
 check_PROGRAMS += testsuite/unit/pool
@@ -25,12 +27,13 @@ testsuite_unit_parts_libcuda_so_1_SOURCES = \
   testsuite/unit/parts/stand-in-cuda.c testsuite/unit/parts/stand-in-cuda.h
 testsuite_unit_parts_libcuda_so_1_CFLAGS = $(AM_CFLAGS) -fPIC
 testsuite_unit_parts_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1
+testsuite_unit_parts_libcuda_so_1_LDADD = $(OLD_GLIBC_LIBS)
 
 # An RPATH, so that LD_LIBRARY_PATH cannot bring in the real driver.
 check_PROGRAMS += testsuite/unit/launch
 testsuite_unit_launch_SOURCES = testsuite/unit/launch.c
 testsuite_unit_launch_LDADD = lib/heddle/libheddle.so.2 \
-  testsuite/unit/parts/libcuda.so.1 $(CHECK_LIBS) -lgomp
+  testsuite/unit/parts/libcuda.so.1 $(CHECK_LIBS) -lgomp $(OLD_GLIBC_LIBS)
 testsuite_unit_launch_LDFLAGS = -rdynamic -Wl,--disable-new-dtags \
   '-Wl,-rpath,$$ORIGIN/parts:$$ORIGIN/../../lib/heddle'
 

@@ -26,6 +26,7 @@ write_program main.c
 mkdir masquerade
 ln -s "$(command -v ccache)" masquerade/gcc
 caches ccache heddle-gcc
+export HEDDLE_GCC=gcc # and not a full path
 PATH=$PWD/masquerade:$PATH caches heddle-gcc
 eval "$(heddle env)"
 PATH=$PWD/masquerade:$PATH caches gcc

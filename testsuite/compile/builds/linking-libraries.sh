@@ -27,7 +27,7 @@ strip --strip-all --remove-section=.heddle.ir libbottom.so.1
 cp libbottom.so.1 'a folder/libbottom.so'
 echo "user.o -L'a folder' -lbottom" >arguments
 for inputs in '@arguments' '-no-pie user.o libbottom.so.1' \
-  '-fuse-ld=gold user.o -L. -l:libbottom.so.1' '-fuse-ld=lld @arguments' \
+  "-fuse-ld=$GOLD user.o -L. -l:libbottom.so.1" '-fuse-ld=lld @arguments' \
   '-fuse-ld=mold @arguments'; do
   # shellcheck disable=SC2086 # Each has several arguments.
   compile $inputs -o user
@@ -104,7 +104,7 @@ library caller.c -o libcaller.so
 library hook.c -o libhook.so
 heddle-gcc main.c libcaller.so libhook.so -o joined
 offloads ./joined
-gcc main.c libcaller.so libhook.so -o plain
+link_plainly main.c libcaller.so libhook.so -o plain
 refuses "called 'hook', which has no device definition in this region's" ./plain
 refuses "caller.c:4:.*function 'hook' has no device definition" \
   heddle-gcc main.c hook.c libcaller.so

@@ -2,6 +2,12 @@
 # shellcheck shell=bash source=testsuite/harness/scenario.sh
 . "$TOP/testsuite/harness/scenario.sh"
 
+if [[ $(mpirun --version 2>&1) != *'(Open MPI) 4'* ]] ||
+  [[ $(command -v mpirun) != "$(dirname "$(command -v gfortran)")"/* ]]; then
+  echo 'there is no Open MPI 4 beside the compilers'
+  exit 77
+fi
+
 # on_ranks COUNT COMMAND...: on this machine alone, through shared memory.
 on_ranks() {
   HEDDLE_EMULATOR_DEVICES=3 HEDDLE_GPU_PER_RANK=1 HEDDLE_TRACE=1 \

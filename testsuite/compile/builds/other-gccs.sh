@@ -7,11 +7,13 @@ if [[ ! ${OTHER_GCCS-} ]]; then
   echo 'OTHER_GCCS names no compiler; .ci/run shows how to get one'
   exit 77
 fi
-slice=(execute/translation/{classes.cc,fortran.f90}
-  execute/{constructs/constructs.f90,data/map-kinds.c,sharing/static-objects.cc}
-  execute/{data/{common-blocks.f90,pointers.c},sharing/private-commons.f90}
-  execute/mapping/{objects.cc,optionals.f90,present.c,types.f90}
-  execute/loops/non-rectangular.{cc,f90}
+slice=(execute/{selectors,pointers,requires}
+  execute/translation/{classes.cc,fortran.f90,x86.c}
+  execute/constructs/{constructs.f90,interop.c} execute/library/{streams.cc,print.f90}
+  execute/data/{common-blocks.f90,map-kinds.c,pointers.c}
+  execute/sharing/{private-commons.f90,static-objects.cc}
+  execute/mapping/{gcc-16.c,objects.cc,optionals.f90,present.c,types.f90}
+  execute/loops/non-rectangular.{cc,f90} execute/reductions/kinds.f90
   execute/{concurrent/locality.f90,openacc/{classes.cc,data.c,types.f90}})
 
 make -s -C "$BUILD" install DESTDIR="$PWD/staged"
@@ -20,19 +22,6 @@ rm -rf 'tree é/lib/heddle/plugins'
 PATH="$PWD/tree é/bin:$PATH"
 export XDG_DATA_HOME=$PWD/data
 write_program main.c
-cat >variant.c <<'END'
-// kind(nohost) is for any device.
-static int off_host(void) { return 0; }
-#pragma omp declare variant(off_host) \
-    match(device = {kind (nohost)})
-static int base(void) { return 1; }
-int main(void) {
-  int status;
-#pragma omp target map(from : status)
-  status = base();
-  return status;
-}
-END
 
 for compiler in $OTHER_GCCS; do
   export HEDDLE_GCC=$compiler
@@ -42,10 +31,14 @@ for compiler in $OTHER_GCCS; do
   compile_project -O2
   link_project
 
-  # The device gets its own variant, or else the user is told, once.
-  heddle-gcc -fopenmp -foffload=emulator variant.c -o variant 2>messages
-  ./variant || [[ $(grep 'warning:' messages) == variant.c:4:*'the host alone'* &&
-    $(grep -c 'warning:' messages) == 1 ]]
+  # A GPU that cannot reach the host's memory stops a program that requires it.
+  if (($(heddle-gcc -dumpversion | cut -d . -f 1) >= 13)); then
+    { echo '#pragma omp requires unified_shared_memory' && cat main.c; } >shares.c
+    heddle-gcc -fopenmp shares.c -o shares
+    stand_in=(env HEDDLE_DEVICE=gpu HEDDLE_TRACE=1 "LD_PRELOAD=$BUILD/testsuite/unit/parts/libcuda.so.1")
+    refuses 'requires unified shared memory, but gpu0 cannot' "${stand_in[@]}" ./shares
+    STAND_IN_CUDA_PAGEABLE=1 prints 'device=gpu0' "${stand_in[@]}" ./shares
+  fi
 
   # A program with no regions of its own does not keep a library from offloading.
   heddle-gcc -fopenmp -foffload=emulator -fPIC -shared main.c -o libmain.so

@@ -25,13 +25,13 @@ int main(void) {
 END
 heddle-gcc -fopenmp -fPIC -c library.c caller.c
 gcc -fPIC -shared library.c -o libscale.so
-for linker in bfd gold lld mold; do
+for linker in bfd "$GOLD" lld mold; do
   refuses "caller.c:9:.*variable 'factor'.*no device definition" \
-    heddle-gcc -fuse-ld=$linker -fopenmp caller.o -L. -lscale
+    heddle-gcc -fuse-ld="$linker" -fopenmp caller.o -L. -lscale
   refuses "caller.c:10:.*function 'scale'.*no device definition" \
-    heddle-gcc -fuse-ld=$linker -fopenmp -shared caller.o -L. -lscale
+    heddle-gcc -fuse-ld="$linker" -fopenmp -shared caller.o -L. -lscale
   refuses 'cannot be linked with -static' \
-    heddle-gcc -fuse-ld=$linker -fopenmp -static caller.o library.o
+    heddle-gcc -fuse-ld="$linker" -fopenmp -static caller.o library.o
 done
 refuses 'cannot be linked with -static' heddle-gcc -fopenmp -static-pie caller.o library.o
 refuses 'static libgomp' heddle-gcc caller.o library.o -Wl,-Bstatic -lgomp -Wl,-Bdynamic

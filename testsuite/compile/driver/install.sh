@@ -16,6 +16,6 @@ offloads ./nbody 100
 # On another machine, the program needs only the run-time library beside it.
 mkdir node
 cp "$(heddle which libgomp-plugin)" node
-LD_LIBRARY_PATH=$PWD/node prints '/node/libheddle' ldd nbody
 rm -r 'moved tree'
+LD_LIBRARY_PATH=$PWD/node prints '/node/libheddle' ldd nbody
 LD_LIBRARY_PATH=$PWD/node offloads ./nbody 100

@@ -4,7 +4,7 @@
 
 write_program main.c
 heddle-gcc -fopenmp -fPIC -ffunction-sections -fdata-sections -c main.c
-for flag in -s -no-pie -rdynamic -Wl,--gc-sections -fuse-ld=gold; do
+for flag in -s -no-pie -rdynamic -Wl,--gc-sections "-fuse-ld=$GOLD"; do
   is_silent heddle-gcc -fopenmp -foffload=emulator "$flag" main.o -o main
   offloads ./main
 done
@@ -17,7 +17,7 @@ is_silent heddle-gcc -foffload=emulator partial.o -o without-fopenmp
 offloads ./without-fopenmp
 
 is_silent heddle-gcc -fopenmp -foffload=emulator -shared main.o -o libmain.so
-gcc -L. -lmain -Wl,-rpath,"$PWD" -o from-library
+link_plainly -L. -lmain -Wl,-rpath,"$PWD" -o from-library
 offloads ./from-library
 for flag in -fuse-ld={bfd,mold} -foffload=disable; do
   is_silent heddle-gcc "$flag" -L. -lmain -Wl,-rpath,"$PWD" -o from-library
@@ -25,7 +25,8 @@ for flag in -fuse-ld={bfd,mold} -foffload=disable; do
 done
 
 LD_RUN_PATH=/site/lib heddle-gcc -fopenmp main.o -o main
-prints 'RUNPATH.*/lib/heddle:/site/lib' readelf -d main
+# conda's GCC gives an -rpath of its own, and the variable then has no effect.
+[[ $(gcc -print-sysroot) ]] || prints 'RUNPATH.*/lib/heddle:/site/lib' readelf -d main
 
 heddle-gcc -fopenmp main.o -Wl,--dependency-file=main.d -o main
 [[ $(head -n 1 main.d) == main:* && $(<main.d) != *.heddle-* ]]

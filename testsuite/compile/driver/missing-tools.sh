@@ -22,7 +22,7 @@ cat "$0.version"
 END
 chmod +x other/gcc
 echo 99.1.0 >other/gcc.version
-PATH=$PWD/other:$PATH refuses 'is GCC 99.1.0, and Heddle needs GCC 12 to 15' \
+HEDDLE_GCC=other/gcc refuses 'is GCC 99.1.0, and Heddle needs GCC 12 to 16' \
   heddle-gcc -fopenmp main.c
 echo 13.99.0 >other/gcc.version
 HEDDLE_GCC=other/gcc refuses 'no plugin yet.*heddle add-gcc other/gcc$' \
@@ -33,7 +33,8 @@ refuses 'cannot find g\+\+-10' heddle add-gcc gcc-10
 refuses 'does not name a GCC' heddle add-gcc clang
 ln -s "$BUILD/bin/heddle-gfortran" heddle-gfortran-10
 refuses 'cannot find gfortran-10' ./heddle-gfortran-10 main.f90
-refuses 'cannot find gfortran; install' env PATH="$BUILD/bin" heddle-gfortran main.f90
+HEDDLE_GCC=gcc refuses 'cannot find gfortran; install' \
+  env PATH="$BUILD/bin" heddle-gfortran main.f90
 
 mkdir -p cuda/bin cuda/nvvm/libdevice
 touch cuda/nvvm/libdevice/libdevice.10.bc

@@ -14,6 +14,11 @@ refuses 'unknown option.*-fheddle-scheme' heddle-gcc -fheddle-schem=auto main.c
 refuses 'unknown GPU architecture.*90' heddle-gcc -foffload-options=-march=sm_91 main.c
 refuses 'has no options' heddle-gcc -foffload-options=nvptx main.c
 refuses "another compiler's.*-march=sm_NN" heddle-gcc --offload-arch=sm_80 main.c
+refuses "another compiler's.* write -fopenmp$" heddle-gcc -mp main.c
+refuses "another compiler's.* write -fopenmp$" heddle-gcc -fopenmp=libomp main.c
+refuses 'requires unified_shared_memory' heddle-gcc -gpu=cc90,mem:managed main.c
+refuses '-march=sm_NN' heddle-gcc -gpu=cc90 main.c
+is_silent heddle-gcc -mpclmul -fopenmp-simd -fsyntax-only main.c
 refuses 'usage' heddle frobnicate
 [[ ! -e a.out ]]
 prints '^Heddle [0-9]' heddle --version

@@ -2,6 +2,7 @@
 # setting, and the manual's links lead somewhere.
 # shellcheck shell=bash source=testsuite/harness/scenario.sh
 . "$TOP/testsuite/harness/scenario.sh"
+needs man
 
 MANWIDTH=200 man --warnings -l "$BUILD/man/heddle.1" >page 2>warnings
 is_silent cat warnings
@@ -13,6 +14,8 @@ grep -rhoE '"HEDDLE_[A-Z_]+"' driver emulator libgomp-nvptx --include='*.[ch]' |
 cd "$OLDPWD"
 while read -r name; do
   grep -qE -e "^ +(heddle |.*, )?$name\\b" page || fail "docs/reference.md lacks $name"
+  [[ $name != HEDDLE_* ]] || grep -q "\"$name\"" "$TOP/include/setting-names.h" ||
+    fail "include/setting-names.h lacks $name"
 done <names
 
 anchors_of() {

@@ -3,6 +3,7 @@
 // PTX: .entry {{.*}}_0_1(
 // PTX: ld.global.nc
 // PTX-NOT: ld.global
+#include <omp.h>
 
 void scale(const float *weight, float *out) {
   // REMARK+1: width 64\), if its arrays do not overlap

@@ -171,6 +171,13 @@ int cuDeviceGetName(char *name, int size, int device) {
   return CUDA_SUCCESS;
 }
 
+int cuDeviceGetUuid_v2(unsigned char *uuid, int device) {
+  MAY_FAIL();
+  for (int i = 0; i < 16; i++)
+    uuid[i] = 16 * device + i;
+  return CUDA_SUCCESS;
+}
+
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
   MAY_FAIL();
   const int values[] = {[CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 132,
@@ -183,6 +190,8 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
                ? most_shared_bytes()
            : attribute == CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH
                ? !getenv("STAND_IN_CUDA_UNCOOPERATIVE")
+           : attribute == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS
+               ? getenv("STAND_IN_CUDA_PAGEABLE") != NULL
                : values[attribute];
   return CUDA_SUCCESS;
 }
@@ -335,6 +344,10 @@ int cuMemAlloc_v2(void **address, size_t size) {
   return CUDA_SUCCESS;
 }
 
+int cuMemAllocManaged(void **address, size_t size, unsigned flags) {
+  return cuMemAlloc_v2(address, size);
+}
+
 int cuMemFree_v2(void *address) {
   NEEDS_CONTEXT();
   used_bytes -= malloc_usable_size(address);
@@ -428,6 +441,12 @@ int cuStreamCreate(void **stream, unsigned flags) {
   NEEDS_CONTEXT();
   struct stream fresh = {.context = current, .lock = PTHREAD_MUTEX_INITIALIZER};
   *stream = memcpy(malloc(sizeof fresh), &fresh, sizeof fresh);
+  return CUDA_SUCCESS;
+}
+
+/* An event may still name it. */
+int cuStreamDestroy_v2(void *stream) {
+  NEEDS_CONTEXT();
   return CUDA_SUCCESS;
 }
 

@@ -13,4 +13,4 @@ libmodule_la_LDFLAGS = -module
 
 bin_PROGRAMS = program
 program_SOURCES = main.c sum.cc total.f90
-program_LDADD = liblibrary.la -lm
+program_LDADD = liblibrary.la -lm -ldl

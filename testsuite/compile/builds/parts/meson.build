@@ -1,5 +1,6 @@
 project('parts', 'c', 'cpp', 'fortran')
-needs = [dependency('openmp'), meson.get_compiler('c').find_library('m')]
+needs = [dependency('openmp'), meson.get_compiler('c').find_library('m'),
+         dependency('dl')]
 
 parts = static_library('parts', 'sum.cc', 'total.f90', dependencies: needs)
 library = shared_library('library', 'counter.c', c_args: '-DNAME=library_count',

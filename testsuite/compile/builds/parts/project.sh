@@ -4,7 +4,7 @@ parts=$TOP/testsuite/compile/builds/parts
 
 # compile_project FLAG...
 compile_project() {
-  set -- -fopenmp -I"$TOP/testsuite" "$@" -c
+  set -- -fopenmp -Wno-deprecated-openmp -I"$TOP/testsuite" "$@" -c
   is_silent heddle-gcc "$@" "$parts"/{main.c,sum.cc}
   is_silent heddle-gfortran "$@" -w "$parts/total.f90"
   is_silent heddle-gcc "$@" -fPIC -DNAME=library_count "$parts/counter.c" -o library.o
@@ -20,7 +20,7 @@ link_project() {
   is_silent heddle-gcc "$@" -shared -Wl,-z,defs library.o -o liblibrary.so
   is_silent heddle-gcc "$@" -shared module.o -o module.so
   is_silent heddle-g++ "$@" "${PROGRAM_FLAG:--pie}" partial.o -L. -lparts \
-    -llibrary -Wl,-rpath,"$PWD" -o program
+    -llibrary -ldl -Wl,-rpath,"$PWD" -o program
   prints '^woven! 5$' ./program ./module.so
 }
 
