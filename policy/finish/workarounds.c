@@ -1,34 +1,80 @@
 /* Ways round faults of LLVM and ptxas. docs/architecture.md names the test of
    each. */
+#include "arithmetic.h"
 #include "policy/finish/finish.h"
 
-/* ptxas 13.0 stores the low bytes of a register that holds a double by
-   converting it to an integer. It cannot see through two halves. */
+/* REAL, put together again from two halves. */
+static LLVMValueRef build_from_halves(LLVMValueRef real) {
+  bool is_wide = size_of(LLVMTypeOf(real)) == sizeof(double);
+  LLVMTypeRef whole = is_wide ? ir.i64 : ir.i32;
+  unsigned width = is_wide ? 32 : 16;
+  LLVMTypeRef half = LLVMIntTypeInContext(ir.context, width);
+  LLVMValueRef bits = build_bits_as(real, whole);
+  LLVMValueRef low =
+      is_for_gpu()
+          ? build_assembly(LLVMFunctionType(half, &whole, 1, false),
+                           text("{.reg .b%u high; mov.b%u {$0, high}, $1;}",
+                                width, 2 * width),
+                           is_wide ? "=r,l" : "=h,r", false, &bits)
+          : build_bits_as(bits, half);
+  LLVMValueRef high = LLVMBuildAnd(
+      ir.builder, bits, LLVMConstInt(whole, ~0ULL << width, true), "");
+  return build_bits_as(
+      LLVMBuildOr(ir.builder, build_bits_as(low, whole), high, ""),
+      LLVMTypeOf(real));
+}
+
+static bool is_real(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind ||
+         kind == LLVMDoubleTypeKind;
+}
+
+/* VALUE again, with each real that its bits come from in halves, if it has over
+   PIECE bytes. Null if there is none. */
+static LLVMValueRef build_hidden(LLVMValueRef value, uint64_t piece) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  if (LLVMIsAConstant(value))
+    return NULL;
+  if (is_real(type) && size_of(type) > piece)
+    return build_from_halves(value);
+  if (LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+      is_real(LLVMGetElementType(type)) &&
+      size_of(LLVMGetElementType(type)) > piece) {
+    LLVMValueRef hidden = value;
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
+      hidden = LLVMBuildInsertElement(ir.builder, hidden,
+                                      build_from_halves(LLVMBuildExtractElement(
+                                          ir.builder, value, int32(i), "")),
+                                      int32(i), "");
+    return hidden;
+  }
+  LLVMValueRef source = LLVMIsATruncInst(value) || LLVMIsABitCastInst(value) ||
+                                LLVMIsAFreezeInst(value) ||
+                                LLVMIsAExtractElementInst(value)
+                            ? build_hidden(LLVMGetOperand(value, 0), piece)
+                            : NULL;
+  if (!source)
+    return NULL;
+  struct map copies = {0};
+  map_put(&copies, LLVMGetOperand(value, 0), source);
+  return build_clone(value, &copies);
+}
+
+/* ptxas 13.0 stores the low bytes of a register that holds a real by converting
+   it to an integer. It cannot see through two halves. A store that is not
+   aligned is made of such pieces. */
 void hide_stored_reals(LLVMValueRef function) {
-  static const char halves[] =
-      "{.reg .b32 low, high; mov.b64 {low, high}, $1; mov.b32 $0, low;}";
-  LLVMTypeRef type = LLVMFunctionType(ir.i32, &ir.i64, 1, false);
   struct list instructions = instructions_of(function);
   FOR_EACH (LLVMValueRef, store, instructions) {
-    LLVMValueRef value =
-        LLVMIsAStoreInst(store) ? LLVMGetOperand(store, 0) : NULL;
-    LLVMValueRef source = value;
-    while (source && (LLVMIsATruncInst(source) || LLVMIsABitCastInst(source) ||
-                      LLVMIsAFreezeInst(source)))
-      source = LLVMGetOperand(source, 0);
-    if (!source || LLVMIsAConstant(source) ||
-        LLVMGetTypeKind(LLVMTypeOf(source)) != LLVMDoubleTypeKind ||
-        (size_of(LLVMTypeOf(value)) == 8 && LLVMGetAlignment(store) >= 8))
+    if (!LLVMIsAStoreInst(store))
       continue;
     build_before(store);
-    LLVMValueRef bits = build_bits_as(source, ir.i64);
-    LLVMValueRef low = is_for_gpu()
-                           ? build_assembly(type, halves, "=r,l", false, &bits)
-                           : build_bits_as(bits, ir.i32);
-    bits =
-        LLVMBuildOr(ir.builder, build_bits_as(low, ir.i64),
-                    LLVMBuildAnd(ir.builder, bits, int64(~0ULL << 32), ""), "");
-    LLVMSetOperand(store, 0, build_bits_as(bits, LLVMTypeOf(value)));
+    LLVMValueRef hidden =
+        build_hidden(LLVMGetOperand(store, 0),
+                     smaller(access_bytes(store), LLVMGetAlignment(store)));
+    if (hidden)
+      LLVMSetOperand(store, 0, hidden);
   }
 }
 
