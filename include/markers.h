@@ -1,6 +1,7 @@
 /* The neutral IR: what the GCC plugin stores in an object and the link step
    reads back. It names OpenMP constructs by marker calls and commits to no
-   scheme. This is a stored format; docs/neutral-ir.md describes it in full. */
+   scheme. This is a stored format; docs/internals/neutral-ir.md describes it in
+   full. */
 #ifndef HEDDLE_MARKERS_H
 #define HEDDLE_MARKERS_H
 

@@ -1,4 +1,5 @@
-/* What the translator's files share. docs/translation.md gives the rules. */
+/* What the translator's files share. docs/internals/translation.md gives the
+   rules. */
 #ifndef HEDDLE_EMIT_INTERNAL_H
 #define HEDDLE_EMIT_INTERNAL_H
 

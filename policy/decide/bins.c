@@ -1,5 +1,5 @@
 /* Bins leave room for few threads. So blocks are narrow, and each thread has
-   more loads under way. docs/loops.md has the times behind the constants. */
+   more loads under way. docs/internals/loops.md describes the bins. */
 #include "policy/decide/bins.h"
 #include "arithmetic.h"
 #include "policy/analyse/batches.h"

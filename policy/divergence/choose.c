@@ -1,5 +1,5 @@
 /* Which recursive functions get an explicit stack, and which loops around them
-   refill their lanes. docs/divergence.md has the measurements. */
+   refill their lanes. docs/performance.md has the measurements. */
 #include "policy/analyse/calls.h"
 #include "policy/analyse/polls.h"
 #include "policy/divergence/divergence.h"

@@ -1,4 +1,4 @@
-/* Keeps the lanes of a warp together; see docs/divergence.md. */
+/* Keeps the lanes of a warp together; see docs/internals/divergence.md. */
 #ifndef HEDDLE_POLICY_DIVERGENCE_DIVERGENCE_H
 #define HEDDLE_POLICY_DIVERGENCE_DIVERGENCE_H
 

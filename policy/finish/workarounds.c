@@ -1,5 +1,5 @@
-/* Ways round faults of LLVM and ptxas. docs/architecture.md names the test of
-   each. */
+/* Ways round faults of LLVM and ptxas. docs/internals/architecture.md names
+   the test of each. */
 #include "arithmetic.h"
 #include "policy/finish/finish.h"
 

@@ -1,7 +1,7 @@
 /* What the files of the launch's choice share. They are linked into users'
    programs. A kernel is right for any grid unless its counts are exact, so a
-   wrong estimate costs only time. docs/schemes.md and docs/loops.md explain the
-   constants. */
+   wrong estimate costs only time. docs/internals/schemes.md and
+   docs/internals/loops.md explain the main constants. */
 #ifndef HEDDLE_POLICY_CHOICE_H
 #define HEDDLE_POLICY_CHOICE_H
 

@@ -1,6 +1,6 @@
 /* One computation can be spelt in many ways. These steps bring them to one
    form, a collapsed loop over teams and threads, so that every later step
-   serves them all. docs/nests.md describes them.
+   serves them all. docs/internals/nests.md describes them.
 
    A step may need facts that only a launch can check, such as that two arrays
    do not overlap. So a region has a general version, which assumes nothing, and

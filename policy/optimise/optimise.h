@@ -1,5 +1,5 @@
 /* What LLVM's optimiser leaves undone in the loops of a finished kernel.
-   docs/loops.md says what each pass does. */
+   docs/internals/loops.md says what each pass does. */
 #ifndef HEDDLE_POLICY_OPTIMISE_H
 #define HEDDLE_POLICY_OPTIMISE_H
 

@@ -1,5 +1,5 @@
-/* Loops that the program leaves sequential, inside a flat loop. docs/loops.md
-   says what is done to them, and when. */
+/* Loops that the program leaves sequential, inside a flat loop.
+   docs/internals/loops.md says what is done to them, and when. */
 #ifndef HEDDLE_POLICY_SEQUENTIAL_H
 #define HEDDLE_POLICY_SEQUENTIAL_H
 

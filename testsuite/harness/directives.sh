@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Reads the directives in a test's comments. docs/testing.md describes them.
+# Reads the directives in a test's comments. docs/internals/testing.md describes them.
 
 SETTINGS='FLAGS|SOURCES|LEVELS|SCHEMES|STAGE|DEVICE|ARGS|ENV|TIMEOUT|STATUS|NEEDS|MAKE|UNCHECKED|SKIP|GCC'
 EXPECTATIONS='OUTPUT|OUTPUT-NOT|TRACE|TRACE-NOT'

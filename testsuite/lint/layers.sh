@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A folder of the link step includes only those before it in this list, so
-# there is no cycle between them. docs/architecture.md has the same order.
+# there is no cycle between them. docs/internals/architecture.md has the same order.
 layers=(launch ir analyse prepare kernel optimise sequential normalise decide divergence
   apply checks host finish)
 

@@ -3,7 +3,7 @@
 . "$TOP/testsuite/harness/scenario.sh"
 
 export CUDA_VISIBLE_DEVICES=
-for page in first-program moving remarks debugging openacc; do
-  mkdir $page
-  (cd $page && python3 "$TOP/testsuite/compile/manual/parts/run-page.py" "$TOP/docs/$page.md")
+for page in README docs/{first-program,moving,remarks,debugging,openacc,schemes}; do
+  mkdir -p "$page"
+  (cd "$page" && python3 "$TOP/testsuite/compile/manual/parts/run-page.py" "$TOP/$page.md")
 done

@@ -22,7 +22,7 @@ anchors_of() {
   sed -nE '/^#+ /{ s/^#+ //; s/[^-_ [:alnum:]]//g; s/ /-/g; s/.*/\L&/p; }' "$1"
 }
 
-for page in "$TOP"/README.md "$TOP"/docs/*.md; do
+for page in "$TOP"/README.md "$TOP"/docs/*.md "$TOP"/docs/internals/*.md; do
   while IFS='#' read -r file heading; do
     target=${page%/*}/${file:-${page##*/}}
     [[ -e $target ]] || fail "$page links to $file"

@@ -1,4 +1,4 @@
-"""Builds and runs generated data environments. docs/testing.md is the manual."""
+"""Builds and runs generated data environments; see docs/internals/testing.md."""
 
 import argparse
 import os
