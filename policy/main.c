@@ -21,9 +21,9 @@ struct command {
   enum part_kind part; /* what the units are; include/parts.h has the files */
   bool join;           /* they are the outline of an image */
   bool describe;       /* print the nests, and stop */
-  bool is_guest;  /* another process makes the image, and says what there is to
-                     say */
-  bool has_guest; /* this is that process */
+  bool is_secondary;  /* another process makes the image, and says what there is
+                     to  say */
+  bool has_secondary; /* this is that process */
   struct list flags;
 };
 
@@ -78,7 +78,7 @@ static struct options options_for(LLVMValueRef region,
   /* Checks and debuggers expect a function's frame on the thread's stack. */
   if (is_checked() || keeps_variables())
     read_option(&options, "-fheddle-recursion=native");
-  options.remarks &= !command->is_guest;
+  options.remarks &= !command->is_secondary;
   return options;
 }
 
@@ -127,7 +127,7 @@ static struct program start_program(const struct command *command) {
                             .output = command->output,
                             .architecture = command->architecture,
                             .libdevice = command->libdevice,
-                            .is_guest = command->is_guest};
+                            .is_secondary = command->is_secondary};
   start_image(&program, text("%s/launch.bc", command->runtime));
   return program;
 }
@@ -160,7 +160,8 @@ static void lower_regions(struct program *program,
 /* Checks, debuggers and the JIT know an image as one module. */
 static enum partition choose_partition(const struct program *program,
                                        const struct command *command) {
-  if (is_checked() || keeps_variables() || command->has_guest || program->jit)
+  if (is_checked() || keeps_variables() || command->has_secondary ||
+      program->jit)
     return ONE_PART;
   enum partition partition = BALANCED_PARTS;
   FOR_EACH (const struct region *, region, program->regions)
@@ -172,7 +173,7 @@ static enum partition choose_partition(const struct program *program,
 static void lower(const struct command *command) {
   struct program program = start_program(command);
   program.variables = number_variables(&program.variable_numbers);
-  if (!command->is_guest)
+  if (!command->is_secondary)
     write_outcome(command->output);
   struct list regions = regions_of_module();
   if (!is_checked() && !keeps_variables())
@@ -183,7 +184,7 @@ static void lower(const struct command *command) {
   if (partition != ONE_PART && divide_program(&program, partition))
     return;
   lower_regions(&program, command);
-  if (!command->is_guest)
+  if (!command->is_secondary)
     write_image(&program, text("%s/image.ll", command->output));
 }
 
@@ -213,7 +214,7 @@ static void leave_gpu_to_child(struct command *command) {
   pid_t child = fork();
   if (child == 0) {
     command->emulator = false;
-    command->has_guest = true;
+    command->has_secondary = true;
     return;
   }
   if (child < 0 || waitpid(child, &status, 0) < 0 || WIFSIGNALED(status))
@@ -221,7 +222,7 @@ static void leave_gpu_to_child(struct command *command) {
   if (status != 0)
     exit(EXIT_FAILURE);
   command->architecture = NULL;
-  command->is_guest = true;
+  command->is_secondary = true;
 }
 
 static void start_emulator_code(struct command *command) {

@@ -21,7 +21,7 @@ enum condition {
   CHECKED = 8,
   FOR_GPU = 16,
   FOR_EMULATOR = 32,
-  UNLESS_GUEST = 64
+  UNLESS_SECONDARY = 64
 };
 
 static void contract_callee(LLVMValueRef function) {
@@ -83,7 +83,7 @@ static const struct pass {
     {LOWER, 0, "checksum", .on_versions = note_checksum},
     {LOWER, OPTIONAL, "windows", .on_versions = choose_windows},
     {LOWER, OPTIONAL, "reciprocals", .on_versions = choose_divisors},
-    {LOWER, UNLESS_GUEST, "remarks", .on_region = explain},
+    {LOWER, UNLESS_SECONDARY, "remarks", .on_region = explain},
     {LOWER, 0, "configure", .on_both = build_configure},
     {LOWER, 0, "inputs", .on_region = take_region_inputs},
     {LOWER, 0, "apply", .on_versions = apply_plans},
@@ -162,7 +162,7 @@ static bool applies(const struct pass *pass, const struct program *program) {
   unsigned unmet = (is_checked() ? UNCHECKED : CHECKED) |
                    (keeps_variables() ? UNDEBUGGED : 0) |
                    (is_for_gpu() ? FOR_EMULATOR : FOR_GPU) |
-                   (program && program->is_guest ? UNLESS_GUEST : 0);
+                   (program && program->is_secondary ? UNLESS_SECONDARY : 0);
   return !(pass->conditions & unmet) && !is_skipped[pass - passes];
 }
 

@@ -33,7 +33,7 @@ struct cuda_kernel_node {
   CALL(cuDeviceGet, , int *device, int ordinal)                                \
   CALL(cuDeviceGetAttribute, , int *value, int attribute, int device)          \
   CALL(cuDeviceGetName, , char *name, int size, int device)                    \
-  CALL(cuDeviceGetUuid, _v2, unsigned char *uuid, int device)                  \
+  CALL(cuDeviceGetUuid, , unsigned char *uuid, int device)                     \
   CALL(cuDeviceTotalMem, _v2, size_t *size, int device)                        \
   CALL(cuDevicePrimaryCtxRetain, , void **context, int device)                 \
   CALL(cuCtxGetCurrent, , void **context)                                      \

@@ -194,7 +194,7 @@ void write_device_code(struct program *program) {
     write_other_modules(program);
     return;
   }
-  if (program->is_guest)
+  if (program->is_secondary)
     attach_regions(program);
   bind_variables(&program->variables);
   /* libgomp may copy to a variable that device code cannot change. */

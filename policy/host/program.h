@@ -54,8 +54,8 @@ struct program {
   const char *architecture, *libdevice; /* of the GPU */
   LLVMModuleRef host, host_library;
   bool debug;
-  bool is_guest; /* of an image that another process makes */
-  bool jit;      /* keep the IR for specialising */
+  bool is_secondary; /* of an image that another process makes */
+  bool jit;          /* keep the IR for specialising */
   struct list regions;
   struct list variables;       /* of struct variable */
   struct map variable_numbers; /* from a global to its index, as a constant */
@@ -79,7 +79,8 @@ void write_outline(struct program *program, const struct list *owners,
                    const char *path);
 void write_regions(struct program *program, const char *path);
 void join_image(const char *outline, const char *folder);
-/* In its place for a guest: adds the regions to the device module. */
+/* In its place for a secondary process: adds the regions to the device module.
+ */
 void attach_regions(struct program *program);
 
 #endif

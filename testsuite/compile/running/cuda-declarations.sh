@@ -27,12 +27,20 @@ constexpr bool agree(CUresult (*)(T...), int (*)(U...)) {
   return (alike<T, U>() && ...);
 }
 #define TEXT(name) #name
-// The newer cuEventElapsedTime takes the same arguments, and needs CUDA 12.8.
 #define COMPARE(name, suffix, ...) \
-  static_assert(std::string_view(TEXT(name)) == #name #suffix || \
-                std::string_view(#name) == "cuEventElapsedTime"); \
+  static_assert(std::string_view(TEXT(name)) == #name #suffix); \
   static_assert(agree(name, (int (*)(__VA_ARGS__))nullptr));
 END
+  # We call older versions of these, which every driver has. The header's last
+  # declaration of each is that one.
+  for older in cuDeviceGetUuid cuEventElapsedTime cuGraphAddKernelNode \
+    cuGraphExecKernelNodeSetParams cuGraphInstantiate_v2; do
+    echo "#undef ${older%_v2}"
+    echo "#define ${older%_v2} $older"
+    grep -F "CUDAAPI $older(" "$include/cuda.h" | tail -n 1 | sed 's/^/extern "C" /'
+  done
+  sed -n '/^struct cuda_kernel_node {/,/^};/p' "$ours"
+  echo 'static_assert(sizeof(cuda_kernel_node) == sizeof(CUDA_KERNEL_NODE_PARAMS_v1));'
   sed -n '/^struct cuda_rows {/,/^};/p' "$ours"
   echo 'static_assert(sizeof(cuda_rows) == sizeof(CUDA_MEMCPY2D));'
   sed -n '/^#define CUDA_CALLS/,/^$/p' "$ours"

@@ -171,7 +171,7 @@ int cuDeviceGetName(char *name, int size, int device) {
   return CUDA_SUCCESS;
 }
 
-int cuDeviceGetUuid_v2(unsigned char *uuid, int device) {
+int cuDeviceGetUuid(unsigned char *uuid, int device) {
   MAY_FAIL();
   for (int i = 0; i < 16; i++)
     uuid[i] = 16 * device + i;

@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { COUNT = 100 };
 
@@ -72,7 +73,7 @@ static void library(void) {
 }
 
 static void call(void) {
-  struct vector v = {.function = abs};
+  struct vector v = {.function = isatty};
 #pragma omp target map(v)
   v.count = v.function(1); // at call
 }
