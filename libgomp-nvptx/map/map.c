@@ -189,6 +189,6 @@ bool map_construct(struct construct *construct, struct operation *operation,
   free(mapping.dead.items);
   free(mapping.accesses.items);
   free(mapping.links.items);
-  *slots = mapping.arguments.device;
+  *slots = mapping.argument_bytes ? mapping.arguments.device : NULL;
   return has_work;
 }
