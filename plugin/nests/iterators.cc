@@ -73,6 +73,11 @@ static tree note_statement(tree *node, int *, void *statements) {
   return NULL_TREE;
 }
 
+/* And not one that 'tile' or 'unroll' will generate. */
+static bool is_written(tree loop, int depth) {
+  return TREE_VEC_ELT(OMP_FOR_INIT(loop), depth);
+}
+
 static tree note_loop(tree *node, int *, void *statements) {
   note_statement(node, NULL, statements);
   tree loop = *node;
@@ -84,9 +89,11 @@ static tree note_loop(tree *node, int *, void *statements) {
   walk_tree_without_duplicates(&OMP_FOR_PRE_BODY(loop), note_statement,
                                statements);
   for (int inner = 1; inner < TREE_VEC_LENGTH(OMP_FOR_INIT(loop)); inner++)
-    if (variable_of(loop, inner) != counter_of(loop, inner))
+    if (is_written(loop, inner) &&
+        variable_of(loop, inner) != counter_of(loop, inner))
       for (int outer = 0; outer < inner; outer++)
-        note_bounds(loop, outer, inner, *static_cast<trees *>(statements));
+        if (is_written(loop, outer))
+          note_bounds(loop, outer, inner, *static_cast<trees *>(statements));
   return NULL_TREE;
 }
 

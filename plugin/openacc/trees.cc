@@ -121,7 +121,9 @@ trees indices_of(tree loop) {
   trees indices;
   for (int i = 0; OMP_FOR_INIT(loop) && i < TREE_VEC_LENGTH(OMP_FOR_INIT(loop));
        i++)
-    indices.push_back(TREE_OPERAND(TREE_VEC_ELT(OMP_FOR_INIT(loop), i), 0));
+    if (tree start =
+            TREE_VEC_ELT(OMP_FOR_INIT(loop), i)) /* null under 'tile' */
+      indices.push_back(TREE_OPERAND(start, 0));
   return indices;
 }
 
