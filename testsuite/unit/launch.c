@@ -277,7 +277,9 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
 }
 
 static void start_replaying(void) {
-  stopped_at = 1;
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  stopped_at = now.tv_sec + 1; /* Check times the test by this clock too. */
   start_quietly();
   move(TO, table, sizeof table);
 }
