@@ -185,9 +185,8 @@ static bool needs_attention(const struct operation *operation) {
 
 static bool may_be_held(const struct operation *operation) {
   const struct kernel_call *call = &operation->kernel;
-  unsigned steady = HEDDLE_NEVER_POLLS | HEDDLE_QUIET;
   return operation->may_be_held && !is_worker &&
-         (operation->region->traits & steady) == steady && !call->timer &&
+         is_self_contained(operation->region) && !call->timer &&
          !call->geometry->cooperative && !call->geometry->stack_bytes &&
          !call->variant->stack_bytes && !call->variant->prints &&
          !operation->event.stream->device->settings.stack_bytes &&

@@ -107,6 +107,12 @@ static inline struct event last_of(struct stream *stream) {
   return (struct event){stream, stream->enqueued};
 }
 
+/* Whether it neither waits for the host nor needs the host once it has begun.
+ */
+static inline bool is_self_contained(const struct heddle_region *region) {
+  return region->traits & HEDDLE_NEVER_POLLS && region->traits & HEDDLE_QUIET;
+}
+
 static inline bool may_be_polling(const struct stream *stream) {
   return stream->polling > stream->ended;
 }

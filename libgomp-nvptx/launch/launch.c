@@ -277,8 +277,7 @@ void add_kernel(struct operation *operation, const struct construct *construct,
   region->configure(&launch.request, geometry);
   struct kernel_call *call = &operation->kernel;
   call->kernel = kernel_of(device, loaded, geometry->variant);
-  unsigned steady = HEDDLE_NEVER_POLLS | HEDDLE_QUIET;
-  if (geometry->tunables && (region->traits & steady) == steady && !loaded->ir)
+  if (geometry->tunables && is_self_contained(region) && !loaded->ir)
     tune(
         &(struct tuned_launch){device, region,
                                &((struct loaded_region *)loaded)->tunings,

@@ -162,17 +162,9 @@ ROUTINE(size_t, acc_get_property, int number, int type, int property) {
                                    : 0;
 }
 
-static const char *describe_gpu(const struct device *device, int property) {
-  static _Thread_local char names[MOST_DEVICES][NAME_BYTES], driver[NAME_BYTES];
+static const char *describe_driver(void) {
+  static _Thread_local char driver[NAME_BYTES];
   int value = 0;
-  if (property == NAME) {
-    int (*ask)(char *, int, int) = driver_call("cuDeviceGetName");
-    char *name = names[device->openmp_number];
-    return cuda.cuDeviceGet(&value, device->number) == CUDA_SUCCESS &&
-                   ask(name, NAME_BYTES, value) == CUDA_SUCCESS
-               ? name
-               : NULL;
-  }
   int (*ask)(int *) = driver_call("cuDriverGetVersion");
   if (ask(&value) != CUDA_SUCCESS)
     return NULL;
@@ -190,7 +182,9 @@ ROUTINE(const char *, acc_get_property_string, int number, int type,
     return resolve(type) == TYPE_HOST && number == 0 ? "host" : NULL;
   if (device->backend != &gpu_backend)
     return property == VENDOR ? "Heddle" : device->backend->name;
-  return property == VENDOR ? "Nvidia" : describe_gpu(device, property);
+  return property == VENDOR ? "Nvidia"
+         : property == NAME ? device->model
+                            : describe_driver();
 }
 
 static struct device *current_gpu(void) {

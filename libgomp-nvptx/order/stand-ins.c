@@ -66,12 +66,13 @@ void start_construct(struct construct *construct, void **depend) {
   bool is_in_team = construct->has_nowait && omp_get_level() > 0;
   construct->has_nowait = construct->has_nowait && can_defer(is_in_team);
   construct->has_depend = depend;
+  bool follows_host_task = may_follow_host_task(depend);
   /* The program's tasks may run here, or on other threads that wait for it. */
-  if (is_in_team || may_follow_host_task(depend)) {
+  if (is_in_team || follows_host_task) {
     heddle_catch_up(false);
     construct->may_run_ahead = false;
   }
-  if (may_follow_host_task(depend)) {
+  if (follows_host_task) {
     keep_values(construct); /* Other tasks run first. */
     if (construct->has_nowait && is_in_team) {
       note_host_task(depend, false);

@@ -89,22 +89,6 @@ static void add_segment(struct stack *stack) {
   machine->locals = locals;
 }
 
-static LLVMValueRef build_register(const char *name) {
-  return build_intrinsic(text("llvm.nvvm.read.ptx.sreg.%s", name), NULL, NULL,
-                         0);
-}
-
-static LLVMValueRef build_thread_number(void) {
-  LLVMValueRef number = build_register("tid.z");
-  for (const char *axis = "yx"; *axis; axis++)
-    number =
-        LLVMBuildAdd(ir.builder, build_register(text("tid.%c", *axis)),
-                     LLVMBuildMul(ir.builder, number,
-                                  build_register(text("ntid.%c", *axis)), ""),
-                     "");
-  return number;
-}
-
 static LLVMValueRef build_element(LLVMValueRef array, LLVMValueRef index,
                                   uint64_t stride) {
   LLVMValueRef offset = LLVMBuildZExt(

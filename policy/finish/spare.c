@@ -16,22 +16,6 @@ uint32_t threads_sharing(LLVMValueRef kernel) {
              : 0;
 }
 
-static LLVMValueRef build_register(const char *name) {
-  return build_intrinsic(text("llvm.nvvm.read.ptx.sreg.%s", name), NULL, NULL,
-                         0);
-}
-
-static LLVMValueRef build_thread_number(void) {
-  LLVMValueRef number = build_register("tid.z");
-  for (char axis = 'y'; axis >= 'x'; axis--) {
-    number = LLVMBuildNSWMul(ir.builder, number,
-                             build_register(text("ntid.%c", axis)), "");
-    number = LLVMBuildNSWAdd(ir.builder, number,
-                             build_register(text("tid.%c", axis)), "");
-  }
-  return number;
-}
-
 /* On the emulator, a block has one area, which is taken from its end. */
 static LLVMValueRef build_area(uint64_t bytes, uint64_t left) {
   if (!is_for_gpu())

@@ -127,6 +127,22 @@ LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
                     arguments, count);
 }
 
+static LLVMValueRef build_register(const char *name) {
+  return build_intrinsic(text("llvm.nvvm.read.ptx.sreg.%s", name), NULL, NULL,
+                         0);
+}
+
+LLVMValueRef build_thread_number(void) {
+  LLVMValueRef number = build_register("tid.z");
+  for (char axis = 'y'; axis >= 'x'; axis--) {
+    number = LLVMBuildNSWMul(ir.builder, number,
+                             build_register(text("ntid.%c", axis)), "");
+    number = LLVMBuildNSWAdd(ir.builder, number,
+                             build_register(text("tid.%c", axis)), "");
+  }
+  return number;
+}
+
 void build_assumption(const char *attribute, LLVMValueRef *operands,
                       unsigned count) {
   LLVMValueRef assume = LLVMGetIntrinsicDeclaration(

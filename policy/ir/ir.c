@@ -38,12 +38,17 @@ void start_ir(void) {
   ir.pointer = LLVMPointerTypeInContext(ir.context, 0);
 }
 
-LLVMModuleRef load_library(const char *path) {
+static LLVMMemoryBufferRef read_buffer(const char *path) {
   LLVMMemoryBufferRef bytes;
-  LLVMModuleRef library;
   char *message;
   if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message))
     fail("cannot read %s: %s", path, message);
+  return bytes;
+}
+
+LLVMModuleRef load_library(const char *path) {
+  LLVMMemoryBufferRef bytes = read_buffer(path);
+  LLVMModuleRef library;
   if (LLVMGetBitcodeModuleInContext2(ir.context, bytes, &library))
     fail("%s is not LLVM bitcode", path);
   return library;
@@ -96,11 +101,8 @@ void write_module(const char *path) {
 /* It is named for its file alone, since the folder differs from link to link.
  */
 LLVMModuleRef read_bitcode(const char *path) {
-  LLVMMemoryBufferRef bytes;
+  LLVMMemoryBufferRef bytes = read_buffer(path);
   LLVMModuleRef module;
-  char *message;
-  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message))
-    fail("cannot read %s: %s", path, message);
   if (LLVMParseBitcodeInContext2(ir.context, bytes, &module))
     fail("%s is not LLVM bitcode", path);
   LLVMDisposeMemoryBuffer(bytes);

@@ -152,6 +152,8 @@ LLVMValueRef build_call(LLVMValueRef function, LLVMValueRef *arguments,
 LLVMValueRef build_intrinsic(const char *name, LLVMTypeRef overload,
                              LLVMValueRef *arguments, unsigned count);
 
+LLVMValueRef build_thread_number(void); /* within its block */
+
 /* Tells LLVM that the first of the OPERANDS has the ATTRIBUTE. */
 void build_assumption(const char *attribute, LLVMValueRef *operands,
                       unsigned count);

@@ -50,9 +50,8 @@ static void straighten(const char *routine, const char *name) {
     set_flag(recover, "speculatable", true);
     set_flag(recover, "nounwind", true);
     build_before(call);
-    replace_instruction(
-        call, LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(recover),
-                             recover, arguments, LENGTH(arguments), ""));
+    replace_instruction(call,
+                        build_call(recover, arguments, LENGTH(arguments)));
     LLVMSetCondition(branch, LLVMConstAllOnes(ir.i1));
   }
 }
