@@ -25,12 +25,13 @@ enum heddle_kind {
   HEDDLE_STAGED,
   HEDDLE_ON_LANES,       /* a flat loop whose plain loops lanes share */
   HEDDLE_ON_OUTER_LANES, /* the outermost of those that can be */
-  HEDDLE_JAMMED, /* one whose threads run plain loops for several iterations */
-  HEDDLE_IN_BOXES,     /* a collapsed flat loop on a 3-D grid */
-  HEDDLE_IN_LINE,      /* any flat loop, in the order of its iterations */
-  HEDDLE_ONE_TEAM,     /* that spans the grid */
-  HEDDLE_HELPED_TEAMS, /* that hand long loops to a queue */
-  HEDDLE_LONE_TEAMS,   /* that run their own loops */
+  HEDDLE_JAMMED_COLUMNS, /* one whose threads run plain loops for neighbours */
+  HEDDLE_JAMMED,         /* or for any several iterations */
+  HEDDLE_IN_BOXES,       /* a collapsed flat loop on a 3-D grid */
+  HEDDLE_IN_LINE,        /* any flat loop, in the order of its iterations */
+  HEDDLE_ONE_TEAM,       /* that spans the grid */
+  HEDDLE_HELPED_TEAMS,   /* that hand long loops to a queue */
+  HEDDLE_LONE_TEAMS,     /* that run their own loops */
   HEDDLE_KINDS
 };
 
@@ -61,9 +62,11 @@ enum heddle_bins {
 struct heddle_plan {
   uint32_t kind;
   uint32_t scheme;
-  uint32_t span;    /* of a team */
-  uint32_t width;   /* hardware threads in a team; 0: chosen at launch */
-  uint32_t lanes;   /* simd loops run on lanes */
+  uint32_t span;  /* of a team */
+  uint32_t width; /* hardware threads in a team; 0: chosen at launch */
+  uint32_t lanes; /* simd loops run on lanes */
+  uint32_t
+      inner_jam;    /* most iterations of a team's loop that run in lockstep */
   uint32_t coarsen; /* iterations that a thread takes from the outer loop */
   uint32_t tiled;   /* a collapsed flat loop lies on a 3-D grid */
   uint32_t columns; /* which covers it, with one batch for each thread */

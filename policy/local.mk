@@ -34,6 +34,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/analyse/cuts.c policy/analyse/cuts.h \
   policy/analyse/describe.c \
   policy/analyse/effects.c policy/analyse/effects.h \
+  policy/analyse/flow.c policy/analyse/flow.h \
   policy/analyse/identities.c \
   policy/analyse/lanes.c policy/analyse/lanes.h \
   policy/analyse/list-loops.c \
@@ -91,14 +92,18 @@ lib_heddle_heddle_lower_SOURCES += \
 lib_heddle_heddle_lower_SOURCES += \
   policy/optimise/full-unroll.c \
   policy/optimise/indices.c \
+  policy/optimise/invariants.c \
+  policy/optimise/neighbours.c \
   policy/optimise/newton.c policy/optimise/newton.h \
   policy/optimise/optimise.h \
   policy/optimise/partial-unroll.c \
   policy/optimise/roots.c \
+  policy/optimise/rows.c policy/optimise/rows.h \
   policy/sequential/dependences.c \
   policy/sequential/extrema.c \
   policy/sequential/fold.c \
   policy/sequential/lockstep.c policy/sequential/lockstep.h \
+  policy/sequential/overlaps.c \
   policy/sequential/partials.c \
   policy/sequential/pick.c \
   policy/sequential/predicate.c \

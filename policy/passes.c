@@ -10,6 +10,7 @@
 #include "policy/ir/contract.h"
 #include "policy/region.h"
 #include "policy/remarks.h"
+#include "policy/sequential/jam.h"
 
 #include <string.h>
 
@@ -77,6 +78,7 @@ static const struct pass {
     {LOWER, 0, "analyse", .on_versions = analyse_version},
     {LOWER, OPTIONAL, "interchange", .on_versions = interchange_version},
     {LOWER, OPTIONAL, "plain-loops", .on_versions = study_version},
+    {LOWER, OPTIONAL, "columns", .on_versions = turn_columns},
     {LOWER, 0, "contract", .on_versions = contract_version},
     {LOWER, OPTIONAL, "bins", .on_versions = bin_version},
     {LOWER, 0, "decide", .on_versions = decide_version},
@@ -93,7 +95,8 @@ static const struct pass {
     {BIND, 0, "locate-arrays", .on_module = locate_arrays},
     {BIND, 0, "locate-heap", .on_module = locate_heap_failures},
 
-    {OPTIMISE, AS_FAST, "copy-routines", .on_module = reserve_copy_routines},
+    {OPTIMISE, OPTIONAL | AS_FAST, "overlaps", .on_functions = share_loads},
+    {OPTIMISE, AS_FAST, "reserve", .on_module = reserve_late_routines},
     {OPTIMISE, OPTIONAL | AS_FAST, "merge-atomics",
      .on_module = mark_mergeable_atomics},
     {OPTIMISE, AS_FAST, "approximate", .on_module = approximate_functions},
@@ -111,13 +114,19 @@ static const struct pass {
     {LEGALISE, OPTIONAL | AS_FAST, "roots", .on_module = group_roots},
     {LEGALISE, OPTIONAL | AS_FAST, "partial-unroll",
      .on_functions = unroll_plain_loops},
+    {LEGALISE, OPTIONAL | AS_FAST, "neighbours",
+     .on_functions = gather_neighbours},
     {LEGALISE, OPTIONAL | AS_FAST, "vectors",
      .on_functions = vectorise_plain_loops},
+    {LEGALISE, OPTIONAL | AS_FAST | FOR_GPU, "invariants",
+     .on_functions = pin_invariant_loads},
     {LEGALISE, OPTIONAL | AS_FAST, "products",
      .on_functions = group_recoveries},
     {LEGALISE, OPTIONAL | AS_FAST, "records", .on_functions = stage_records},
     {LEGALISE, OPTIONAL | AS_FAST, "private-arrays",
      .on_functions = share_private_arrays},
+    {LEGALISE, OPTIONAL | AS_FAST, "addresses",
+     .on_functions = share_addresses},
     {LEGALISE, OPTIONAL | AS_FAST, "indices", .on_module = expose_indices},
     {LEGALISE, AS_FAST, "legalise", .on_module = legalise},
 

@@ -41,11 +41,9 @@ static char *file_in_name(const struct region *region) {
 }
 
 void number_regions(const struct list *regions) {
-  struct map latest = {0}; /* by file, as a constant */
+  struct map latest = {0}; /* by file */
   FOR_EACH (struct region *, region, *regions) {
-    const char *file = file_in_name(region);
-    LLVMValueRef key =
-        LLVMConstStringInContext2(ir.context, file, strlen(file), false);
+    const void *key = interned(file_in_name(region));
     const struct region *earlier = map_get(&latest, key);
     region->number = earlier ? earlier->number + 1 : 0;
     map_put(&latest, key, region);
@@ -153,6 +151,13 @@ void study_version(struct region *region, struct planned *version) {
   if (!is_plain(region))
     version->study =
         study_plain_loops(version->root, version->nest, &region->options);
+}
+
+void turn_columns(struct region *region, struct planned *version) {
+  if (!put_column_first(version->root, version->nest))
+    return;
+  version->nest = analyse(version->root);
+  study_version(region, version);
 }
 
 /* Lanes that keep a sum in order would have to pass on both factors of a fused

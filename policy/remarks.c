@@ -94,7 +94,19 @@ static void remark_on_plain_loops(LLVMValueRef region, const struct menu *menu,
     report(region, "optimized",
            "a thread runs the loop at line %u for %u iterations at once, if "
            "there are enough, and loads what they share once",
-           plain->jam_line, jammed->coarsen);
+           plain->jam.line, jammed->coarsen);
+  jammed = plan_of_kind(menu, HEDDLE_JAMMED_COLUMNS);
+  if (jammed)
+    report(region, "optimized",
+           "a thread runs the loop at line %u for a column of %u neighbouring "
+           "iterations, if there are enough, and loads what they share once",
+           plain->column.line, jammed->coarsen);
+  for (uint32_t i = 0; i < menu->count; i++)
+    if (menu->plans[i].inner_jam)
+      report(region, "optimized",
+             "in a team of up to 32, a thread runs the loop at line %u for %u "
+             "iterations at once, and loads what they share once",
+             plain->in_team.line, menu->plans[i].inner_jam);
   bool is_staged = false;
   for (uint32_t i = 0; i < menu->count; i++)
     is_staged |= menu->plans[i].tile_run > 0;
@@ -188,7 +200,8 @@ void explain(struct region *whole) {
     remark_on_stencil(region, nest, last);
   else if (plan_of_kind(menu, HEDDLE_IN_LINE) && nest->region_count == 1 &&
            !nest->plain.lanes.line && !nest->plain.staging.loop_line &&
-           !plan_of_kind(menu, HEDDLE_JAMMED))
+           !plan_of_kind(menu, HEDDLE_JAMMED) &&
+           !plan_of_kind(menu, HEDDLE_JAMMED_COLUMNS))
     remark_on_coarsening(region, nest, plan_of_kind(menu, HEDDLE_IN_LINE));
   remark_on_simd(region, nest);
   remark_on_serial_loop(version);

@@ -88,9 +88,10 @@ static void list_loop(struct listing *listing, struct scope *scope,
   for (unsigned d = 0; d < loop->depth; d++)
     entry->has_exact_counts &=
         is_exact((struct located){scope, count_of(loop, d)});
-  if (loop->depth > 1 && !batch_refusal(loop) && can_overlap(loop) &&
-      (entry->has_exact_counts ||
-       (!scope->children.count && can_restart(loop))))
+  entry->suits_columns =
+      loop->depth > 1 && (entry->has_exact_counts ||
+                          (!scope->children.count && can_restart(loop)));
+  if (entry->suits_columns && !batch_refusal(loop) && can_overlap(loop))
     entry->column = stencil_of(loop).column;
   entry->can_overlap = entry->column || (entry->is_light && can_overlap(loop));
   list_add(&listing->loops, entry);

@@ -124,6 +124,20 @@ bool is_reduction_over_threads(LLVMValueRef instruction) {
          constant_operand(instruction, REDUCE_LEVEL) == HEDDLE_THREADS;
 }
 
+LLVMValueRef only_index(const struct marked_loop *loop, unsigned dimension) {
+  LLVMValueRef index = NULL;
+  struct list users = users_of(loop->declare);
+  FOR_EACH (LLVMValueRef, user, users) {
+    if (!is_call_to(user, "heddle_loop_index") ||
+        constant_operand(user, 1) != dimension)
+      continue;
+    if (index)
+      return NULL;
+    index = user;
+  }
+  return index;
+}
+
 LLVMValueRef build_loop_index(const struct marked_loop *loop,
                               unsigned dimension) {
   LLVMTypeRef parameters[] = {ir.pointer, ir.i32};

@@ -48,6 +48,9 @@ bool loop_contains(const struct marked_loop *loop, LLVMValueRef instruction);
 bool is_in_loop(const struct marked_loop *loop, LLVMValueRef instruction);
 bool is_index(const struct marked_loop *loop, LLVMValueRef value);
 
+/* Null unless the body asks for it exactly once. */
+LLVMValueRef only_index(const struct marked_loop *loop, unsigned dimension);
+
 /* For a DIMENSION equal to the depth, the position in all of them. */
 LLVMValueRef build_loop_index(const struct marked_loop *loop,
                               unsigned dimension);

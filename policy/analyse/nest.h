@@ -44,14 +44,15 @@ struct nest_loop {
   uint32_t depth;   /* collapsed loops */
   struct amount *counts;
   uint32_t work; /* instructions in an iteration, outside inner constructs */
-  bool keeps_chunks;         /* iterations may rely on a chunk's order */
-  bool is_light;             /* short, so threads should take several */
-  const char *heaviness;     /* why not */
-  uint32_t batch;            /* how many, if it is light */
-  uint32_t column;           /* and how many of a stencil's; else 0 */
-  bool has_exact_counts;     /* the launch knows them for certain */
-  bool can_overlap;          /* a thread may load what another iteration will */
-  const char *lanes_refusal; /* why a simd loop cannot use lanes */
+  bool keeps_chunks;     /* iterations may rely on a chunk's order */
+  bool is_light;         /* short, so threads should take several */
+  const char *heaviness; /* why not */
+  uint32_t batch;        /* how many, if it is light */
+  uint32_t column;       /* and how many of a stencil's; else 0 */
+  bool has_exact_counts; /* the launch knows them for certain */
+  bool suits_columns; /* the launch or the kernel can tell whether they fit */
+  bool can_overlap;   /* a thread may load what another iteration will */
+  const char *lanes_refusal;    /* why a simd loop cannot use lanes */
   struct nest_access *accesses; /* to shared memory, outside inner ones */
   size_t access_count;
 };
@@ -81,6 +82,12 @@ struct lanes_facts {
   bool accumulates, folds; /* the latter in order */
 };
 
+/* How a thread could run a plain loop for several iterations at once. */
+struct jam_facts {
+  uint32_t line;
+  uint32_t copies; /* how many pay; 0 if none do */
+};
+
 /* What can be done for a flat loop's body, and the loops in it that no
    directive names. */
 struct plain_loops {
@@ -88,9 +95,10 @@ struct plain_loops {
   struct lanes_facts
       outer_lanes; /* on those around them, for when those are short */
   struct staging_facts staging;
-  uint32_t
-      jam_line; /* of a loop that a thread can run for several iterations */
-  uint32_t jam_copies; /* how many pay; 0 if none do */
+  struct jam_facts jam;    /* for iterations that are a grid apart */
+  struct jam_facts column; /* for neighbours, if that is better */
+  uint32_t column_dimension;
+  struct jam_facts in_team; /* for a loop of a team's own, if none is flat */
 };
 
 /* What a program can tell of how its region is run. A transformation may change

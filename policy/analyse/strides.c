@@ -122,13 +122,6 @@ static bool tests_index(struct question *question, struct located test) {
          find(question, operand(test, 1)).kind != STRIDE_IRREGULAR;
 }
 
-static bool is_extremum(LLVMValueRef value) {
-  return is_call_to_family(value, "llvm.smin.") ||
-         is_call_to_family(value, "llvm.smax.") ||
-         is_call_to_family(value, "llvm.umin.") ||
-         is_call_to_family(value, "llvm.umax.");
-}
-
 /* LLVM spells a narrow integer with a mask too, from which it drops the low
    bits that it knows to be zero. */
 static struct stride of_mask(struct question *question, struct located at) {
@@ -153,7 +146,7 @@ static struct stride of_instruction(struct question *question,
                                                     question->dimension};
   if (LLVMIsACastInst(at.value) || LLVMIsAFreezeInst(at.value))
     return find(question, operand(at, 0));
-  if (is_extremum(at.value))
+  if (is_integer_extreme(at.value))
     return of_boundary(question, at, 0);
   if (LLVMIsASelectInst(at.value) && tests_index(question, operand(at, 0)))
     return of_boundary(question, at, 1);

@@ -66,6 +66,10 @@ void align_rows(const struct marked_loop *loop, LLVMValueRef entry);
 
 /* interchange.c */
 
+/* A column runs along the outermost dimension. Puts there the one that suits
+   the nest's plain loops best, and returns whether that was another. */
+bool put_column_first(struct scope *root, const struct nest *nest);
+
 /* Reorders the dimensions of collapsed loops in the region itself, before any
    plan is made. Returns whether it has changed one. */
 bool interchange_loops(struct scope *root, const struct nest *nest,

@@ -36,9 +36,10 @@ struct batching {
   unsigned count;
   struct list early;
   struct map buffers; /* for each fetched value, an array with one a phase */
-  bool is_column;  /* the phases differ by one in the outermost index alone */
-  bool runs_idle;  /* phases without an iteration run, to no effect */
-  bool skips_idle; /* or they load nothing */
+  bool is_column; /* the phases differ by one in the outermost index alone */
+  bool runs_idle; /* phases without an iteration run, to no effect */
+  bool is_jam;
+  bool skips_idle;        /* or they load nothing */
   struct stencil stencil; /* zeroed unless it is a wide one */
   struct list results;    /* of a jam, that the rest of the body uses */
   struct map is_jammed;   /* blocks */
@@ -107,6 +108,10 @@ static void start_phase(struct batching *batching, struct phase *phases,
     if (batching->is_column &&
         constant_operand(index, 1) < batching->loop->depth)
       map_add(&batching->exact.small_values, copy);
+    /* The remainder changes nothing, but lets LLVM simplify clamps. */
+    if (batching->is_column && batching->is_jam && !first &&
+        constant_operand(index, 1) == 0)
+      copy = LLVMBuildURem(ir.builder, copy, int64(SMALL_LIMIT), "");
     map_put(&phase->copies, index, copy);
     build_keep(batching, index, number, copy);
   }
@@ -289,9 +294,12 @@ static LLVMBasicBlockRef fetch_jammed(struct batching *batching,
   struct lockstep lockstep = {.rows = 1, .columns = batching->count};
   FOR_EACH (LLVMValueRef, index, batching->early) {
     LLVMValueRef own = map_get(&phases[0].copies, index);
-    seed(&lockstep, own, ALONG_ROW);
-    for (unsigned i = 1; i < batching->count; i++)
-      set_copy(&lockstep, own, i, map_get(&phases[i].copies, index));
+    if (moves_in_jam(batching->loop, batching->is_column ? 0 : ALL_DIMENSIONS,
+                     index)) {
+      seed(&lockstep, own, ALONG_ROW);
+      for (unsigned i = 1; i < batching->count; i++)
+        set_copy(&lockstep, own, i, map_get(&phases[i].copies, index));
+    }
     struct list users = users_of(index);
     FOR_EACH (LLVMValueRef, user, users)
       if (!is_after_jam(batching, user))
@@ -460,15 +468,19 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
                               .fetch = new_block(function),
                               .inner = new_block(function),
                               .again = new_block(function)};
-  struct stencil stencil = is_column ? stencil_of(loop) : (struct stencil){0};
+  struct stencil stencil = is_column && !batch_refusal(loop)
+                               ? stencil_of(loop)
+                               : (struct stencil){0};
   if (stencil.is_wide) {
     batching.stencil = stencil;
     batching.early = stencil.code;
   }
-  struct jam jam = find_jam(loop);
+  struct jam jam = find_jam(loop, is_column ? 0 : ALL_DIMENSIONS);
   LLVMBasicBlockRef rest = jam.rest;
-  if (jam.light_latch)
-    unroll(LLVMGetBasicBlockTerminator(jam.light_latch), VECTOR_WORDS);
+  if (jam.is_light && !jam.slides)
+    unroll(LLVMGetBasicBlockTerminator(jam.latch), VECTOR_WORDS);
+  mark_overlap(&jam);
+  batching.is_jam = rest != NULL;
   if (rest) {
     split_before(first_after_phis(rest));
     batching.loop = loop = read_loop(loop->declare);

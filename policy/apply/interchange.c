@@ -135,6 +135,23 @@ static bool interchange(const struct list *group, bool remarks) {
   return true;
 }
 
+bool put_column_first(struct scope *root, const struct nest *nest) {
+  const struct plain_loops *plain = &nest->plain;
+  if (!plain->column.copies || !plain->column_dimension ||
+      plain->staging.loop_line || plain->staging.transposed_line ||
+      nest->reduction_count || nest->observed.order ||
+      nest->observed.one_thread)
+    return false;
+  struct scope *body = root->children.items[0];
+  struct member member = {body, body->loops.items[0]};
+  struct list alone = {0};
+  list_add(&alone, &member);
+  if (!can_reorder(&alone))
+    return false;
+  exchange(member.loop, plain->column_dimension, 0);
+  return true;
+}
+
 bool interchange_loops(struct scope *root, const struct nest *nest,
                        bool remarks) {
   const struct observed *observed = &nest->observed;

@@ -1,11 +1,13 @@
 /* Binds loop markers to the runtime's walks. */
+#include "arithmetic.h"
 #include "policy/analyse/batches.h"
+#include "policy/analyse/cost.h"
 #include "policy/apply/apply.h"
 #include "policy/divergence/divergence.h"
 #include "policy/ir/cycles.h"
 #include "policy/sequential/jam.h"
 
-enum { LONG_BATCH = 8 };
+enum { LONG_BATCH = 8, MINOR_SHARE = 8 };
 
 /* A schedule that the program cannot observe would only slow it down. Code that
    any kernel may call has to assume the worst. */
@@ -97,12 +99,29 @@ static uint64_t longest_share(const struct variant *variant,
   return trips / (2 * HEDDLE_WARP) + 1;
 }
 
+/* Whether another loop of the team takes so much longer that this one should
+   not cost it registers. */
+static bool is_minor(const struct nest *nest, const struct scope *scope,
+                     const struct marked_loop *loop) {
+  uint64_t work = work_of_iteration(scope, loop);
+  for (size_t i = 0; i < nest->loop_count; i++)
+    if (nest->loops[i].regions > 0 && nest->loops[i].work > MINOR_SHARE * work)
+      return true;
+  return false;
+}
+
 static unsigned batch_size(const struct variant *variant,
                            const struct scope *scope,
                            const struct marked_loop *loop) {
   if (variant && variant->plan->kind == HEDDLE_JAMMED &&
       !obeys_schedule(variant, loop))
-    return find_jam(loop).rest ? variant->plan->coarsen : 1;
+    return find_jam(loop, ALL_DIMENSIONS).rest ? variant->plan->coarsen : 1;
+  if (variant && variant->plan->inner_jam && scope->regions == 1 &&
+      loop->levels & HEDDLE_THREADS && !is_outer(variant, scope, loop) &&
+      !map_get(&variant->gated, scope) && !obeys_schedule(variant, loop) &&
+      find_jam(loop, ALL_DIMENSIONS).copies)
+    return smaller(find_jam(loop, ALL_DIMENSIONS).copies,
+                   variant->plan->inner_jam);
   if (!variant || obeys_schedule(variant, loop) ||
       (heaviness_of(loop) && order_of(variant, scope, loop) != HEDDLE_COLUMNS))
     return 1;
@@ -118,6 +137,8 @@ static unsigned batch_size(const struct variant *variant,
     return observed->team_batches ? 1 : variant->plan->coarsen;
   if (variant->forced_coarsen)
     return variant->forced_coarsen;
+  if (is_minor(variant->nest, scope, loop))
+    return 1;
   unsigned size =
       has_room(variant, scope, loop) ? LONG_BATCH : batch_length(loop);
   while (size > longest_share(variant, loop))

@@ -243,12 +243,28 @@ static struct heddle_plan *add_flat_plan(const struct context *context,
   return plan;
 }
 
+static uint32_t copies_for(const struct context *context,
+                           struct jam_facts jam) {
+  uint32_t forced = context->options->coarsen;
+  return !forced ? jam.copies : forced < MOST_JAMMED ? forced : MOST_JAMMED;
+}
+
 static void plan_tiles(const struct context *context,
                        const struct nest_loop *outer) {
   struct heddle_plan *plan = add_flat_plan(context, HEDDLE_IN_BOXES);
   plan->tiled = true;
   bool is_batched = !context->nest->observed.team_batches &&
                     !context->nest->observed.static_teams;
+  const struct plain_loops *plain = &context->nest->plain;
+  if (is_batched && plain->column.copies && !plain->column_dimension &&
+      outer->suits_columns && !context->nest->observed.batches &&
+      context->options->coarsen != 1) {
+    plan->kind = HEDDLE_JAMMED_COLUMNS;
+    plan->coarsen = copies_for(context, plain->column);
+    plan->columns = true;
+    plan->checks_columns = !outer->has_exact_counts;
+    return;
+  }
   if (is_batched && outer->column && outer->depth <= AXES &&
       !context->options->coarsen)
     plan->coarsen = outer->column;
@@ -290,11 +306,8 @@ static void plan_staged_tiles(const struct context *context) {
 
 static void plan_jam(const struct context *context) {
   const struct nest *nest = context->nest;
-  uint32_t forced = context->options->coarsen;
-  uint32_t copies = !forced                ? nest->plain.jam_copies
-                    : forced < MOST_JAMMED ? forced
-                                           : MOST_JAMMED;
-  if (nest->plain.jam_line && copies > 1 && !outer_loop(nest)->keeps_chunks &&
+  uint32_t copies = copies_for(context, nest->plain.jam);
+  if (nest->plain.jam.line && copies > 1 && !outer_loop(nest)->keeps_chunks &&
       !nest->observed.batches && !nest->observed.team_batches &&
       !nest->observed.static_teams)
     add_flat_plan(context, HEDDLE_JAMMED)->coarsen = copies;
@@ -367,8 +380,13 @@ static void plan_if_master(const struct context *context) {
     context->decision->width_refusal = "a simd loop has at most 32 lanes";
     context->decision->menu.forced_width = forced = WARP;
   }
+  /* Narrow teams are for a full device, and each lane has many iterations. */
+  bool jams = trips.origin != FROM_DATA && !context->nest->observed.batches &&
+              !context->nest->has_lanes_in_region &&
+              !context->nest->is_fallback && context->options->coarsen != 1;
   if (forced <= WARP)
-    add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_WARP, USUAL_THREADS);
+    add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_WARP, USUAL_THREADS)
+        ->inner_jam = jams ? context->nest->plain.in_team.copies : 0;
   if (forced > WARP)
     add_plan(context, HEDDLE_IF_MASTER, HEDDLE_SPAN_BLOCK,
              block_bound(context));

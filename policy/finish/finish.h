@@ -51,8 +51,8 @@ void add_libdevice(const char *path);
 
 /* legalise.c */
 
-/* Before the runtime is added: keeps the parts of it that legalise needs. */
-void reserve_copy_routines(void);
+/* Before the runtime is added: keeps the parts of it that later passes call. */
+void reserve_late_routines(void);
 
 /* Needs: optimised IR. Gives: no atomic that can touch a stack, no
    long copy or fill that would go byte by byte, and the workarounds. */

@@ -6,6 +6,7 @@
 #include "policy/apply/apply.h"
 #include "policy/divergence/divergence.h"
 #include "policy/finish/finish.h"
+#include "policy/optimise/optimise.h"
 #include "policy/sequential/sequential.h"
 
 #include <string.h>
@@ -193,7 +194,9 @@ static void thaw_addresses(LLVMValueRef function) {
 
 static const char *const recoveries[] = {RECOVER_PRODUCT, RECOVER_PRODUCT "f"};
 
-void reserve_copy_routines(void) {
+void reserve_late_routines(void) {
+  if (is_for_gpu())
+    reserve_routine(ISSUE_LOADS);
   for (size_t i = 0; i < LENGTH(routines); i++)
     reserve_routine(routines[i]);
   /* Else LLVM might drop some of their parameters. */
@@ -231,6 +234,7 @@ void legalise(void) {
     release_routine(routines[i]);
   for (size_t i = 0; i < LENGTH(recoveries); i++)
     release_routine(recoveries[i]);
+  release_routine(ISSUE_LOADS);
   run_passes("always-inline,globaldce,function(mem2reg)", NULL);
   functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions) {

@@ -80,6 +80,15 @@ void add_runtime(const char *path, enum part_kind part) {
   bind_state();
 }
 
+/* Else LLVM hoists no load that comes after a call of powf, for example. */
+static void promise_that_assembly_returns(void) {
+  struct list instructions = instructions_of_module();
+  FOR_EACH (LLVMValueRef, call, instructions)
+    if (LLVMIsACallInst(call) && LLVMIsAInlineAsm(LLVMGetCalledValue(call)) &&
+        !LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(call)))
+      set_call_flag(call, "willreturn");
+}
+
 void add_libdevice(const char *path) {
   struct list functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions) {
@@ -90,6 +99,7 @@ void add_libdevice(const char *path) {
            "CUDA toolkit and set CUDA_HOME, or run 'heddle fetch-cuda'",
            name_of(function) + strlen("__nv_"));
     add_library(path, WHOLE_PROGRAM); /* It has no state. */
+    promise_that_assembly_returns();
     LLVMAddModuleFlag(
         ir.module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-prec-sqrt",
         strlen("nvvm-reflect-prec-sqrt"), LLVMValueAsMetadata(int32(1)));

@@ -169,12 +169,12 @@ expand_ring(struct algebra *algebra, LLVMValueRef value, struct polynomial *sum,
   return true;
 }
 
-static bool extends_sign(LLVMValueRef value) {
+bool extends_sign(LLVMValueRef value) {
   return LLVMIsASExtInst(value) ||
          (LLVMIsAZExtInst(value) && LLVMGetNNeg(value));
 }
 
-static bool cannot_wrap(LLVMValueRef value) {
+bool cannot_wrap(LLVMValueRef value) {
   LLVMOpcode opcode =
       LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : LLVMRet;
   return opcode == LLVMOr
@@ -256,6 +256,26 @@ static bool expand_conversion(struct algebra *algebra, LLVMValueRef value,
   return true;
 }
 
+static bool expand_clamp(struct algebra *algebra, LLVMValueRef value,
+                         struct polynomial *sum) {
+  if (!map_get(&algebra->unclamped, value))
+    return false;
+  if (is_call_to_family(value, "llvm.usub.sat.")) {
+    *sum = difference_of(algebra, LLVMGetOperand(value, 0),
+                         LLVMGetOperand(value, 1));
+    return true;
+  }
+  if (!is_integer_extreme(value) && !LLVMIsASelectInst(value))
+    return false;
+  unsigned first = LLVMIsASelectInst(value) != NULL;
+  bool takes_first = map_get(&algebra->unclamped, LLVMGetOperand(value, first));
+  if (takes_first ==
+      (map_get(&algebra->unclamped, LLVMGetOperand(value, first + 1)) != NULL))
+    return false;
+  *sum = *operand(algebra, value, first + !takes_first);
+  return true;
+}
+
 static bool expand(struct algebra *algebra, LLVMValueRef value,
                    struct polynomial *sum) {
   if (LLVMIsAConstantInt(value)) {
@@ -265,7 +285,7 @@ static bool expand(struct algebra *algebra, LLVMValueRef value,
   if (LLVMIsAGetElementPtrInst(value))
     return expand_element(algebra, value, sum);
   if (!LLVMIsACastInst(value) && !LLVMIsABinaryOperator(value))
-    return false;
+    return expand_clamp(algebra, value, sum);
   if (algebra->ignores_wrapping)
     return bits_of(value) >= 32 &&
            (expand_ring(algebra, value, sum, polynomial_of) ||

@@ -7,6 +7,9 @@
 
 enum { SMALL_LIMIT = 1 << 30 };
 
+bool extends_sign(LLVMValueRef value);
+bool cannot_wrap(LLVMValueRef value); /* as a signed number */
+
 /* Empty when zeroed. */
 struct algebra {
   struct map steady_loads; /* memory does not change between them */
@@ -16,6 +19,8 @@ struct algebra {
      suits subscripts, which would leave their arrays long before they wrapped.
    */
   bool ignores_wrapping;
+  /* Takes a choice between one of these and a limit to be the former. */
+  struct map unclamped;
   LLVMValueRef shifted;
   uint64_t shift;
   struct map polynomials, signed_values; /* by value */

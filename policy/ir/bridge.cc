@@ -306,6 +306,10 @@ bool is_speculatable(LLVMValueRef instruction) {
          isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
 }
 
+unsigned poison_flags(LLVMValueRef instruction) {
+  return unwrap(instruction)->getRawSubclassOptionalData();
+}
+
 void speculate(LLVMValueRef instruction, LLVMValueRef position) {
   unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata();
   move_before(instruction, position);

@@ -92,6 +92,9 @@ unsigned zero_low_bits(LLVMValueRef integer);
 /* Says that the integer which CALL returns is below LIMIT. */
 void bound_result(LLVMValueRef call, LLVMValueRef limit);
 
+/* Its promises, such as not to overflow, as bits that only tell sets apart. */
+unsigned poison_flags(LLVMValueRef instruction);
+
 void clear_math_flags(LLVMValueRef instruction, LLVMFastMathFlags flags);
 
 bool is_static_alloca(LLVMValueRef alloca);

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -88,6 +89,37 @@ void visit_cycles(LLVMValueRef function, bool counts,
   }
 }
 
+static LLVMBasicBlockRef block_above(const DomTreeNode *node) {
+  return node && node->getIDom() ? wrap(node->getIDom()->getBlock()) : nullptr;
+}
+
+static LLVMBasicBlockRef header_of(const Loop *loop) {
+  return loop ? wrap(loop->getHeader()) : nullptr;
+}
+
+void visit_blocks(LLVMValueRef function,
+                  void (*visit)(void *context, const struct block_place *place),
+                  void *context) {
+  Function &code = *unwrap<Function>(function);
+  DominatorTree dominators(code);
+  PostDominatorTree post_dominators(code);
+  LoopInfo loops(dominators);
+  dominators.updateDFSNumbers();
+  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&code)) {
+    const DomTreeNode *node = dominators.getNode(block);
+    const Loop *loop = loops.getLoopFor(block);
+    struct block_place place = {
+        wrap(block),
+        block_above(node),
+        block_above(post_dominators.getNode(block)),
+        node->getDFSNumIn(),
+        node->getDFSNumOut(),
+        header_of(loop),
+        header_of(loop ? loop->getParentLoop() : nullptr)};
+    visit(context, &place);
+  }
+}
+
 bool unroll_cycle(LLVMBasicBlockRef header, unsigned count) {
   Function &code = *unwrap(header)->getParent();
   analyses known(code);
@@ -130,7 +162,7 @@ static const SCEV *first_address(ScalarEvolution &evolution, Loop *loop,
 static MapVector<LoadInst *, const SCEV *>
 find_vectors(ScalarEvolution &evolution, Loop *loop, unsigned bytes,
              SmallVectorImpl<const SCEV *> &starts) {
-  MapVector<LoadInst *, const SCEV *> loads, vectors;
+  MapVector<LoadInst *, const SCEV *> loads, full, vectors;
   SmallPtrSet<const SCEV *, 32> addresses;
   for (Instruction &each : *loop->getHeader())
     if (auto *load = dyn_cast<LoadInst>(&each))
@@ -144,15 +176,22 @@ find_vectors(ScalarEvolution &evolution, Loop *loop, unsigned bytes,
     for (int64_t next = size; is_full && next < bytes; next += size)
       is_full = addresses.contains(
           evolution.getAddExpr(first, evolution.getConstant(index, next)));
-    /* The first vector of a run sets the boundaries for the others. */
+    /* The lowest vector of a run sets the boundaries for the others. */
     std::optional<APInt> distance;
     for (size_t i = 0; !distance && i < starts.size(); i++)
       distance = evolution.computeConstantDifference(first, starts[i]);
-    if (is_full && !distance)
+    const SCEV *previous =
+        evolution.getMinusSCEV(first, evolution.getConstant(index, size));
+    if (is_full && !distance && !addresses.contains(previous))
       starts.push_back(first);
-    if (is_full && (!distance || distance->srem(bytes) == 0))
-      vectors[load] = first;
+    if (is_full)
+      full[load] = first;
   }
+  for (auto [load, first] : full)
+    for (const SCEV *start : starts)
+      if (auto distance = evolution.computeConstantDifference(first, start);
+          distance && distance->srem(bytes) == 0)
+        vectors[load] = first;
   return vectors;
 }
 

@@ -1,4 +1,4 @@
-/* LLVM's knowledge of loops, which its C interface lacks. */
+/* LLVM's knowledge of loops and dominators, which its C interface lacks. */
 #ifndef HEDDLE_POLICY_CYCLES_H
 #define HEDDLE_POLICY_CYCLES_H
 
@@ -23,6 +23,19 @@ struct cycle {
 /* Outer loops come first. Without COUNTS the function is left as it is. */
 void visit_cycles(LLVMValueRef function, bool counts,
                   void (*visit)(void *context, const struct cycle *cycle),
+                  void *context);
+
+struct block_place {
+  LLVMBasicBlockRef block;
+  LLVMBasicBlockRef dominator, post_dominator; /* immediate, or null */
+  unsigned entered, left; /* when, in a walk of the dominator tree */
+  /* Of the innermost loop around it and of the next, or null. */
+  LLVMBasicBlockRef header, outer_header;
+};
+
+/* In reverse post-order. */
+void visit_blocks(LLVMValueRef function,
+                  void (*visit)(void *context, const struct block_place *place),
                   void *context);
 
 /* How many times the loop of HEADER runs its body, as 64 bits built before

@@ -24,8 +24,10 @@ void start_ir(void) {
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNativeTarget();
-  /* As a loop, the rest of an unrolled one would wait for each load in turn. */
-  static const char *const options[] = {"heddle-lower", "-unroll-remainder"};
+  /* As a loop, the rest of an unrolled one would wait for each load in turn.
+     And a load that has sunk under an if cannot leave the loop around that. */
+  static const char *const options[] = {"heddle-lower", "-unroll-remainder",
+                                        "-instcombine-code-sinking=false"};
   LLVMParseCommandLineOptions(LENGTH(options), options, NULL);
   ir.context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(ir.context, on_diagnostic, NULL);
@@ -255,6 +257,13 @@ bool is_call_to_family(LLVMValueRef value, const char *prefix) {
   return callee_of(value) && starts_with(name_of(callee_of(value)), prefix);
 }
 
+bool is_integer_extreme(LLVMValueRef value) {
+  return is_call_to_family(value, "llvm.smin.") ||
+         is_call_to_family(value, "llvm.smax.") ||
+         is_call_to_family(value, "llvm.umin.") ||
+         is_call_to_family(value, "llvm.umax.");
+}
+
 bool is_indirect_call(LLVMValueRef value) {
   return LLVMIsACallInst(value) && !callee_of(value) &&
          !LLVMIsAInlineAsm(LLVMGetCalledValue(value));
@@ -337,6 +346,10 @@ bool is_plain_access(LLVMValueRef access) {
 
 static unsigned attribute_kind(const char *attribute) {
   return LLVMGetEnumAttributeKindForName(attribute, strlen(attribute));
+}
+
+const void *interned(const char *words) {
+  return LLVMMDStringInContext2(ir.context, words, strlen(words));
 }
 
 unsigned metadata_kind(const char *name) {

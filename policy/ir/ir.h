@@ -62,7 +62,8 @@ bool is_call_to(LLVMValueRef value, const char *name);
 bool is_call_to_family(LLVMValueRef value, const char *prefix);
 bool is_indirect_call(LLVMValueRef value);
 bool is_lifetime_marker(LLVMValueRef value);
-bool is_division(LLVMValueRef instruction); /* or a remainder */
+bool is_division(LLVMValueRef instruction);  /* or a remainder */
+bool is_integer_extreme(LLVMValueRef value); /* a minimum or a maximum */
 bool is_zero(LLVMValueRef value);
 bool has_operand_in(const struct map *values, LLVMValueRef user);
 uint64_t constant_operand(LLVMValueRef call, unsigned index);
@@ -74,6 +75,9 @@ LLVMValueRef address_of(LLVMValueRef access);
 uint64_t access_bytes(LLVMValueRef access);
 bool is_local(LLVMValueRef pointer);       /* points into an alloca */
 bool is_plain_access(LLVMValueRef access); /* not atomic or volatile */
+
+/* The same pointer for the same WORDS, to serve as a key. */
+const void *interned(const char *words);
 
 unsigned metadata_kind(const char *name);
 

@@ -7,6 +7,7 @@ static bool (*const placers[HEDDLE_KINDS])(struct choice *) = {
     [HEDDLE_STAGED] = heddle_place_staged,
     [HEDDLE_ON_LANES] = heddle_place_on_lanes,
     [HEDDLE_ON_OUTER_LANES] = heddle_place_on_lanes,
+    [HEDDLE_JAMMED_COLUMNS] = heddle_place_in_boxes,
     [HEDDLE_JAMMED] = heddle_place_jammed,
     [HEDDLE_IN_BOXES] = heddle_place_in_boxes,
     [HEDDLE_IN_LINE] = heddle_place_in_line,

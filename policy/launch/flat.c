@@ -81,11 +81,12 @@ static uint64_t tile_extent(uint64_t count, uint64_t most) {
 
 bool heddle_place_in_boxes(struct choice *choice) {
   const struct heddle_plan *plan = choice->plan;
+  uint64_t least = filling_threads(choice) / (is_wanted(choice) ? LEEWAY : 1);
+  if (plan->kind == HEDDLE_JAMMED_COLUMNS)
+    least = choice->menu->forced_coarsen ? 1 : least * plan->coarsen;
   if (is_unknown(choice, FLAT_TRIPS) || plan->finish_bytes || plan->far_bytes ||
       plan->uses_heap || plan->has_arrays || plan->refills ||
-      heddle_clause(choice, NUM_TEAMS) ||
-      value_of(choice, FLAT_TRIPS) <
-          filling_threads(choice) / (is_wanted(choice) ? LEEWAY : 1))
+      heddle_clause(choice, NUM_TEAMS) || value_of(choice, FLAT_TRIPS) < least)
     return false;
   uint64_t counts[3] = {value_of(choice, INNER), value_of(choice, MIDDLE),
                         divide_up(value_of(choice, OUTER), plan->coarsen)};

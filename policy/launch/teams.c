@@ -219,6 +219,22 @@ static uint64_t width_that_fits(struct choice *choice, uint64_t width) {
   return width;
 }
 
+/* Iterations in lockstep take their time even where the loop has ended, so a
+   team is narrower if it would waste much of its last batch. */
+static uint64_t width_for_jam(const struct choice *choice, uint64_t width) {
+  const struct heddle_plan *warp =
+      find_plan(choice->menu, HEDDLE_LONE_TEAMS, HEDDLE_SPAN_WARP);
+  uint64_t length = value_of(choice, INNER_TRIPS);
+  if (!warp || !warp->inner_jam || choice->menu->forced_width || width > WARP ||
+      is_unknown(choice, INNER_TRIPS))
+    return width;
+  uint64_t narrowest = larger(width / warp->inner_jam, 2);
+  while (width > narrowest &&
+         heddle_round_up(length, width * warp->inner_jam) - length > length / 8)
+    width /= 2;
+  return width;
+}
+
 bool heddle_place_lone_teams(struct choice *choice) {
   const struct heddle_plan *plan = choice->plan;
   uint64_t width = team_width(choice);
@@ -226,6 +242,7 @@ bool heddle_place_lone_teams(struct choice *choice) {
     width = larger(width, wanted_width(choice, 0, USUAL_THREADS));
   const struct heddle_plan *block =
       find_plan(choice->menu, HEDDLE_LONE_TEAMS, HEDDLE_SPAN_BLOCK);
+  width = width_for_jam(choice, width);
   width = heddle_tune(choice, HEDDLE_TUNE_WIDTH, width, 1,
                       block ? block->most_threads : WARP);
   if (plan != plan_for(choice, width))

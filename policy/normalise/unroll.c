@@ -73,6 +73,7 @@ static bool add_loop(struct candidates *found, const struct plain_loop *loop,
     return false;
   size_t branches = 0;
   struct list own = {0};
+  struct map moving = {0};
   struct list instructions = instructions_in(&loop->blocks);
   FOR_EACH (LLVMValueRef, instruction, instructions) {
     if (facts_of(instruction) || is_fork(instruction))
@@ -80,11 +81,15 @@ static bool add_loop(struct candidates *found, const struct plain_loop *loop,
     bool is_own = true;
     FOR_EACH (struct plain_loop *, inner, loop->inner)
       is_own &= !is_inside(inner, instruction);
+    bool moves = LLVMIsAPHINode(instruction) || may_write(instruction) ||
+                 has_operand_in(&moving, instruction);
+    if (moves)
+      map_add(&moving, instruction);
     if (!is_own)
       continue;
     if (LLVMIsATerminatorInst(instruction))
       branches += LLVMGetNumSuccessors(instruction) > 1;
-    else
+    else if (moves) /* The copies share the others. */
       list_add(&own, instruction);
     found->only_compute &=
         !may_write(instruction) ||
@@ -99,17 +104,21 @@ static bool add_loop(struct candidates *found, const struct plain_loop *loop,
   return true;
 }
 
-/* Adds to LOOPS the innermost ones in AROUND that are short and light. */
+/* Adds to LOOPS the innermost ones in AROUND that are short and light, or a
+   nest of them that may be one plane of a filter. */
 static void add_innermost(struct list *loops, struct scope *scope,
                           const struct marked_loop *marked,
                           const struct plain_loop *around) {
   FOR_EACH (struct plain_loop *, loop, around->inner) {
-    struct candidates found = {.scope = scope, .marked = marked};
-    if (loop->inner.count)
+    struct candidates found = {scope, marked, .only_compute = true};
+    if (around->header != marked->header && add_loop(&found, loop, 1) &&
+        (loop->inner.count ? marked->depth > 1 && found.only_compute &&
+                                 found.growth <= HEAVIEST_STENCIL
+                           : found.growth <= HEAVIEST_INNERMOST))
+      FOR_EACH (struct plain_loop *, each, found.loops)
+        list_add(loops, each);
+    else
       add_innermost(loops, scope, marked, loop);
-    else if (around->header != marked->header && add_loop(&found, loop, 1) &&
-             found.growth <= HEAVIEST_INNERMOST)
-      list_add(loops, loop);
   }
 }
 

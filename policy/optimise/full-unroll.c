@@ -16,7 +16,7 @@ enum {
   MOST_TRIPS = 80,
   MOST_GROWTH = 6000, /* instructions, in one function */
   MOST_PER_TEST = 30, /* instructions, where tests are to pay for it */
-  ROUNDS = 3
+  ROUNDS = 5
 };
 
 struct search {
@@ -220,10 +220,12 @@ static bool mark_loops(LLVMValueRef function) {
 }
 
 void unroll_fully(LLVMValueRef function) {
-  /* The second sroa follows the indices that were read from arrays. */
+  /* Loops of one trip go by deletion. The second sroa follows the indices that
+   * were read from arrays. */
   for (int round = 0; round < ROUNDS && mark_loops(function); round++)
     run_function_passes(function,
-                        "loop-unroll<O2>,instsimplify,sroa,early-cse<memssa>,"
+                        "loop-unroll<O2>,loop(loop-deletion),instsimplify,sroa,"
+                        "early-cse<memssa>,"
                         "instcombine<no-verify-fixpoint>,simplifycfg,sroa,gvn,"
                         "instcombine<no-verify-fixpoint>,dse,adce,simplifycfg");
 }

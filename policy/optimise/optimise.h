@@ -8,6 +8,14 @@
 /* indices.c: needs optimised IR. */
 void expose_indices(void);
 
+/* invariants.c: needs optimised IR, and this routine reserved. */
+#define ISSUE_LOADS "heddle_port_issue_loads"
+void pin_invariant_loads(LLVMValueRef function);
+
+/* neighbours.c: needs optimised IR. */
+void gather_neighbours(LLVMValueRef function);
+void share_addresses(LLVMValueRef function);
+
 /* partial-unroll.c */
 
 /* Comes before the runtime is added, and the second after LLVM's optimiser. */

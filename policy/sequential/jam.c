@@ -8,23 +8,42 @@
    The cache delivers one word to a warp in each cycle, in which it could issue
    four instructions. So a thread runs the inner loop for several values of i in
    lockstep, and loads centre[k] once. Each sum keeps its order. apply/batch.c
-   does that, and then finishes the iterations one by one. */
+   does that, and then finishes the iterations one by one.
+
+   In a collapsed loop they can be a column: neighbours along one dimension.
+   Those share whatever depends only on the other indices, and in a filter they
+   load the same rows, one trip apart:
+
+     for (y ...) for (x ...)        // parallel
+       for (k = 0; k < m; k++)
+         sum += w[k] * in[y + k][x]; */
 #include "policy/sequential/jam.h"
 
+#include "policy/analyse/apart.h"
 #include "policy/analyse/batches.h"
 #include "policy/analyse/calls.h"
 #include "policy/analyse/effects.h"
 #include "policy/analyse/plain.h"
+#include "policy/ir/algebra.h"
 
 enum {
   MOST_COPIES = 4,
-  MOST_HELD_WORDS = 64, /* by all the copies, from trip to trip */
+  LONGEST_COLUMN = 8,
+  MOST_COMPARED = 128,  /* loads */
+  MOST_HELD_WORDS = 72, /* by all the copies, from trip to trip */
   HEAVIEST = 2400,      /* likewise */
   LIGHTEST = 8,         /* of a trip, for one copy */
   ISSUES_PER_CYCLE = 4,
   SCATTERED_CYCLES = 8,
   LEAST_SAVING = 15 /* percent */
 };
+
+bool moves_in_jam(const struct marked_loop *loop, unsigned dimension,
+                  LLVMValueRef index) {
+  return is_index(loop, index) && (dimension == ALL_DIMENSIONS ||
+                                   constant_operand(index, 1) == dimension ||
+                                   constant_operand(index, 1) == loop->depth);
+}
 
 static bool can_run_early(const struct marked_loop *loop, LLVMValueRef each) {
   if (is_index(loop, each))
@@ -56,9 +75,36 @@ static LLVMBasicBlockRef exit_of(const struct plain_loop *inner) {
   return found;
 }
 
+static bool may_be_stored(const struct marked_loop *loop, LLVMValueRef load) {
+  struct list instructions = instructions_in(&loop->body);
+  FOR_EACH (LLVMValueRef, write, instructions)
+    if (effect_of(write) == CHANGES &&
+        !(address_of(write) && are_apart(load, write)))
+      return true;
+  return false;
+}
+
+/* The last column moves back over iterations of another thread, and may load
+   what that is storing. Such a value must not lead to a fault. */
+static bool can_repeat(const struct jam *jam, const struct marked_loop *loop,
+                       const struct list *instructions) {
+  struct lockstep unsure = {.rows = 1, .columns = 1};
+  FOR_EACH (LLVMValueRef, load, *instructions)
+    if (LLVMIsALoadInst(load) && may_be_stored(loop, load) &&
+        axes_of(&jam->lockstep, load))
+      seed(&unsure, load, ALONG_ROW);
+  trace_variation(&unsure, &jam->blocks, NULL);
+  FOR_EACH (LLVMValueRef, user, *instructions)
+    if (LLVMIsALoadInst(user) ? axes_of(&unsure, address_of(user))
+                              : axes_of(&unsure, user) && is_division(user) &&
+                                    !is_harmless_arithmetic(user))
+      return false;
+  return true;
+}
+
 /* Gives JAM the code up to REST, if all iterations go through that alike. */
 static bool try_up_to(struct jam *jam, const struct marked_loop *loop,
-                      LLVMBasicBlockRef rest) {
+                      unsigned dimension, LLVMBasicBlockRef rest) {
   if (!rest || !map_get(&loop->in_body, rest))
     return false;
   struct list blocks = blocks_from(loop->body.items[0], rest);
@@ -76,20 +122,22 @@ static bool try_up_to(struct jam *jam, const struct marked_loop *loop,
   struct lockstep lockstep = {.rows = 1, .columns = 1};
   struct list users = users_of(loop->declare);
   FOR_EACH (LLVMValueRef, index, users)
-    if (is_index(loop, index))
+    if (moves_in_jam(loop, dimension, index))
       seed(&lockstep, index, ALONG_ROW);
   if (!trace_variation(&lockstep, &blocks, NULL) ||
       on_cycle(rest, loop->header))
     return false;
   *jam = (struct jam){.rest = rest, .blocks = blocks, .lockstep = lockstep};
-  return true;
+  return dimension == ALL_DIMENSIONS || can_repeat(jam, loop, &instructions);
 }
 
 /* Of one trip of a loop, for one iteration of the parallel one. */
 struct trip {
   unsigned own_cycles, common_cycles; /* of the cache */
+  unsigned sliding_cycles;            /* of own loads that later trips share */
   unsigned own_weight, common_weight;
   unsigned held_words;
+  unsigned window_words; /* that each further iteration waits to use */
 };
 
 /* A load that does not coalesce takes the cache several times as long. */
@@ -102,9 +150,72 @@ static unsigned cycles_for(const struct marked_loop *parallel,
              : SCATTERED_CYCLES;
 }
 
+/* How the iterations of a column share the loads that vary along it. */
+struct sharing {
+  struct map in_trip; /* a neighbour makes them too; with their addresses */
+  struct map sliding; /* it does so a trip earlier or later */
+  bool has_any;
+};
+
+static struct position *positions_of(struct algebra *algebra,
+                                     const struct list *loads) {
+  struct position *positions = allocate(loads->count, sizeof *positions);
+  FOR_EACH (LLVMValueRef, load, *loads)
+    positions[load_index] = position_of(algebra, address_of(load));
+  return positions;
+}
+
+/* An estimate. share_loads finds out for certain. */
+static struct sharing find_sharing(const struct jam *jam,
+                                   const struct marked_loop *parallel,
+                                   const struct plain_loop *loop,
+                                   unsigned dimension) {
+  struct sharing sharing = {0};
+  struct list loads = {0}, instructions = instructions_in(&loop->blocks);
+  FOR_EACH (LLVMValueRef, load, instructions)
+    if (LLVMIsALoadInst(load) && axes_of(&jam->lockstep, load))
+      list_add(&loads, load);
+  LLVMValueRef index = only_index(parallel, dimension);
+  if (!index || loads.count > MOST_COMPARED)
+    return sharing;
+  struct algebra algebra = {.ignores_wrapping = true,
+                            .unclamped = jam->lockstep.variations};
+  struct position *own = positions_of(&algebra, &loads);
+  shift_value(&algebra, index, 1);
+  struct position *next = positions_of(&algebra, &loads);
+  FOR_EACH (LLVMValueRef, load, loads)
+    for (size_t i = 0; i < loads.count; i++)
+      if (i != load_index && is_same_position(next[load_index], own[i]))
+        sharing.has_any |= map_add(&sharing.in_trip, load);
+
+  struct list phis =
+      loop->inner.count ? (struct list){0} : phis_of(loop->header);
+  FOR_EACH (LLVMValueRef, phi, phis)
+    for (int step = -1; step_of(loop, phi) && step <= 1; step += 2) {
+      shift_value(&algebra, phi, step);
+      struct position *later = positions_of(&algebra, &loads);
+      FOR_EACH (LLVMValueRef, load, loads)
+        if (is_same_position(next[load_index], later[load_index]) &&
+            !is_same_position(next[load_index], own[load_index]))
+          map_add(&sharing.sliding, load);
+    }
+
+  for (size_t i = instructions.count; i-- > 0;) {
+    LLVMValueRef value = instructions.items[i];
+    struct list users = users_of(value);
+    bool is_shared = users.count && !LLVMIsAPHINode(value);
+    FOR_EACH (LLVMValueRef, user, users)
+      is_shared &= map_get(&sharing.in_trip, user) != NULL;
+    if (is_shared)
+      map_add(&sharing.in_trip, value);
+  }
+  return sharing;
+}
+
 static struct trip weigh(const struct jam *jam,
                          const struct marked_loop *parallel,
-                         const struct plain_loop *loop) {
+                         const struct plain_loop *loop,
+                         const struct sharing *sharing) {
   struct trip trip = {0};
   struct list own = {0}, common = {0};
   struct map held = {0}, moving = {0};
@@ -117,17 +228,23 @@ static struct trip weigh(const struct jam *jam,
     if (!moves)
       continue;
     map_add(&moving, each);
-    bool varies = axes_of(&jam->lockstep, each);
+    bool varies =
+        axes_of(&jam->lockstep, each) && !map_get(&sharing->in_trip, each);
     /* Addresses mostly fold into the loads. */
     if (LLVMIsALoadInst(each))
-      *(varies ? &trip.own_cycles : &trip.common_cycles) +=
+      *(!varies                            ? &trip.common_cycles
+        : map_get(&sharing->sliding, each) ? &trip.sliding_cycles
+                                           : &trip.own_cycles) +=
           cycles_for(parallel, each);
     else if (!LLVMIsAGetElementPtrInst(each) && !LLVMIsAPHINode(each))
       list_add(varies ? &own : &common, each);
     if (varies && LLVMIsAPHINode(each))
       trip.held_words += registers_of(each);
-    for (int i = 0; !LLVMIsAPHINode(each) && i < LLVMGetNumOperands(each);
-         i++) {
+    if (varies && LLVMIsALoadInst(each) &&
+        (sharing->has_any || map_get(&sharing->sliding, each)))
+      trip.window_words += registers_of(each);
+    for (int i = 0;
+         varies && !LLVMIsAPHINode(each) && i < LLVMGetNumOperands(each); i++) {
       LLVMValueRef operand = LLVMGetOperand(each, i);
       if (axes_of(&jam->lockstep, operand) && !map_get(&moving, operand) &&
           map_add(&held, operand))
@@ -141,13 +258,15 @@ static struct trip weigh(const struct jam *jam,
 
 /* In issue slots, for COPIES iterations. */
 static unsigned time_of(struct trip trip, unsigned copies) {
-  unsigned cycles = copies * trip.own_cycles + trip.common_cycles;
+  unsigned cycles =
+      copies * trip.own_cycles + trip.common_cycles +
+      trip.sliding_cycles * (copies + SLIDING_TRIPS - 1) / SLIDING_TRIPS;
   unsigned issues = copies * trip.own_weight + trip.common_weight + cycles;
   return issues > cycles * ISSUES_PER_CYCLE ? issues
                                             : cycles * ISSUES_PER_CYCLE;
 }
 
-struct jam find_jam(const struct marked_loop *loop) {
+struct jam find_jam(const struct marked_loop *loop, unsigned dimension) {
   struct jam jam = {0};
   const struct plain_loop *last = NULL;
   struct list cycles = cycles_of(function_of(loop->declare), false);
@@ -155,7 +274,7 @@ struct jam find_jam(const struct marked_loop *loop) {
     FOR_EACH (struct plain_loop *, inner, cycle->inner) {
       struct jam longer;
       if (cycle->header == loop->header && inner->latch &&
-          try_up_to(&longer, loop, exit_of(inner)) &&
+          try_up_to(&longer, loop, dimension, exit_of(inner)) &&
           longer.blocks.count > jam.blocks.count) {
         jam = longer;
         last = inner;
@@ -164,16 +283,26 @@ struct jam find_jam(const struct marked_loop *loop) {
   if (!last || !can_batch(loop))
     return (struct jam){0};
   jam.line = line_of_loop(last);
-  struct trip trip = weigh(&jam, loop, last);
-  if (!last->inner.count && trip.own_weight <= LIGHTEST)
-    jam.light_latch = last->latch;
-  struct list instructions = instructions_in(&jam.blocks);
-  unsigned weight = weight_of_code(&instructions);
-  for (unsigned copies = MOST_COPIES; !jam.copies && copies > 1; copies /= 2)
-    if (copies * trip.held_words <= MOST_HELD_WORDS &&
-        copies * weight <= HEAVIEST &&
-        time_of(trip, copies) * 100 <=
-            copies * time_of(trip, 1) * (100 - LEAST_SAVING))
+  bool is_column = dimension != ALL_DIMENSIONS;
+  struct sharing sharing = is_column ? find_sharing(&jam, loop, last, dimension)
+                                     : (struct sharing){0};
+  struct trip trip = weigh(&jam, loop, last, &sharing);
+  jam.latch = last->latch;
+  jam.is_light = !last->inner.count && trip.own_weight <= LIGHTEST;
+  jam.overlaps = sharing.has_any;
+  jam.slides = trip.sliding_cycles > 0;
+  struct list own = {0}, instructions = instructions_in(&jam.blocks);
+  FOR_EACH (LLVMValueRef, each, instructions)
+    if (axes_of(&jam.lockstep, each) && !map_get(&sharing.in_trip, each))
+      list_add(&own, each);
+  unsigned weight = weight_of_code(&own);
+  unsigned copies = jam.overlaps || jam.slides ? LONGEST_COLUMN : MOST_COPIES;
+  for (; !jam.copies && copies > 1; copies /= 2) {
+    jam.percent = time_of(trip, copies) * 100 / (copies * time_of(trip, 1) + 1);
+    if (copies * trip.held_words + (copies - 1) * trip.window_words <=
+            MOST_HELD_WORDS &&
+        copies * weight <= HEAVIEST && jam.percent < 100 - LEAST_SAVING)
       jam.copies = copies;
+  }
   return jam;
 }

@@ -10,12 +10,32 @@
 struct jam {
   LLVMBasicBlockRef rest; /* what follows it; null if there is no such part */
   struct list blocks;
-  struct lockstep lockstep;      /* says what varies */
-  unsigned line;                 /* of that loop */
-  LLVMBasicBlockRef light_latch; /* of it too, if it should be unrolled */
-  unsigned copies;               /* that pay best; 0 if none do */
+  struct lockstep lockstep; /* says what varies */
+  unsigned line;            /* of that loop */
+  LLVMBasicBlockRef latch;  /* of it too */
+  bool is_light;            /* so it should be unrolled */
+  bool overlaps;    /* a column's iterations make the same loads in one trip */
+  bool slides;      /* or in neighbouring trips */
+  unsigned copies;  /* that pay best; 0 if none do */
+  unsigned percent; /* of the time that those then take */
 };
 
-struct jam find_jam(const struct marked_loop *loop);
+/* Iterations that are a grid apart, and differ in any index. */
+enum { ALL_DIMENSIONS = 0xff };
+
+/* For iterations that are neighbours along DIMENSION. */
+struct jam find_jam(const struct marked_loop *loop, unsigned dimension);
+
+/* Whether INDEX is one of LOOP's, and differs between those iterations. */
+bool moves_in_jam(const struct marked_loop *loop, unsigned dimension,
+                  LLVMValueRef index);
+
+/* overlaps.c */
+
+enum { SLIDING_TRIPS = 4 }; /* that are unrolled, to share their loads */
+
+/* Asks share_loads to look into the loop of a JAM, once that has its copies. */
+void mark_overlap(const struct jam *jam);
+void share_loads(LLVMValueRef function);
 
 #endif

@@ -5,13 +5,8 @@
 #include "policy/sequential/spread.h"
 
 static bool is_extremum(LLVMValueRef link) {
-  static const char *const prefixes[] = {"llvm.smin.",   "llvm.smax.",
-                                         "llvm.umin.",   "llvm.umax.",
-                                         "llvm.minnum.", "llvm.maxnum."};
-  for (size_t i = 0; i < LENGTH(prefixes); i++)
-    if (is_call_to_family(link, prefixes[i]))
-      return true;
-  return false;
+  return is_integer_extreme(link) || is_call_to_family(link, "llvm.minnum.") ||
+         is_call_to_family(link, "llvm.maxnum.");
 }
 
 static bool is_fused(LLVMValueRef link) {

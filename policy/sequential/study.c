@@ -78,20 +78,42 @@ static void study_lanes(struct study *study, struct plain_loops *plain,
   }
 }
 
+static void study_jams(struct plain_loops *plain,
+                       const struct marked_loop *loop) {
+  struct jam best = find_jam(loop, ALL_DIMENSIONS);
+  plain->jam = (struct jam_facts){best.line, best.copies};
+  plain->column = (struct jam_facts){0};
+  for (unsigned d = 0; loop->depth <= AXES && d + 1 < loop->depth; d++) {
+    struct jam column = find_jam(loop, d);
+    if (!column.copies || (best.copies && column.percent >= best.percent))
+      continue;
+    best = column;
+    plain->column = (struct jam_facts){best.line, best.copies};
+    plain->column_dimension = d;
+  }
+}
+
 struct study study_plain_loops(struct scope *root, struct nest *nest,
                                const struct options *options) {
   struct study study = {0};
   struct list scopes = all_scopes(root);
   FOR_EACH (struct scope *, scope, scopes)
     unroll_loops_with_roots(scope->function);
+  FOR_EACH (struct scope *, scope, root->children)
+    FOR_EACH (struct marked_loop *, loop, scope->loops) {
+      struct jam jam =
+          nest->has_teams && (loop->levels & ~HEDDLE_LANES) == HEDDLE_THREADS
+              ? find_jam(loop, ALL_DIMENSIONS)
+              : (struct jam){0};
+      if (jam.copies > nest->plain.in_team.copies)
+        nest->plain.in_team = (struct jam_facts){jam.line, jam.copies};
+    }
   struct scope *body = only_body(root, nest);
   if (!body || nest->observed.threads || !is_flat_loop(body, nest) ||
       !(has_plain_loop(body) || has_transposed_access(body)))
     return study;
-  struct jam jam =
-      body->loops.count == 1 ? find_jam(body->loops.items[0]) : (struct jam){0};
-  nest->plain.jam_line = jam.line;
-  nest->plain.jam_copies = jam.copies;
+  if (body->loops.count == 1)
+    study_jams(&nest->plain, body->loops.items[0]);
   study.scope = clone_scope(body);
   struct parallel_loop parallel = tidy_parallel_loop(study.scope);
   study_lanes(&study, &nest->plain, &parallel, options->coarsen);

@@ -13,22 +13,6 @@ enum {
   HEAVIEST_FOR_LARGE = 2
 };
 
-/* Null unless the body asks for it exactly once. */
-static LLVMValueRef index_of(const struct marked_loop *loop,
-                             unsigned dimension) {
-  LLVMValueRef index = NULL;
-  struct list users = users_of(loop->declare);
-  FOR_EACH (LLVMValueRef, user, users) {
-    if (!is_call_to(user, "heddle_loop_index") ||
-        constant_operand(user, 1) != dimension)
-      continue;
-    if (index)
-      return NULL;
-    index = user;
-  }
-  return index;
-}
-
 static bool has_free_order(const struct marked_loop *loop) {
   return loop->depth >= 2 && !loop->safelen && !keeps_chunks(loop) &&
          !constant_operand(loop->declare, LOOP_TEAM_SCHEDULE) && loop->end &&
@@ -267,8 +251,8 @@ struct tile *find_tile(const struct parallel_loop *parallel) {
   struct tile *tile = NEW(struct tile);
   *tile = (struct tile){.parallel = parallel,
                         .lockstep = {.rows = 1, .columns = 1},
-                        .row.index = index_of(loop, loop->depth - 1),
-                        .column.index = index_of(loop, loop->depth - 2)};
+                        .row.index = only_index(loop, loop->depth - 1),
+                        .column.index = only_index(loop, loop->depth - 2)};
   if (!tile->row.index || !tile->column.index)
     return NULL;
   struct list instructions = instructions_in(&parallel->blocks);

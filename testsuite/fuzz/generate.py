@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from kernels import Kernel
+from neighbours import Neighbours
 from observer import Observer
 from regions import Regions
 from schedules import Flow, State
@@ -28,7 +29,8 @@ OBSERVERS: dict[str, Callable[[Random, str], Observer]] = {
     "slopes": Slopes,
 }
 OBSERVERS_SHARE = 0.3
-SPELLINGS = "spellings"  # as a kind, it leaves out all other nests
+# As kinds, these leave out all other nests.
+SPELLINGS, NEIGHBOURS = "spellings", "neighbours"
 
 
 def both_copies(nest: Lines) -> Lines:
@@ -45,7 +47,7 @@ def program(
     """ONLY picks one of the nests, which is the same as among the others.
     With KINDS, all are observers of those kinds."""
     lines = ['#include "fuzz/observers.h"', '#include "fuzz/spellings.h"']
-    lines += ['#include "fuzz/arrays.h"'] * (not kinds)
+    lines += ['#include "fuzz/arrays.h"'] * (not kinds or NEIGHBOURS in kinds)
     observations, calls = [], []
     for number in range(nest_count) if only is None else [only]:
         random, name = Random(f"{seed} {number}"), f"nest{number}"
@@ -54,6 +56,10 @@ def program(
             spelling = Spelling(random)
             lines += both_copies(spelling.function(name))
             calls += spelling.comparisons(name)
+        elif NEIGHBOURS in kinds or (not kinds and number % 8 == 6):
+            neighbours = Neighbours(random)
+            lines += both_copies(neighbours.function(name))
+            calls += neighbours.comparisons(name)
         elif kinds or chooser.random() < OBSERVERS_SHARE:
             kind = chooser.choice(kinds or list(OBSERVERS))
             observer = OBSERVERS[kind](random, name)

@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from generate import OBSERVERS, SPELLINGS, program
+from generate import NEIGHBOURS, OBSERVERS, SPELLINGS, program
 
 TESTSUITE = Path(__file__).resolve().parent.parent
 SCHEMES = ["auto", "auto", "serial", "if-master", "busy-wait", "split", "dynamic"]
@@ -120,6 +120,7 @@ def main() -> int:
         help="write only observers, of these kinds or of all",
     )
     parser.add_argument("--spellings", action="store_true", help="write only those")
+    parser.add_argument("--neighbours", action="store_true", help="likewise")
     parser.add_argument("--default-plan", action="store_true", help="force nothing")
     parser.add_argument("--build", type=Path, default=find_build(), help="of Heddle")
     parser.add_argument("--bundle", type=Path, help="as for testsuite/run")
@@ -133,6 +134,7 @@ def main() -> int:
     only_observers = options.host or options.observers is not None
     kinds = options.observers or list(OBSERVERS) if only_observers else []
     kinds = [SPELLINGS] if options.spellings else kinds
+    kinds = [NEIGHBOURS] if options.neighbours else kinds
     folder = options.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     tests = []

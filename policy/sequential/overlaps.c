@@ -1,0 +1,82 @@
+/* In a jammed loop, neighbouring iterations of a filter load the same elements
+   at addresses that are spelt differently: in[(y + 1) + k] and in[y + (k + 1)].
+   LLVM seldom sees that, least of all where an index is clamped. Such a loop
+   stores nothing, so the first load can serve the others. */
+#include "policy/analyse/flow.h"
+#include "policy/analyse/plain.h"
+#include "policy/ir/algebra.h"
+#include "policy/ir/cycles.h"
+#include "policy/sequential/jam.h"
+
+#include <inttypes.h>
+
+#define OVERLAPS "heddle.overlaps"
+#define SLIDES "heddle.slides"
+
+void mark_overlap(const struct jam *jam) {
+  if (jam->slides || jam->overlaps)
+    add_loop_property(LLVMGetBasicBlockTerminator(jam->latch),
+                      jam->slides ? SLIDES : OVERLAPS);
+}
+
+static bool is_marked(const struct plain_loop *loop, const char *property) {
+  return loop->latch &&
+         has_loop_property(LLVMGetBasicBlockTerminator(loop->latch), property);
+}
+
+static const void *key_of(struct algebra *algebra, LLVMValueRef load) {
+  map_add(&algebra->steady_loads, load);
+  struct position position = position_of(algebra, address_of(load));
+  return interned(text("%p %p %" PRId64 "%s", (void *)algebra,
+                       (void *)LLVMTypeOf(load), position.offset,
+                       position.row));
+}
+
+static void share_in(const struct flow *flow, const struct plain_loop *loop) {
+  /* Equal addresses may be equal in only one of the two readings. */
+  struct algebra readings[] = {{.wraps_sums = false}, {.wraps_sums = true}};
+  struct map firsts = {0};
+  struct list instructions = instructions_in(&loop->blocks);
+  FOR_EACH (LLVMValueRef, load, instructions) {
+    if (!LLVMIsALoadInst(load) || is_local(address_of(load)))
+      continue;
+    const void *keys[LENGTH(readings)];
+    LLVMValueRef first = load;
+    for (size_t i = 0; i < LENGTH(readings); i++) {
+      keys[i] = key_of(&readings[i], load);
+      LLVMValueRef earlier = map_get(&firsts, keys[i]);
+      if (earlier && block_dominates(flow, LLVMGetInstructionParent(earlier),
+                                     LLVMGetInstructionParent(load)))
+        first = earlier;
+    }
+    for (size_t i = 0; i < LENGTH(readings); i++)
+      map_put(&firsts, keys[i], first);
+    if (first != load)
+      LLVMReplaceAllUsesWith(load, first);
+  }
+}
+
+void share_loads(LLVMValueRef function) {
+  bool slides = false, overlaps = false;
+  struct list loops = cycles_of(function, false);
+  FOR_EACH (struct plain_loop *, loop, loops) {
+    slides |= is_marked(loop, SLIDES);
+    overlaps |= is_marked(loop, OVERLAPS);
+  }
+  if (!slides && !overlaps)
+    return;
+  if (slides) {
+    run_function_passes(function, "sroa,loop(loop-rotate),simplifycfg");
+    loops = cycles_of(function, false);
+    FOR_EACH (struct plain_loop *, loop, loops)
+      if (is_marked(loop, SLIDES))
+        unroll_cycle(loop->header, SLIDING_TRIPS);
+  }
+  /* LLVM spells a clamp according to its constants, which have changed. */
+  run_function_passes(function, "early-cse,instcombine<no-verify-fixpoint>");
+  loops = cycles_of(function, false);
+  struct flow flow = flow_of(function);
+  FOR_EACH (struct plain_loop *, loop, loops)
+    if (is_marked(loop, SLIDES) || is_marked(loop, OVERLAPS))
+      share_in(&flow, loop);
+}

@@ -1,0 +1,143 @@
+"""Kernels whose loads are neighbours: filters with every kind of edge, records
+whose fields are read under tests, and teams whose threads load the same values."""
+
+from math import prod
+from random import Random
+
+from scope import COPY, PARALLEL, Lines
+
+TYPES = ["float", "float", "double", "word"]
+FLAT = "#pragma omp target teams distribute parallel for"
+MARGIN = 8  # around an array whose edges a filter does not test
+# What becomes of the index {i} on an axis of {n}.
+EDGES = [
+    "({i} < 0 ? 0 : {i} >= {n} ? {n} - 1 : {i})",
+    "({i} > {n} - 1 ? {n} - 1 : {i} > 0 ? {i} : 0)",
+    "(({i} + 8 * {n}) % {n})",
+    "({i} < 0 ? {n} - 1 : {i} >= {n} ? 0 : {i})",
+    "padded",
+    "guarded",
+]
+
+
+class Neighbours:
+    def __init__(self, random: Random) -> None:
+        self.random = random
+        self.type = random.choice(TYPES)
+        self.index = random.choice(["int", "int", "long"])
+        self.shape: list[int] = []
+        self.most = 0  # of the size p
+        self.size = 0  # of each array
+
+    def filter(self) -> Lines:
+        random = self.random
+        self.shape = random.choice([[261, 128], [19, 31], [17, 33, 62], [18, 9, 16]])
+        self.most = 5
+        self.size = prod(n + 2 * MARGIN for n in self.shape)
+        depth = len(self.shape)
+        lines = [f"{FLAT} collapse({depth})"]
+        lines += [
+            f"for ({self.index} i{d} = 0; i{d} < n{d}; i{d}++)" for d in range(depth)
+        ]
+        own = "0"
+        for d in range(depth):
+            own = f"({own} * (n{d} + {2 * MARGIN}) + i{d} + {MARGIN})"
+        lines += ["{", f"{self.type} sum = {random.choice(['0', f'y[{own}]'])};"]
+        edge, taps, element, tests = random.choice(EDGES), "0", "0", []
+        axes = random.sample(range(depth), random.choice([1, depth, depth]))
+        for d in axes if random.random() < 0.3 else sorted(axes):
+            radius = random.choice(["p", "p", "3"] if len(axes) == 1 else ["3"] * 5 + ["p", "1"])
+            lines.append(f"for (int k{d} = -{radius}; k{d} <= {radius}; k{d}++)")
+            taps = f"({taps} * 11 + k{d} + 5)"
+        for d in range(depth):
+            at = f"(i{d} {random.choice('++-')} k{d})" if d in axes else f"i{d}"
+            if d in axes and edge == "guarded":
+                tests.append(f"{at} >= 0 && {at} < n{d}")
+            elif d in axes and edge != "padded":
+                at = edge.format(i=at, n=f"n{d}")
+            element = f"({element} * (n{d} + {2 * MARGIN}) + {at} + {MARGIN})"
+        self.size = max(self.size, 11**3)
+        step = random.choice(
+            ["sum += w[{t}] * x[{e}];"] * 3
+            + ["sum += x[{e}];", "sum += (x[{e}] - x[{o}]) * w[{t}];"]
+        )
+        guard = f"if ({' && '.join(tests)}) " if tests else ""
+        lines.append(guard + step.format(t=taps, e=element, o=own))
+        return [*lines, f"y[{own}] = sum;", "}"]
+
+    def records(self) -> Lines:
+        """z may be y, so a store through one can change a load through the other."""
+        random = self.random
+        fields = random.choice([4, 6, 8, 16])
+        self.shape, self.most = [300], 7
+        self.size = (300 + self.most) * fields
+        lines = [FLAT, f"for ({self.index} i = 0; i < n0; i++) {{"]
+        lines += [f"{self.type} sum = 1;", "for (int k = 0; k < p; k++) {"]
+        rows = [f"x[{fields} * i", f"x[{fields} * (i + k)", f"y[{fields} * i"]
+        row = random.choice(rows)
+        order = list(range(fields))
+        if random.random() < 0.4:
+            random.shuffle(order)
+        for field in order:
+            load = f"{row if random.random() < 0.9 else random.choice(rows)} + {field}]"
+            test = f"w[{random.choice(['i', 'k', 'i + k'])} + {field}] > {random.choice([0, 1])}"
+            store = f"{random.choice('yz')}[{fields} * i + {random.randrange(fields)}]"
+            lines.append(
+                random.choice(
+                    [f"{{ {self.type} v = {load}; if ({test}) sum += v * 3; }}"] * 3
+                    + [f"if ({test}) sum -= {load};"] * 2
+                    + [f"sum += {load};", f"if ({test}) {store} = sum / 4;"]
+                )
+            )
+        return [*lines, "}", f"y[{fields} * i] = sum;", "}"]
+
+    def teams(self) -> Lines:
+        random = self.random
+        self.shape, self.most = random.choice([[90, 70], [200, 33], [40, 130]]), 19
+        self.size = 3 * prod(self.shape) + 3 * self.most * self.shape[0]
+        return [
+            "#pragma omp target teams distribute",
+            f"for ({self.index} t = 0; t < n0; t++) {{",
+            "word count = 0;",
+            f"#pragma omp parallel for {'simd ' * random.randrange(2)}reduction(+ : count)",
+            f"for ({self.index} i = 0; i < n1; i++) {{",
+            f"{self.type} sum = 0;",
+            "for (int k = 0; k < p; k++)",
+            "sum += x[3 * (t * p + k)] * w[i] + x[3 * (t * p + k) + 1] * w[i + 1]",
+            "- x[3 * (t * p + k) + 2];",
+            "count += sum > w[i + 2];",
+            *["z[n0 + t * n1 + i] = sum;"] * random.randrange(2),
+            "}",
+            "y[t] = count;",
+            "}",
+        ]
+
+    def function(self, name: str) -> Lines:
+        nest = self.random.choice([self.filter, self.filter, self.records, self.teams])()
+        sizes = ", ".join(f"n{d} = sizes[{d + 1}]" for d in range(len(self.shape)))
+        skews = self.random.choice([[0], [0, 1, 2]])
+        return [
+            f"KERNEL({name}{COPY}) {{",
+            f"int p = sizes[0], {sizes};",
+            *(
+                f"{self.type} *{array} = "
+                f"NEW_ARRAY({self.type}, {self.size}, {self.random.choice(skews)});"
+                for array in "xywz"
+            ),
+            "if (overlaps) z = y;",
+            f"{PARALLEL}move_arrays(true, 0);",
+            *nest,
+            f"{PARALLEL}move_arrays(false, 0);",
+            "return 0;",
+            "}",
+        ]
+
+    def comparisons(self, name: str) -> Lines:
+        full = [self.most, *self.shape]
+        runs = [full, full, [self.random.randint(0, n) for n in full]]
+        runs.append([self.random.choice([n, n, 1, n // 3]) for n in full])
+        return [
+            f'compare_kernels("{name}", {name}_serial, {name}, '
+            f"(int[]){{{', '.join(map(str, sizes))}}}, {number});"
+            for number, sizes in enumerate(runs)
+        ]
