@@ -35,11 +35,10 @@ static struct arrays list_arrays(const struct survey *survey) {
   return arrays;
 }
 
-/* Whether, within BLOCKS, a load can follow a store to another array. */
-static bool has_load_after_store(const struct survey *survey,
-                                 const struct list *blocks) {
+bool has_waiting_load(struct scope *root, const struct list *blocks) {
+  struct survey survey = survey_of(root, true);
   struct map accesses = {0};
-  FOR_EACH (struct traced_access *, access, survey->accesses)
+  FOR_EACH (struct traced_access *, access, survey.accesses)
     if (access->object >= 0 && address_of(access->instruction))
       map_put(&accesses, access->instruction, access);
   /* For each block, a mask of the slots, modulo 64, that may be written. */
@@ -69,16 +68,6 @@ static bool has_load_after_store(const struct survey *survey,
     }
   }
   return false;
-}
-
-bool has_waiting_load(struct scope *root, const struct nest *nest) {
-  struct survey survey = survey_of(root, true);
-  struct scope *body = root->children.items[0];
-  /* What one thread does, if the program deals out the work itself. */
-  struct list blocks = nest->observed.threads
-                           ? blocks_of(body->function)
-                           : only_worksharing_loop(body)->body;
-  return has_load_after_store(&survey, &blocks);
 }
 
 static void set_fact(LLVMValueRef access, const char *kind,

@@ -5,8 +5,8 @@
 #include "policy/analyse/scope.h"
 #include "policy/launch/arrays.h"
 
-/* Whether a load follows a store to another array, in ROOT's only body. */
-bool has_waiting_load(struct scope *root, const struct nest *nest);
+/* Whether, within BLOCKS, a load can follow a store to another array. */
+bool has_waiting_load(struct scope *root, const struct list *blocks);
 
 /* Tells LLVM and are_apart that ROOT's arrays do not overlap, and returns them.
    The count is 0 if a write cannot be traced to one. */

@@ -8,6 +8,7 @@
 enum {
   BLOCK_QUEUE_REGISTERS = 64,
   WARP_QUEUE_REGISTERS = 80, /* with fewer, the teams' own loops spill */
+  HEAVIER_QUEUE_REGISTERS = 128,
   ROUNDS = 8,
   TILE_RUN = 4,
   MOST_JAMMED = 8,
@@ -180,6 +181,9 @@ static struct heddle_plan *add_plan(const struct context *context,
   if (heddle_has_queue(plan) && has_light_loops(nest))
     plan->most_registers =
         span == HEDDLE_SPAN_WARP ? WARP_QUEUE_REGISTERS : BLOCK_QUEUE_REGISTERS;
+  else if (heddle_has_queue(plan) && most_threads == USUAL_THREADS &&
+           most_work(nest, is_inner) <= MOST_MEMORY_BOUND_WORK)
+    plan->most_registers = HEAVIER_QUEUE_REGISTERS;
   return plan;
 }
 

@@ -117,22 +117,44 @@ struct version specialise_version(const struct version *general) {
   return special;
 }
 
-/* Whether the region has one parallel region, in which it is worth another
-   kernel to know more about its arrays. */
+/* Whether it may be worth more kernels to know more about the region's arrays.
+ */
 static bool may_gain_by_facts(const struct nest *nest, struct scope *root) {
-  const struct scope *body = list_at(&root->children, 0);
-  return nest->region_count == 1 && !nest->hides_state &&
-         !body->children.count &&
-         instructions_of(body->function).count <= LARGEST_FOR_SMALL_GAINS &&
-         (nest->observed.threads || is_flat_loop(body, nest));
+  size_t size = 0;
+  struct list scopes = all_scopes(root);
+  FOR_EACH (struct scope *, scope, scopes)
+    size += scope->fork ? instructions_of(scope->function).count : 0;
+  return size && size <= LARGEST_FOR_SMALL_GAINS && !nest->hides_state;
+}
+
+/* A flat loop gains wherever a load waits, since a thread takes several
+   iterations. Other loops gain only if it waits in every trip of a plain one.
+ */
+static bool gains_by_being_apart(const struct nest *nest, struct scope *root) {
+  struct scope *first = root->children.items[0];
+  bool is_alone = nest->region_count == 1 && !first->children.count;
+  struct list blocks = {0};
+  if (is_alone && nest->observed.threads) {
+    /* What one thread does, as the program deals out the work itself. */
+    blocks = blocks_of(first->function);
+  } else if (is_alone && is_flat_loop(first, nest)) {
+    blocks = only_worksharing_loop(first)->body;
+  } else {
+    FOR_EACH (struct scope *, body, root->children)
+      FOR_EACH (struct marked_loop *, loop, body->loops)
+        FOR_EACH (LLVMBasicBlockRef, block, loop->body)
+          if (on_cycle(block, loop->header))
+            list_add(&blocks, block);
+  }
+  return has_waiting_load(root, &blocks);
 }
 
 bool is_worth_its_kernels(struct version *special) {
   struct scope *root = read_scopes(special->function);
   const struct nest *nest = analyse(root);
   bool may_gain = may_gain_by_facts(nest, root);
-  bool gains_apart =
-      may_gain && has_waiting_load(root, nest) && assume_arrays_apart(special);
+  bool gains_apart = may_gain && gains_by_being_apart(nest, root) &&
+                     assume_arrays_apart(special);
   return special->has_gained || gains_apart ||
          (may_gain && special->has_unit_strides);
 }
