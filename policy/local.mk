@@ -92,13 +92,13 @@ lib_heddle_heddle_lower_SOURCES += \
 lib_heddle_heddle_lower_SOURCES += \
   policy/optimise/full-unroll.c \
   policy/optimise/indices.c \
-  policy/optimise/invariants.c \
   policy/optimise/neighbours.c \
   policy/optimise/newton.c policy/optimise/newton.h \
   policy/optimise/optimise.h \
   policy/optimise/partial-unroll.c \
   policy/optimise/roots.c \
   policy/optimise/rows.c policy/optimise/rows.h \
+  policy/optimise/spills.c \
   policy/sequential/dependences.c \
   policy/sequential/extrema.c \
   policy/sequential/fold.c \

@@ -8,10 +8,6 @@
 /* indices.c: needs optimised IR. */
 void expose_indices(void);
 
-/* invariants.c: needs optimised IR, and this routine reserved. */
-#define ISSUE_LOADS "heddle_port_issue_loads"
-void pin_invariant_loads(LLVMValueRef function);
-
 /* neighbours.c: needs optimised IR. */
 void gather_neighbours(LLVMValueRef function);
 void share_addresses(LLVMValueRef function);
@@ -37,5 +33,9 @@ void unroll_loops_with_roots(LLVMValueRef function);
 /* Needs: optimised IR. */
 void group_roots(void);
 void group_recoveries(LLVMValueRef function);
+
+/* spills.c: needs optimised IR, and this routine reserved. */
+#define ISSUE_LOADS "heddle_port_issue_loads"
+void avoid_spills(LLVMValueRef function);
 
 #endif
