@@ -171,7 +171,7 @@ struct heddle_request {
                               uint32_t shared_bytes);
   uint64_t (*device_address)(const struct heddle_request *request,
                              uint32_t slot);
-  /* Of the object that holds that address, or 0. */
+  /* From that address to the end of the object that holds it, or 0. */
   uint64_t (*present_bytes)(const struct heddle_request *request,
                             uint32_t slot);
   /* Exactly what the kernel gets for that input. */

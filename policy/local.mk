@@ -99,6 +99,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/optimise/roots.c \
   policy/optimise/rows.c policy/optimise/rows.h \
   policy/optimise/spills.c \
+  policy/sequential/accumulators.c \
   policy/sequential/dependences.c \
   policy/sequential/extrema.c \
   policy/sequential/fold.c \

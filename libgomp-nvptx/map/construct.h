@@ -73,7 +73,7 @@ struct item {
   /* What mapping finds out. */
   uint8_t use, pointee_use; /* heddle_slot_use */
   struct storage *storage, *target_storage;
-  size_t present_bytes; /* of the storage that it leads into */
+  size_t present_bytes; /* from there to the end of its storage */
   size_t offset;        /* in the block of arguments, plus one; or 0 */
   char *device;
   struct span copy; /* its bytes for a kernel's parameters, if any */

@@ -257,7 +257,10 @@ void detach_pointers(struct mapping *mapping) {
 void translate_items(struct mapping *mapping) {
   struct construct *construct = mapping->construct;
   EACH (item, construct->items) {
-    item->present_bytes = item->storage ? item->storage->span.size : 0;
+    const struct span *span = item->storage ? &item->storage->span : NULL;
+    uintptr_t passed = span ? item->origin - (uintptr_t)span->start : 0;
+    item->present_bytes =
+        !span ? 0 : span->size - (passed < span->size ? passed : 0);
     if (item->storage)
       item->device = (char *)(item->origin + item->storage->shift);
     else if (item->offset)

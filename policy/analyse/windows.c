@@ -10,8 +10,9 @@
 #include "policy/analyse/effects.h"
 #include "policy/analyse/survey.h"
 #include "policy/ir/report.h"
+#include "port.h"
 
-enum { GUESSED_TRIPS = 16 };
+enum { GUESSED_TRIPS = 16, DEEPEST_INDEX = 8 };
 
 /* Then it lies wholly inside a window or wholly outside. */
 static bool is_aligned(LLVMValueRef access) {
@@ -132,14 +133,38 @@ static bool is_lookup(const struct survey *survey,
   return false;
 }
 
+/* Whether VALUE goes by a byte, a real or a few bits of something. An array of
+   unknown size that is indexed in any other way is seldom small. */
+static bool suggests_table(LLVMValueRef value, unsigned depth) {
+  if (LLVMIsALoadInst(value))
+    return access_bytes(value) == 1;
+  if (LLVMIsAFPToSIInst(value) || LLVMIsAFPToUIInst(value))
+    return true;
+  if (depth > DEEPEST_INDEX || !LLVMIsAInstruction(value) ||
+      !is_arithmetic(value))
+    return false;
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+  if (opcode == LLVMAnd && LLVMIsAConstantInt(LLVMGetOperand(value, 1)) &&
+      constant_operand(value, 1) >= HEDDLE_WARP - 1 &&
+      constant_operand(value, 1) < LARGEST_WINDOW)
+    return true;
+  for (int i = LLVMIsASelectInst(value) != NULL; i < LLVMGetNumOperands(value);
+       i++)
+    if (suggests_table(LLVMGetOperand(value, i), depth + 1))
+      return true;
+  return false;
+}
+
 static struct window *find_mapped_table(const struct survey *survey, int slot) {
   struct window *window = new_window(survey, MAPPED_TABLE, slot);
-  if (!window->needs.has_size)
+  if (!window->needs.has_size &&
+      survey->slots.kinds[slot] != MAP_ZERO_LEN_ARRAY_SECTION)
     return NULL;
   FOR_EACH (struct traced_access *, access, survey->accesses) {
     if (access->object == slot && access->writes)
       return NULL;
-    if (access->object == slot && is_lookup(survey, access))
+    if (access->object == slot && is_lookup(survey, access) &&
+        (window->needs.has_size || suggests_table(access->pointer, 0)))
       add_access(window, access);
   }
   return window->accesses.count && add_rivals(survey, &window->needs) ? window

@@ -13,7 +13,7 @@ enum {
   TILE_RUN = 4,
   MOST_JAMMED = 8,
   MOST_MEMORY_BOUND_WORK = 600,
-  LARGE_TILE_REGISTERS = 128, /* so that two blocks share a multiprocessor */
+  TILE_REGISTERS = 128, /* so that two blocks share a multiprocessor */
 
   LONGEST_SERIAL = 32,    /* inner loops that one thread may be best for */
   LONGEST_IN_TEAM = 2048, /* and that no other team need help with */
@@ -295,8 +295,9 @@ static void plan_staged_tile(const struct context *context, uint32_t run) {
   plan->tile_run = run;
   plan->width = HEDDLE_TILE_SIDE * HEDDLE_TILE_SIDE;
   plan->coarsen = 1;
-  if (run == HEDDLE_LARGE_TILE_RUN && context->nest->plain.staging.is_narrow)
-    plan->most_registers = LARGE_TILE_REGISTERS;
+  if (run == HEDDLE_LARGE_TILE_RUN ? context->nest->plain.staging.is_narrow
+                                   : context->nest->reduction_count > 0)
+    plan->most_registers = TILE_REGISTERS;
 }
 
 static void plan_staged_tiles(const struct context *context) {

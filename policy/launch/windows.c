@@ -44,7 +44,10 @@ static uint64_t wanted_bytes(const struct heddle_request *request,
                              const struct window_needs *needs) {
   if (needs->kind != CONSTANT_TABLE && !request->host_addresses)
     return 0;
-  uint64_t bytes = needs->has_size ? request->sizes[needs->slot] : needs->bytes;
+  uint64_t bytes = needs->has_size ? request->sizes[needs->slot]
+                   : needs->kind == MAPPED_TABLE
+                       ? request->present_bytes(request, needs->slot)
+                       : needs->bytes;
   /* Hardly any updates of a huge array would fall in the window. */
   if (needs->kind == TALLY &&
       request->present_bytes(request, needs->slot) > LARGEST_TALLIED)

@@ -117,8 +117,7 @@ struct study study_plain_loops(struct scope *root, struct nest *nest,
   study.scope = clone_scope(body);
   struct parallel_loop parallel = tidy_parallel_loop(study.scope);
   study_lanes(&study, &nest->plain, &parallel, options->coarsen);
-  if (!nest->observed.one_thread && !nest->observed.order &&
-      !nest->reduction_count)
+  if (!nest->observed.one_thread && !nest->observed.order)
     nest->plain.staging = facts_of_tile(find_tile(&parallel));
   return study;
 }

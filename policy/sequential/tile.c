@@ -261,6 +261,7 @@ void tile_loop(struct variant *variant, struct tile *tile) {
   FOR_EACH (LLVMValueRef, access, instructions)
     if ((may_read(access) || may_write(access)) && !facts_of(access))
       list_add(&accesses, access);
+  store_accumulators(tile);
   choose_shape(tile, variant->plan->tile_run);
   build_sides(tile);
   build_area(variant, tile);
@@ -274,6 +275,7 @@ void tile_loop(struct variant *variant, struct tile *tile) {
     stage_loop(tile, staged);
   struct list blocks = trace_body(tile);
   replicate(&tile->lockstep, &blocks);
+  order_updates(tile);
   cast_votes(tile);
   apply_conditions(&tile->lockstep);
 }

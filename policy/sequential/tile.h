@@ -44,7 +44,9 @@ struct tile {
   struct set conditional; /* what must not run for the other iterations */
   struct map under_vote;  /* blocks in a fork's arm that has a loop */
   struct list staged;     /* loops */
-  struct list transposed; /* accesses */
+  struct list accumulators;
+  struct map is_accumulator;           /* phis of the header */
+  struct list transposed;              /* accesses */
   struct map has_computable_address;   /* accesses; any thread can compute it */
   struct map has_computable_condition; /* likewise */
 
@@ -90,6 +92,15 @@ LLVMValueRef build_for(const struct tile *tile, const struct plain_loop *loop,
                        struct map *copies);
 LLVMValueRef build_scaled(LLVMValueRef pointer, LLVMValueRef index,
                           uint64_t bytes);
+
+/* accumulators.c */
+
+/* Returns false if iterations pass on anything else. Changes no code. */
+bool find_accumulators(struct tile *tile);
+/* The first comes before the forks are flattened, and the second between
+   replicate and apply_conditions. */
+void store_accumulators(const struct tile *tile);
+void order_updates(const struct tile *tile);
 
 /* predicate.c */
 

@@ -69,15 +69,12 @@ static bool only_leaves_indices(const struct tile *tile) {
   const struct marked_loop *loop = tile->parallel->marked;
   struct list blocks = blocks_from(loop->header, loop->body.items[0]);
   struct list phis = phis_of(loop->header);
-  FOR_EACH (LLVMValueRef, phi, phis) {
-    struct list users = users_of(phi);
-    FOR_EACH (LLVMValueRef, user, users)
-      if (is_in_loop(loop, user))
-        return false;
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+  FOR_EACH (LLVMValueRef, phi, phis)
+    for (unsigned i = 0;
+         !map_get(&tile->is_accumulator, phi) && i < LLVMCountIncoming(phi);
+         i++)
       if (!is_computable(tile, NULL, LLVMGetIncomingValue(phi, i), 0))
         return false;
-  }
   /* The code after the loop could load what another thread is storing. */
   struct list after = instructions_in(&blocks);
   FOR_EACH (LLVMValueRef, load, after)
@@ -265,8 +262,8 @@ struct tile *find_tile(const struct parallel_loop *parallel) {
     return NULL;
   struct list repeated = repeated_in(tile, &parallel->blocks);
   find_staged(tile, &instructions);
-  if (weight_of_code(&repeated) > HEAVIEST || !only_leaves_indices(tile) ||
-      !only_shares_loads(tile, &instructions))
+  if (weight_of_code(&repeated) > HEAVIEST || !find_accumulators(tile) ||
+      !only_leaves_indices(tile) || !only_shares_loads(tile, &instructions))
     return NULL;
   find_transposed(tile, &repeated);
   unsigned loads = 0;

@@ -66,7 +66,7 @@ class Kernel:
             reads_outputs=not self.style.shares_loads,
         )
         self.trips = str(self.length) if is_fixed else "p"
-        self.reduces = random.choice("++^") if self.happens(0.2) else ""
+        self.reduces = random.choice("++^") if random.random() < 0.2 else ""
         self.tally = Array("tally", random.choice(TALLIES))
         self.tally.size = random.choice([4, 40, 300, 1000, 5000])
         self.tally_operator = random.choice([*"+++-|^&", "min", "max"])

@@ -50,6 +50,43 @@ NEST(permute) {
         c[(i * 3 + plane) * m + j] = a[(j * 3 + plane) * n + i];
 }
 
+/* The sums are of small integers, so their order cannot show. */
+NEST(reduce) {
+  double sum = 1, most = -1;
+  int count = 0;
+  // REMARK+1: is transposed in shared memory
+#pragma omp target teams distribute parallel for collapse(2)                   \
+    reduction(+ : sum, count) reduction(max : most)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) {
+      int product = a[i * m + j] * a[j * n + i];
+      sum += product;
+      most = product > most ? product : most;
+      if (product > j) {
+        count++;
+        sum -= c[i * m + j];
+      }
+    }
+#pragma omp target
+  c[0] = sum, c[1] = most, c[2] = count;
+}
+
+NEST(reduce_pairs) {
+  long near = 0;
+  // REMARK+1: is staged in shared memory
+#pragma omp target teams distribute parallel for collapse(2) reduction(+ : near)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      if (j < i) {
+        int distance = 0;
+        for (int k = 0; k < m; k++)
+          distance += a[i * m + k] * a[j * m + k];
+        near += distance < 100;
+      }
+#pragma omp target
+  c[0] = (double)near;
+}
+
 static void compare(void (*run)(int, int, const char *, double *), int n,
                     int m) {
   static char a[SIZE];
@@ -77,5 +114,7 @@ int main(void) {
     compare(update_transposed, shapes[i][0], shapes[i][1]);
     compare(in_place, shapes[i][0], shapes[i][1]);
     compare(permute, shapes[i][0], shapes[i][1]);
+    compare(reduce, shapes[i][0], shapes[i][1]);
+    compare(reduce_pairs, shapes[i][0], shapes[i][1]);
   }
 }

@@ -6,6 +6,7 @@
 // TRACE: windows=128$
 // TRACE: block=[0-9x]*$
 // TRACE: block=[0-9x]*$
+// TRACE: windows=256$
 #include "parts/sums.h"
 
 enum { N = 30011, LARGE = 10007 };
@@ -35,6 +36,13 @@ static void gather_once(int size, const int *table, long *out) {
     CHECK_EQ(out[i], table[i * 7 % size]);
 }
 
+/* The construct gives no size, but the table is present. */
+static void look_up_present(const int *table, long *out) {
+#pragma omp target teams distribute parallel for map(from : out[0 : N])
+  SUM(N, table[j * j & 63]);
+  CHECK_SUM(N, table[j * j & 63]);
+}
+
 int main(void) {
   long *out = calloc(N, sizeof *out);
 #pragma omp target teams distribute parallel for map(from : out[0 : N])
@@ -57,4 +65,6 @@ int main(void) {
   }
   gather(N, LARGE, table, out);
   gather_once(32, table, out);
+#pragma omp target data map(to : table[0 : 100])
+  look_up_present(table + 36, out);
 }
