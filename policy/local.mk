@@ -122,6 +122,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/normalise/delinearise.c \
   policy/normalise/independence.c \
   policy/normalise/fuse.c policy/normalise/part.c policy/normalise/outline.c \
+  policy/normalise/linearise.c \
   policy/normalise/normalise.c policy/normalise/normalise.h \
   policy/normalise/simd.c \
   policy/normalise/strides.c \

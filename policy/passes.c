@@ -77,6 +77,7 @@ static const struct pass {
     {LOWER, 0, "keep-version", .on_region = keep_or_drop_version},
     {LOWER, 0, "analyse", .on_versions = analyse_version},
     {LOWER, OPTIONAL, "interchange", .on_versions = interchange_version},
+    {LOWER, OPTIONAL, "linearise", .on_versions = linearise_version},
     {LOWER, OPTIONAL, "plain-loops", .on_versions = study_version},
     {LOWER, OPTIONAL, "columns", .on_versions = turn_columns},
     {LOWER, 0, "contract", .on_versions = contract_version},

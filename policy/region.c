@@ -1,6 +1,7 @@
 #include "policy/region.h"
 
 #include "policy/analyse/analyse.h"
+#include "policy/analyse/batches.h"
 #include "policy/analyse/calls.h"
 #include "policy/analyse/traits.h"
 #include "policy/analyse/windows.h"
@@ -145,6 +146,18 @@ void interchange_version(struct region *region, struct planned *version) {
       interchange_loops(version->root, version->nest,
                         options_of(region, version)->remarks))
     version->nest = analyse(version->root);
+}
+
+void linearise_version(struct region *region, struct planned *version) {
+  const struct scope *body = list_at(&version->root->children, 0);
+  if (is_plain(region) || version->nest->region_count != 1 || !body ||
+      body->loops.count != 1 || version->nest->reduction_count ||
+      !is_flat_loop(body, version->nest) ||
+      heaviness_of(body->loops.items[0]) ||
+      !linearise_last_dimensions(body->loops.items[0]))
+    return;
+  version->root = read_scopes(version->code.function);
+  version->nest = analyse(version->root);
 }
 
 void study_version(struct region *region, struct planned *version) {

@@ -19,8 +19,8 @@ region_pass start_version, fuse_region, delinearise_region, collapse_region,
     add_version;
 version_pass part_version, drop_simd, unroll_version;
 region_pass keep_or_drop_version;
-version_pass analyse_version, interchange_version, study_version, turn_columns,
-    contract_version, bin_version;
+version_pass analyse_version, interchange_version, linearise_version,
+    study_version, turn_columns, contract_version, bin_version;
 version_pass decide_version, choose_windows, choose_divisors;
 region_pass take_region_inputs;
 version_pass apply_plans;

@@ -5,6 +5,9 @@ enum {
   LEEWAY = 4, /* by which a wanted plan may miss a threshold */
   WIDEST_TILE = 64,
   SHORT_COLUMN = 4,
+  SHORTEST_RUN = 24, /* of neighbouring elements in a box of short rows */
+  MANY_BOXES = 8,
+  DEEPEST_BLOCK = 64,
   FEW_BLOCKS = 3, /* on a multiprocessor */
   MOST_OUTER_BLOCKS = 0xffff,
   SECTOR_LANES = 8,
@@ -99,11 +102,21 @@ bool heddle_place_in_boxes(struct choice *choice) {
   uint64_t block[3] = {heddle_tune(
       choice, HEDDLE_TUNE_ROW, tile_extent(counts[0], smaller(widest, threads)),
       WARP / 2, smaller(threads, power_above(counts[0])))};
-  block[1] = tile_extent(counts[1], threads / block[0]);
-  block[2] = threads / block[0] / block[1];
-  if (block[0] < WARP / 2 ||
-      tile_extent(value_of(choice, OUTER), block[2] * plan->coarsen) <
-          block[2] * power_below(smaller(plan->coarsen, SHORT_COLUMN)))
+  /* Short rows follow one another in memory, so a warp may span several. */
+  bool has_short_rows = block[0] < WARP / 2 && counts[0] <= threads / 2;
+  if (has_short_rows)
+    block[0] = counts[0];
+  block[1] = has_short_rows && counts[0] * counts[1] <= threads / 2
+                 ? counts[1]
+                 : tile_extent(counts[1], power_below(threads / block[0]));
+  block[2] = smaller(threads / block[0] / block[1], DEEPEST_BLOCK);
+  if (has_short_rows
+          ? block[0] * block[1] < SHORTEST_RUN ||
+                value_of(choice, OUTER) < MANY_BOXES * block[2] * plan->coarsen
+          : block[0] < WARP / 2 ||
+                tile_extent(value_of(choice, OUTER), block[2] * plan->coarsen) <
+                    block[2] *
+                        power_below(smaller(plan->coarsen, SHORT_COLUMN)))
     return false;
   /* Blocks are numbered in 32 bits. */
   uint64_t room = MOST_BLOCKS / USUAL_THREADS;

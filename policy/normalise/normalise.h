@@ -75,6 +75,11 @@ bool require(struct version *version, LLVMIntPredicate predicate,
 bool require_of(struct version *version, struct located at,
                 LLVMIntPredicate predicate, int64_t constant);
 
+/* linearise.c */
+
+/* Returns whether LOOP has changed, and must be read anew. */
+bool linearise_last_dimensions(const struct marked_loop *loop);
+
 /* strides.c: takes the first stride of Fortran's arrays to be 1, and returns
    whether there is any. It cannot fail. */
 bool assume_unit_strides(struct version *version);

@@ -30,6 +30,7 @@ STYLES = [
     # Coarsening, vector accesses and the tiles of a collapsed loop.
     Style([[1025], [3100], [5000]], []),
     *[Style([[61, 64], [120, 31], [9, 15, 32], [15, 8, 62], [3, 5, 8, 32]], [])] * 2,
+    Style([[300, 36], [260, 5, 7], [230, 4, 3, 3]], []),
     # Windows and array reductions.
     Style([[20000], [130, 128]], [], lookups=0.4, tallies=True),
     Style([[600], [1500]], [20], lookups=0.4, tallies=True),
@@ -102,7 +103,7 @@ class Kernel:
 
     def outer_axis(self, dimension: int, most: int) -> Axis:
         text, axis = self.loop(
-            f"n{dimension}" if self.random.random() < 0.9 else str(most), most
+            f"n{dimension}" if self.random.random() < (0.9 if most > 4 else 0.3) else str(most), most
         )
         self.headers.append(text)
         return axis

@@ -61,6 +61,20 @@ FILTER(projections) {
   }
 }
 
+/* A thread keeps its element of a small matrix, for a column of sites. */
+FILTER(matrices) {
+  int sites = nz * ny * nx / 36;
+#pragma omp target teams distribute parallel for collapse(4)
+  for (int site = 0; site < sites; site++)
+    for (int mu = 0; mu < 4; mu++)
+      for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++) {
+          int at = (site * 4 + mu) * 9 + row * 3;
+          for (int k = 0; k < 3; k++)
+            out[at + column] += in[at + k] * w[mu * 9 + k * 3 + column];
+        }
+}
+
 static void compare(void (*run)(int, int, int, const float *, const float *,
                                 float *),
                     const int *shape) {
@@ -88,5 +102,6 @@ int main(void) {
     compare(cube, shapes[i]);
     compare(vertical, shapes[i]);
     compare(projections, shapes[i]);
+    compare(matrices, shapes[i]);
   }
 }
