@@ -103,7 +103,8 @@ bool heddle_place_in_boxes(struct choice *choice) {
       choice, HEDDLE_TUNE_ROW, tile_extent(counts[0], smaller(widest, threads)),
       WARP / 2, smaller(threads, power_above(counts[0])))};
   /* Short rows follow one another in memory, so a warp may span several. */
-  bool has_short_rows = block[0] < WARP / 2 && counts[0] <= threads / 2;
+  bool has_short_rows =
+      block[0] < WARP / 2 && counts[0] && counts[1] && counts[0] <= threads / 2;
   if (has_short_rows)
     block[0] = counts[0];
   block[1] = has_short_rows && counts[0] * counts[1] <= threads / 2

@@ -19,9 +19,12 @@ static uint64_t constant_count(const struct marked_loop *loop, unsigned d) {
 bool linearise_last_dimensions(const struct marked_loop *loop) {
   unsigned first = loop->depth;
   uint64_t elements = 1;
-  while (first > 1 && constant_count(loop, first - 1) &&
-         constant_count(loop, first - 1) <= MOST_ELEMENTS / elements)
-    elements *= constant_count(loop, --first);
+  for (; first > 1; first--) {
+    uint64_t count = constant_count(loop, first - 1);
+    if (!count || count > MOST_ELEMENTS || count * elements > MOST_ELEMENTS)
+      break;
+    elements *= count;
+  }
   if (loop->depth <= AXES || first >= AXES || keeps_chunks(loop))
     return false;
   struct list users = users_of(loop->declare);

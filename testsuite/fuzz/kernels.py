@@ -102,9 +102,8 @@ class Kernel:
         return f"for ({kind} {text})", Axis(index, extent, most)
 
     def outer_axis(self, dimension: int, most: int) -> Axis:
-        text, axis = self.loop(
-            f"n{dimension}" if self.random.random() < (0.9 if most > 4 else 0.3) else str(most), most
-        )
+        is_known = self.random.random() > (0.9 if most > 4 else 0.3)
+        text, axis = self.loop(str(most) if is_known else f"n{dimension}", most)
         self.headers.append(text)
         return axis
 

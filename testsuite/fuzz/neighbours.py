@@ -46,7 +46,7 @@ class Neighbours:
         edge, taps, element, tests = random.choice(EDGES), "0", "0", []
         axes = random.sample(range(depth), random.choice([1, depth, depth]))
         for d in axes if random.random() < 0.3 else sorted(axes):
-            radius = random.choice(["p", "p", "3"] if len(axes) == 1 else ["3"] * 5 + ["p", "1"])
+            radius = random.choice("pp3" if len(axes) == 1 else "33333p1")
             lines.append(f"for (int k{d} = -{radius}; k{d} <= {radius}; k{d}++)")
             taps = f"({taps} * 11 + k{d} + 5)"
         for d in range(depth):
@@ -80,7 +80,8 @@ class Neighbours:
             random.shuffle(order)
         for field in order:
             load = f"{row if random.random() < 0.9 else random.choice(rows)} + {field}]"
-            test = f"w[{random.choice(['i', 'k', 'i + k'])} + {field}] > {random.choice([0, 1])}"
+            key = random.choice(["i", "k", "i + k"])
+            test = f"w[{key} + {field}] > {random.randrange(2)}"
             store = f"{random.choice('yz')}[{fields} * i + {random.randrange(fields)}]"
             lines.append(
                 random.choice(
@@ -95,11 +96,12 @@ class Neighbours:
         random = self.random
         self.shape, self.most = random.choice([[90, 70], [200, 33], [40, 130]]), 19
         self.size = 3 * prod(self.shape) + 3 * self.most * self.shape[0]
+        simd = random.choice(["", "simd"])
         return [
             "#pragma omp target teams distribute",
             f"for ({self.index} t = 0; t < n0; t++) {{",
             "word count = 0;",
-            f"#pragma omp parallel for {'simd ' * random.randrange(2)}reduction(+ : count)",
+            f"#pragma omp parallel for {simd} reduction(+ : count)",
             f"for ({self.index} i = 0; i < n1; i++) {{",
             f"{self.type} sum = 0;",
             "for (int k = 0; k < p; k++)",
@@ -113,7 +115,8 @@ class Neighbours:
         ]
 
     def function(self, name: str) -> Lines:
-        nest = self.random.choice([self.filter, self.filter, self.records, self.teams])()
+        kinds = [self.filter, self.filter, self.records, self.teams]
+        nest = self.random.choice(kinds)()
         sizes = ", ".join(f"n{d} = sizes[{d + 1}]" for d in range(len(self.shape)))
         skews = self.random.choice([[0], [0, 1, 2]])
         return [
