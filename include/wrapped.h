@@ -12,6 +12,8 @@
   EACH(GOMP_target_end_data) \
   EACH(GOMP_target_enter_exit_data) \
   EACH(GOMP_target_update_ext) \
+  EACH(acc_get_default_async) \
+  EACH(acc_set_default_async) \
   EACH(omp_get_device_from_uid) \
   EACH(omp_get_device_from_uid_) \
   EACH(omp_get_device_num) \

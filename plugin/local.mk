@@ -56,14 +56,19 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/nests/nests.cc \
   plugin/nests/nests.h \
   plugin/openacc/accumulations.cc \
+  plugin/openacc/allocations.cc \
   plugin/openacc/concurrent.cc \
   plugin/openacc/data.cc \
   plugin/openacc/declare.cc \
+  plugin/openacc/defaults.cc \
   plugin/openacc/flow.cc \
   plugin/openacc/intrinsics.cc \
   plugin/openacc/kernels.cc \
   plugin/openacc/loops.cc \
   plugin/openacc/openacc.h \
+  plugin/openacc/parts.cc \
+  plugin/openacc/pointers.cc \
+  plugin/openacc/pragmas.cc \
   plugin/openacc/raise.cc \
   plugin/openacc/regions.cc \
   plugin/openacc/scratch.cc \

@@ -140,6 +140,11 @@ heddle_start(const plugin_name_args *plugin) {
   openacc::watch_functions(has_stdpar,
                            device_flags.find("-fopt-info") != std::string::npos,
                            is_checked);
+  if (flag_openacc && !lang_GNU_Fortran()) {
+    register_callback(name, PLUGIN_PRAGMAS, openacc::watch_pragmas, NULL);
+    register_callback(name, PLUGIN_START_UNIT,
+                      openacc::declare_pragmas_routines, NULL);
+  }
   register_callback(name, PLUGIN_FINISH_DECL, keep_device_query, NULL);
   add_pass(name, "heddle_twin", before_omplower, PASS_POS_INSERT_BEFORE,
            "omplower");

@@ -27,6 +27,7 @@ struct cuda_kernel_node {
 /* The name, the suffix of its current symbol, and the parameters. */
 #define CUDA_CALLS(CALL)                                                       \
   CALL(cuInit, , unsigned flags)                                               \
+  CALL(cuDriverGetVersion, , int *version)                                     \
   CALL(cuGetErrorName, , int error, const char **name)                         \
   CALL(cuGetErrorString, , int error, const char **text)                       \
   CALL(cuDeviceGetCount, , int *count)                                         \
@@ -57,6 +58,7 @@ struct cuda_kernel_node {
   CALL(cuFuncSetAttribute, , void *kernel, int attribute, int value)           \
   CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor, , int *blocks,             \
        void *kernel, int threads, size_t shared_bytes)                         \
+  CALL(cuMemGetInfo, _v2, size_t *unused, size_t *total)                       \
   CALL(cuMemAlloc, _v2, void **address, size_t size)                           \
   CALL(cuMemAllocManaged, , void **address, size_t size, unsigned flags)       \
   CALL(cuMemFree, _v2, void *address)                                          \

@@ -148,8 +148,8 @@ void prepare_for_launches(struct device *device,
                  pool_allocate(&device->pool, i * POOL_ALIGNMENT));
 }
 
-/* A declare target array that only the device has allocated, and that reaches
-   the region as an argument. */
+/* A descriptor that only the device has set, and that reaches the region as an
+   argument. */
 static void fetch_values(const struct operation *operation,
                          const struct construct *construct) {
   struct event event = operation->event;

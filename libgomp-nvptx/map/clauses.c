@@ -330,6 +330,15 @@ void read_clauses(struct construct *construct, struct slots slots) {
   }
 }
 
+bool returns_pointers(const struct construct *construct) {
+  if (!construct->openacc || construct->kind != TARGET)
+    return false;
+  EACH (item, construct->items)
+    if (item->role == DETACHED)
+      return true;
+  return false;
+}
+
 void keep_values(struct construct *construct) {
   if (construct->kind != TARGET && construct->kind != ENTER_DATA)
     return;

@@ -119,6 +119,9 @@ struct slots {
 void read_clauses(struct construct *construct, struct slots slots);
 /* Only its role and flags are set, as for a region. */
 struct item item_of_kind(unsigned kind);
+/* Whether it is a region that assigns pointers. It copies each back to a
+   DETACHED item. */
+bool returns_pointers(const struct construct *construct);
 /* Lets it outlive its caller's frame, but for the program's own objects. */
 void keep_values(struct construct *construct);
 void free_construct(const struct construct *construct);

@@ -192,8 +192,13 @@ static void attach(struct mapping *mapping, const struct item *pointer,
                       memcmp(old->bytes, wanted.bytes,
                              value ? wanted.span.size : sizeof value) == 0;
   wanted.count = (old ? old->count : 0) + wanted.is_lasting;
+  wanted.is_reassigned = holder && holder->use == HEDDLE_SLOT_ANY &&
+                         returns_pointers(mapping->construct);
+  if (is_unchanged && holder && old->is_reassigned)
+    holder->flags |= MAY_DIFFER;
   if (old) {
     old->is_lasting |= wanted.is_lasting;
+    old->is_reassigned |= wanted.is_reassigned;
     old->count = wanted.count;
   }
   if (old && !old->value && !value && holder && old->is_devices)

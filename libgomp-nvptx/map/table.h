@@ -36,6 +36,7 @@ struct attachment {
   bool is_fortran;
   bool is_lasting; /* a data construct made it */
   bool is_devices; /* it was null, and a region may have allocated it since */
+  bool is_reassigned; /* an OpenACC region may have made it lead elsewhere */
 };
 
 enum access_flag {

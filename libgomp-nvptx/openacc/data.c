@@ -11,6 +11,7 @@
 
 enum { MALLOC_ALIGNMENT_LOG = 4 };
 
+int __wrap_acc_is_present(void *host, size_t size);
 void *__wrap_omp_target_alloc(size_t size, int number);
 void __wrap_omp_target_free(void *memory, int number);
 
@@ -29,6 +30,13 @@ static void *move(enum construct_kind kind, unsigned short map, int word,
     return host;
   if (!host || !size)
     return NULL;
+  if (kind == EXIT_DATA && map == MAP_FROM &&
+      presence_of(construct.device, (struct span){(uintptr_t)host, size}) !=
+          ABSENT &&
+      !__wrap_acc_is_present(host, size))
+    fail("acc_copyout was given %zu bytes at %p, and only some of them are on "
+         "the device; give it the size that they were mapped with",
+         size, host);
   map |= MALLOC_ALIGNMENT_LOG << MAP_ALIGNMENT_SHIFT;
   read_clauses(&construct, (struct slots){1, &host, &size, &map});
   construct.items.items->name = "the data of an OpenACC routine";

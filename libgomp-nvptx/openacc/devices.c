@@ -3,7 +3,6 @@
 #include "libgomp-nvptx/devices/gpu.h"
 #include "libgomp-nvptx/openacc/openacc.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -131,26 +130,18 @@ static struct device *device_of(int number, int type) {
   return device && use_device(device) ? device : NULL;
 }
 
-/* One that nothing else in the library needs. */
-static void *driver_call(const char *name) {
-  void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  void *call = driver ? dlsym(driver, name) : NULL;
-  if (!call)
-    fail("CUDA's driver has no %s; install it again", name);
-  return call;
-}
-
 static size_t free_memory(struct device *device) {
   pool_trim(&device->pool);
   if (device->backend != &gpu_backend) {
     size_t used = pool_bytes(&device->pool);
     return used < device->memory_bytes ? device->memory_bytes - used : 0;
   }
-  int (*ask)(size_t *, size_t *) = driver_call("cuMemGetInfo_v2");
   size_t unused = 0, total = 0;
   void *previous = enter_context(device);
-  check_cuda(device, leave_context(device, previous, ask(&unused, &total)),
-             "ask for the free memory");
+  check_cuda(
+      device,
+      leave_context(device, previous, cuda.cuMemGetInfo(&unused, &total)),
+      "ask for the free memory");
   return unused;
 }
 
@@ -165,8 +156,7 @@ ROUTINE(size_t, acc_get_property, int number, int type, int property) {
 static const char *describe_driver(void) {
   static _Thread_local char driver[NAME_BYTES];
   int value = 0;
-  int (*ask)(int *) = driver_call("cuDriverGetVersion");
-  if (ask(&value) != CUDA_SUCCESS)
+  if (cuda.cuDriverGetVersion(&value) != CUDA_SUCCESS)
     return NULL;
   snprintf(driver, sizeof driver, "CUDA Driver %d.%d", value / CUDA_MAJOR,
            value % CUDA_MAJOR / CUDA_MINOR);

@@ -42,6 +42,9 @@ void apply_openacc_rules(struct construct *construct);
 /* Once a 'host_data' has been run. */
 void check_device_addresses(const struct construct *construct);
 
+/* Makes those of a region that has ended lead to the host's data. */
+void return_pointers(const struct construct *construct);
+
 /* queues.c. Runs a construct on the queue that its word names. */
 void run_on_queue(struct construct *construct);
 void await_queues(struct device *device);

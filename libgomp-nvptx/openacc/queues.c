@@ -22,9 +22,14 @@ struct queue {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct queue *_Atomic queues[MOST_DEVICES];
 
+enum { NO_VALUE = -1 }; /* acc_async_noval */
+static _Thread_local int default_async = NO_VALUE;
+
 /* Null for acc_async_sync. A queue lasts for ever. */
 static struct queue *queue_of(struct device *device, int word) {
   int number = word & HEDDLE_QUEUE_MASK;
+  if (number == (word_for(NO_VALUE) & HEDDLE_QUEUE_MASK))
+    number = word_for(default_async) & HEDDLE_QUEUE_MASK;
   if (!device || !number)
     return NULL;
   pthread_mutex_lock(&lock);
@@ -97,14 +102,20 @@ static void join(struct queue *queue, struct construct *construct,
 
 void run_on_queue(struct construct *construct) {
   struct queue *queue = queue_of(construct->device, construct->openacc);
+  bool is_awaited = returns_pointers(construct);
+  construct->may_run_ahead &= !is_awaited;
   if (queue) {
     join(queue, construct, NULL);
-    return;
+  } else {
+    /* A count may change while a queue uses the data. */
+    construct->has_depend =
+        construct->kind == ENTER_DATA || construct->kind == EXIT_DATA;
+    run_construct(construct, NULL);
   }
-  /* A count may change while a queue uses the data. */
-  construct->has_depend =
-      construct->kind == ENTER_DATA || construct->kind == EXIT_DATA;
-  run_construct(construct, NULL);
+  if (is_awaited) {
+    await_queue(queue);
+    return_pointers(construct);
+  }
 }
 
 /* QUEUE is null for the host's thread. */
@@ -118,6 +129,13 @@ static void make_wait(struct queue *queue, struct queue *earlier) {
     join(queue, &(struct construct){.kind = COPY, .device = queue->device},
          earlier);
 }
+
+/* Any other negative value is some compiler's acc_async_default. */
+ROUTINE(void, acc_set_default_async, int async) {
+  default_async = async < HEDDLE_SYNCHRONOUS ? NO_VALUE : async;
+}
+
+ROUTINE(int, acc_get_default_async, void) { return default_async; }
 
 ROUTINE(void, acc_wait_async, int earlier, int async) {
   make_wait(current_queue(async), current_queue(earlier));

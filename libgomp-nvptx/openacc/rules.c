@@ -8,6 +8,8 @@
 
 enum { LARGEST_SCALAR = 16 };
 
+void *__wrap_acc_hostptr(void *address);
+
 static bool is_absent(const struct construct *construct,
                       const struct item *item) {
   return presence_of(construct->device, item->span) == ABSENT;
@@ -50,6 +52,30 @@ void apply_openacc_rules(struct construct *construct) {
                !is_read_only(item->bytes)) {
       item->flags |= MUST_BE_PRESENT;
     }
+  }
+}
+
+/* The region's own objects have left the table. Null if it is not found. */
+static char *host_address(const struct construct *construct, char *address) {
+  EACH (item, construct->items) {
+    uintptr_t host = item->origin + (address - item->device);
+    if ((item->role == OBJECT || item->role == ADDRESS) && item->device &&
+        (address == item->device || is_in_span(item->span, (void *)host)))
+      return (char *)host;
+  }
+  return __wrap_acc_hostptr(address);
+}
+
+void return_pointers(const struct construct *construct) {
+  EACH (item, construct->items) {
+    char **pointer = (char **)item->span.start;
+    if (item->role != DETACHED || !*pointer)
+      continue;
+    char *host = host_address(construct, *pointer);
+    /* It may lead to the end of an array. */
+    char *last = host ? NULL : host_address(construct, *pointer - 1);
+    if (host || last)
+      *pointer = host ? host : last + 1;
   }
 }
 

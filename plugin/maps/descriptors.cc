@@ -82,11 +82,11 @@ tree holder_of(tree pointer) {
   return is_first_member(data, is_class) ? TREE_OPERAND(data, 0) : descriptor;
 }
 
-static bool is_allocatable(tree descriptor) {
+bool is_allocatable(tree descriptor) {
   tree decl = TREE_CODE(descriptor) == COMPONENT_REF
                   ? TREE_OPERAND(descriptor, 1)
                   : root_of(descriptor);
-  return lang_hooks.decls.omp_allocatable_p(decl);
+  return DECL_P(decl) && lang_hooks.decls.omp_allocatable_p(decl);
 }
 
 /* Of a polymorphic object, or of one element. 0 if it is not allocated. */

@@ -257,8 +257,10 @@ static bool add_pointer(construct *work, const item &found, tree pointer,
   bool goes_with_target =
       is_fortran || (is_own && !work->is_region() && !is_variable(pointer) &&
                      TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE);
-  bool is_stored =
-      !is_variable(pointer) && (is_used || (is_own && goes_with_target));
+  bool is_stored = is_variable(pointer)
+                       ? is_own && !work->is_region() && DECL_P(found.root) &&
+                             has_tag(found.root, TAG_ASSIGNED_POINTER)
+                       : is_used || (is_own && goes_with_target);
   bool is_exit = TREE_CODE(work->node) == OMP_TARGET_EXIT_DATA;
   gomp_map_kind release = is_map(found.clauses[0], GOMP_MAP_DELETE)
                               ? GOMP_MAP_DELETE
@@ -407,11 +409,6 @@ static step first_step(const item &found, tree *end) {
   return way;
 }
 
-static bool is_c_pointer(tree pointer) {
-  return pointer && !lang_GNU_Fortran() &&
-         TREE_CODE(TREE_TYPE(pointer)) == POINTER_TYPE;
-}
-
 static void note_member(construct *work, const item &found) {
   tree end;
   step first = first_step(found, &end);
@@ -486,10 +483,14 @@ void add_facts(construct *work, tree clause) {
   }
 }
 
-/* GCC would drop the clause for a pointer that only callees use. */
-static bool is_for_callees(const construct &work, const item &found) {
-  return found.pointer && has_tag(found.root, "omp declare target") &&
-         !DECL_HAS_VALUE_EXPR_P(found.root) && !work.names(found.root);
+/* GCC would drop the clause for a variable that the region does not name. But
+   callees may use a pointer, and OpenACC maps all that it is told to. */
+static bool is_used_indirectly(const construct &work, const item &found) {
+  if (work.names(found.root))
+    return false;
+  return openacc::is_translated(EXPR_LOCATION(work.node)) ||
+         (found.pointer && has_tag(found.root, "omp declare target") &&
+          !DECL_HAS_VALUE_EXPR_P(found.root));
 }
 
 void take_items(construct *work) {
@@ -518,7 +519,7 @@ void take_items(construct *work) {
     }
     if (work->is_region() &&
         (OMP_CLAUSE_MAP_IN_REDUCTION(clause) ||
-         (!is_member(found) && !is_for_callees(*work, found)))) {
+         (!is_member(found) && !is_used_indirectly(*work, found)))) {
       left.push_back(clause);
       link = &OMP_CLAUSE_CHAIN(found.clauses.back());
       continue;

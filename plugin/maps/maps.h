@@ -41,6 +41,16 @@ inline bool is_sharing_clause(tree clause) {
                   OMP_CLAUSE_IN_REDUCTION);
 }
 
+/* OBJECT may be null. */
+inline bool is_c_pointer(tree object) {
+  return object && !lang_GNU_Fortran() &&
+         TREE_CODE(TREE_TYPE(object)) == POINTER_TYPE;
+}
+
+/* Of a Fortran pointer that an OpenACC region assigns. A data construct that
+   names it maps its descriptor too, so the device's value lasts. */
+#define TAG_ASSIGNED_POINTER "heddle assigned pointer"
+
 inline tree new_map(gomp_map_kind kind, tree object, tree size) {
   tree map = build_omp_clause(input_location, OMP_CLAUSE_MAP);
   OMP_CLAUSE_SET_MAP_KIND(map, kind);
@@ -186,6 +196,7 @@ void add_facts(construct *work, tree clause);
 /* descriptors.cc: gfortran's arrays and polymorphic objects. */
 bool is_descriptor(tree type);
 bool is_class(tree type);
+bool is_allocatable(tree descriptor);
 tree member_named(tree object, const char *name); /* or null */
 int rank_of(tree descriptor_type);
 tree element_type_of(tree descriptor_type);

@@ -61,8 +61,12 @@ tree_code extreme_found_by(tree call) {
   return MISUSED;
 }
 
-/* A conversion between these loses nothing that the result keeps. */
-bool is_harmless(tree conversion) {
+bool is_narrower(tree type, tree other) {
+  return TREE_CODE(type) == INTEGER_TYPE && INTEGRAL_TYPE_P(other) &&
+         TYPE_PRECISION(type) < TYPE_PRECISION(other);
+}
+
+bool keeps_kind(tree conversion) {
   tree to = TREE_TYPE(conversion),
        from = TREE_TYPE(TREE_OPERAND(conversion, 0));
   return (INTEGRAL_TYPE_P(to) && INTEGRAL_TYPE_P(from)) ||
@@ -122,9 +126,23 @@ private:
       is_greater = !is_greater;
     }
     if (classify(right) != ITSELF || is_related(left) ||
+        is_narrower(TREE_TYPE(value_of(scalar)), TREE_TYPE(left)) ||
         !operand_equal_p(left, bare(value), OEP_PURE_SAME))
       return MISUSED;
     return is_greater ? MAX_EXPR : MIN_EXPR;
+  }
+
+  /* Dropping an integer's high bits commutes with sums and the like, if the
+     scalar has no room for them either. */
+  tree_code convert(tree conversion) const {
+    tree to = TREE_TYPE(conversion), operand = TREE_OPERAND(conversion, 0);
+    tree_code operation = classify(operand);
+    if (!is_narrower(to, TREE_TYPE(operand)))
+      return operation;
+    return is_narrower(to, TREE_TYPE(value_of(scalar))) ||
+                   operation == MIN_EXPR || operation == MAX_EXPR
+               ? MISUSED
+               : operation;
   }
 
   tree_code classify(tree value) const {
@@ -135,8 +153,9 @@ private:
     if (temporaries.count(value))
       return temporaries.at(value);
     tree_code code = TREE_CODE(value);
-    if ((CONVERT_EXPR_P(value) && is_harmless(value)) || code == PAREN_EXPR ||
-        code == NON_LVALUE_EXPR || code == SAVE_EXPR ||
+    if (CONVERT_EXPR_P(value) && keeps_kind(value))
+      return convert(value);
+    if (code == PAREN_EXPR || code == NON_LVALUE_EXPR || code == SAVE_EXPR ||
         (code == ADDR_EXPR && DECL_P(TREE_OPERAND(value, 0))) ||
         (code == INDIRECT_REF &&
          TREE_CODE(bare(TREE_OPERAND(value, 0))) == CALL_EXPR))

@@ -40,15 +40,15 @@ static tree variable_of(const trees &item) {
   return root_of(OMP_CLAUSE_DECL(item.back()));
 }
 
-static bool is_c_pointer(tree object) {
-  return !lang_GNU_Fortran() && TREE_CODE(TREE_TYPE(object)) == POINTER_TYPE;
-}
-
 void note_visible(visible_data *visible, tree clauses) {
   for (const trees &item : items_of(clauses)) {
     if (OMP_CLAUSE_CODE(item[0]) != OMP_CLAUSE_MAP || is_attachment(item[0]))
       continue;
     tree object = bare(OMP_CLAUSE_DECL(item[0]));
+    if (is_map(item[0], GOMP_MAP_IF_PRESENT) && is_variable(object))
+      visible->uncreated[variable_of(item)] = item;
+    else
+      visible->uncreated.erase(variable_of(item));
     if (is_map(item[0], GOMP_MAP_FORCE_DEVICEPTR))
       visible->device_pointers.push_back(variable_of(item));
     else if (scalar_named(object) &&
@@ -87,6 +87,10 @@ bool take_attachment(construct *work, tree clause) {
                                : GOMP_MAP_DETACH,
       object_at(*work, address_of(pointer), ptr_type_node), size_zero_node));
   return true;
+}
+
+tree detachment_of(tree pointer) {
+  return new_map(DETACHES, pointer, size_zero_node);
 }
 
 tree empty_section_of(tree pointer) {

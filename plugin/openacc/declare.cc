@@ -64,64 +64,87 @@ static tree mirror(tree descriptor, bool creates) {
 /* The declared array whose descriptor has PART as its field of that NAME. */
 static tree array_with(tree part, const char *name, const trees &locals) {
   part = bare(part);
-  tree array =
-      TREE_CODE(part) == COMPONENT_REF ? TREE_OPERAND(part, 0) : NULL_TREE;
-  return array && VAR_P(array) && is_descriptor(TREE_TYPE(array)) &&
-                 id_equal(DECL_NAME(TREE_OPERAND(part, 1)), name) &&
-                 lang_hooks.decls.omp_allocatable_p(array) &&
+  tree array = whole_of(part);
+  return is_descriptor_field(part, name) && VAR_P(array) &&
+                 is_allocatable(array) &&
                  (has_tag(array, "omp declare target") || has(locals, array))
              ? array
              : NULL_TREE;
 }
 
-/* 'allocate' sets the offset last. Under -fopenmp the array may be OpenMP's,
-   which must not be mapped unasked. So there it waits for OpenACC to use it. */
-void follow_allocations(tree *code, bool has_openmp) {
-  trees locals, allocated;
-  descend(code, [&](tree *node) {
-    tree statement = *node;
-    tree_code kind = TREE_CODE(statement);
-    if (EXPR_HAS_LOCATION(statement))
-      input_location = EXPR_LOCATION(statement);
-    if (kind == OACC_DATA)
-      for (tree variable : outer_variables(OMP_CLAUSES(statement)))
-        if (!is_global_var(variable) ||
-            DECL_CONTEXT(variable) == current_function_decl)
-          locals.push_back(variable);
-    if (is_compute(statement) || kind == OACC_UPDATE ||
-        kind == OACC_HOST_DATA) {
-      trees before;
-      for (tree variable :
-           has_openmp
-               ? outer_variables(kind == OACC_HOST_DATA ? OMP_CLAUSES(statement)
-                                                        : statement)
-               : trees())
-        if (is_descriptor(TREE_TYPE(variable)) &&
-            origin_of(statement) != CONCURRENT &&
-            array_with(member_named(variable, "data"), "data", {}))
-          before.push_back(mirror(variable, true));
-      if (!before.empty()) {
-        before.push_back(statement);
-        *node = sequence(before);
+/* Under -fopenmp a declared array may be OpenMP's, which must not be mapped
+   unasked. So there it waits for an OpenACC CONSTRUCT to use it. */
+static tree with_mirrors(tree construct) {
+  trees code;
+  bool is_host_data = TREE_CODE(construct) == OACC_HOST_DATA;
+  for (tree variable :
+       outer_variables(is_host_data ? OMP_CLAUSES(construct) : construct))
+    if (is_descriptor(TREE_TYPE(variable)) &&
+        array_with(member_named(variable, "data"), "data", {}))
+      code.push_back(mirror(variable, true));
+  code.push_back(construct);
+  return code.size() == 1 ? construct : sequence(code);
+}
+
+namespace {
+
+/* gfortran has made a data construct of a procedure's 'declare'. */
+class allocations {
+public:
+  explicit allocations(bool has_openmp) : has_openmp(has_openmp) {}
+
+  /* DECLARED has the local variables that data constructs around CODE name. */
+  void follow(tree *code, const trees &declared) {
+    descend(code, [&](tree *node) {
+      tree statement = *node;
+      tree_code kind = TREE_CODE(statement);
+      input_location = EXPR_LOC_OR_LOC(statement, input_location);
+      if (kind == OACC_DATA) {
+        trees inner = declared;
+        for (tree variable : outer_variables(OMP_CLAUSES(statement)))
+          if (!is_global_var(variable) ||
+              DECL_CONTEXT(variable) == current_function_decl)
+            inner.push_back(variable);
+        follow(&OMP_BODY(statement), inner);
+      } else if (is_compute(statement) || kind == OACC_UPDATE ||
+                 kind == OACC_HOST_DATA) {
+        if (has_openmp && origin_of(statement) != CONCURRENT)
+          *node = with_mirrors(statement);
+      } else if (calls(statement, BUILT_IN_FREE)) {
+        /* That at the procedure's end comes after the data construct. */
+        trees locals = declared;
+        locals.insert(locals.end(), allocated.begin(), allocated.end());
+        if (tree array =
+                array_with(CALL_EXPR_ARG(statement, 0), "data", locals))
+          *node = sequence({mirror(array, false), statement});
+      } else if (kind == MODIFY_EXPR) {
+        follow_assignment(node, declared);
+      } else {
+        return kind != OMP_TARGET;
       }
       return false;
-    }
-    if (calls(statement, BUILT_IN_FREE))
-      if (tree array =
-              array_with(CALL_EXPR_ARG(statement, 0), "data", locals)) {
-        *node = sequence({mirror(array, false), statement});
-        return false;
-      }
-    if (kind != MODIFY_EXPR)
-      return kind != OMP_TARGET;
-    tree result = TREE_OPERAND(statement, 0);
-    if (calls(bare(TREE_OPERAND(statement, 1)), BUILT_IN_MALLOC))
-      allocated.push_back(array_with(result, "data", locals));
-    tree array = array_with(result, "offset", locals);
-    if (array && has(allocated, array) && (!has_openmp || has(locals, array)))
-      *node = sequence({statement, mirror(array, true)});
-    return false;
-  });
+    });
+  }
+
+private:
+  bool has_openmp;
+  trees allocated;
+
+  /* 'allocate' sets the offset last. */
+  void follow_assignment(tree *statement, const trees &declared) {
+    tree result = TREE_OPERAND(*statement, 0);
+    if (calls(bare(TREE_OPERAND(*statement, 1)), BUILT_IN_MALLOC))
+      allocated.push_back(array_with(result, "data", declared));
+    tree array = array_with(result, "offset", declared);
+    if (array && has(allocated, array) && (!has_openmp || has(declared, array)))
+      *statement = sequence({*statement, mirror(array, true)});
+  }
+};
+
+} // namespace
+
+void follow_allocations(tree *code, bool has_openmp) {
+  allocations(has_openmp).follow(code, {});
 }
 
 } // namespace openacc

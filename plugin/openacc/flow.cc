@@ -109,7 +109,9 @@ private:
         continue;
       }
       bool writes = may_write_through(call, i);
-      add_point(scalar, writes ? READS | MAY_ASSIGN : READS);
+      add_point(scalar, !writes              ? READS
+                        : lang_GNU_Fortran() ? READS | MAY_ASSIGN
+                                             : READS | MAY_ASSIGN | ESCAPES);
       if (writes)
         (lang_GNU_Fortran() ? graph.lent : graph.escaped).insert(scalar);
     }
@@ -184,6 +186,11 @@ private:
     if (origin_of(node) != WRAPPER && TREE_CODE(node) != OACC_KERNELS &&
         TREE_CODE(node) != OACC_DATA)
       add_jump(test, extent.end);
+    if (is_compute(node) && omp_find_clause(clauses, OMP_CLAUSE_ASYNC))
+      for (int at = extent.start; at < extent.end; at++)
+        if (points[at].uses & (ASSIGNS | MAY_ASSIGN) &&
+            points[at].owner < extent.start)
+          graph.queued.insert(points[at].variable);
     for (auto [variable, owner] : hidden)
       owners[variable] = owner;
     graph.extents[node] = extent;
@@ -266,8 +273,9 @@ private:
     if (tree scalar = scalar_named(node)) {
       add_point(scalar, READS);
     } else if (code == ADDR_EXPR && scalar_at(node)) {
-      add_point(scalar_at(node), READS | MAY_ASSIGN);
+      add_point(scalar_at(node), READS | MAY_ASSIGN | ESCAPES);
       graph.escaped.insert(scalar_at(node));
+      graph.targets.insert(scalar_at(node));
     } else if (VAR_P(node) || code == PARM_DECL) {
       add_point(node, READS);
     } else if (code == STATEMENT_LIST) {
@@ -453,7 +461,8 @@ bool flow::is_visible_elsewhere(tree construct, tree variable) const {
 }
 
 bool flow::may_be_present(tree construct, tree scalar) const {
-  return lent.count(scalar) || is_visible_elsewhere(construct, scalar);
+  return lent.count(scalar) || is_queued(scalar) ||
+         is_visible_elsewhere(construct, scalar);
 }
 
 } // namespace openacc

@@ -4,68 +4,21 @@
 
 namespace openacc {
 
-static bool has_loop(tree code) {
-  return contains(code, [](tree node) { return is_loop(node); });
-}
-
-/* An assignment to all of an allocatable array may reallocate it, and the
-   device has only a copy of the descriptor. So the host does that part first.
-   Returns the host's code, if any. */
-static tree hoist_reallocation(tree statement) {
-  tree descriptor = NULL_TREE;
-  descend(&statement, [&descriptor](tree *node) {
-    if (TREE_CODE(*node) == MODIFY_EXPR && lang_GNU_Fortran() &&
-        calls(bare(TREE_OPERAND(*node, 1)), BUILT_IN_REALLOC))
-      descriptor = holder_of(bare(TREE_OPERAND(*node, 0)));
-    return TREE_CODE(*node) != LOOP_EXPR && !is_loop(*node);
-  });
-  /* Only then does the statement change nothing but that array. */
-  auto is_users_store = [descriptor](tree node) {
-    tree result = TREE_CODE(node) == MODIFY_EXPR
-                      ? root_of(TREE_OPERAND(node, 0))
-                      : NULL_TREE;
-    if (TREE_CODE(node) == CALL_EXPR)
-      return !(get_callee_fndecl(node) &&
-               fndecl_built_in_p(get_callee_fndecl(node))) &&
-             !(call_expr_flags(node) & (ECF_CONST | ECF_NORETURN));
-    return result && result != root_of(descriptor) &&
-           !(VAR_P(result) && DECL_ARTIFICIAL(result));
-  };
-  if (!descriptor || contains(statement, is_users_store))
-    return NULL_TREE;
-  tree host = copy_of(statement);
-  if (!host)
-    return NULL_TREE;
-  auto is_any_loop = [](tree node) { return TREE_CODE(node) == LOOP_EXPR; };
-  descend(&host, [&](tree *node) {
-    if (is_any_loop(*node))
-      *node = build_empty_stmt(input_location);
-    return true;
-  });
-  auto changes_descriptor = [descriptor](tree node) {
-    for (tree part = TREE_CODE(node) == MODIFY_EXPR
-                         ? bare(TREE_OPERAND(node, 0))
-                         : node;
-         part != node && handled_component_p(part);
-         part = TREE_OPERAND(part, 0))
-      if (operand_equal_p(TREE_OPERAND(part, 0), descriptor))
-        return true;
-    return false;
-  };
-  descend(&statement, [&](tree *node) {
-    if ((TREE_CODE(*node) == BIND_EXPR || TREE_CODE(*node) == COND_EXPR) &&
-        !contains(*node, is_any_loop) && contains(*node, changes_descriptor))
-      *node = build_empty_stmt(input_location);
-    return !is_any_loop(*node);
-  });
-  return host;
-}
-
 namespace {
 
 class splitter {
 public:
-  explicit splitter(tree construct) : construct(construct) {}
+  explicit splitter(tree construct) : construct(construct) {
+    /* The statements at its top level, before their loops lose their form. */
+    descend(&OMP_BODY(construct), [this](tree *place) {
+      bool is_scope = TREE_CODE(*place) == BIND_EXPR;
+      if (is_scope && BIND_EXPR_VARS(*place))
+        if (tree host = hoist_reallocation(*place))
+          reallocations.emplace_back(*place, host);
+      return is_scope ? !BIND_EXPR_VARS(*place)
+                      : TREE_CODE(*place) == STATEMENT_LIST;
+    });
+  }
 
   /* Returns the host's code. */
   tree split(tree code) {
@@ -84,7 +37,12 @@ public:
         continue;
       }
       end_run();
-      if (only && may_stay_on_host(only)) {
+      bool is_users = only && may_stay_on_host(only);
+      for (auto &[statement, host] : reallocations)
+        if (host && !is_users && mentions(sequence(group), statement))
+          result.push_back(std::exchange(host, NULL_TREE));
+      if (is_users ||
+          (only && is_worth_taking_apart(only) && take_apart(only))) {
         BIND_EXPR_BODY(only) = split(BIND_EXPR_BODY(only));
         result.push_back(only);
       } else {
@@ -99,8 +57,16 @@ public:
 
 private:
   tree construct;
+  std::vector<std::pair<tree, tree>> reallocations; /* and the host's code */
 
-  /* No jump leaves a group. */
+  /* In a queue, the host would have to wait between the parts. */
+  bool is_worth_taking_apart(tree statement) const {
+    return TREE_CODE(statement) == BIND_EXPR &&
+           !omp_find_clause(OMP_CLAUSES(construct), OMP_CLAUSE_ASYNC);
+  }
+
+  /* No jump leaves a group. Nor does a pointer of C's, since its target may be
+     on the device only for the part that names it. */
   static size_t end_of_group(const trees &all, size_t first) {
     size_t end = first + 1;
     for (size_t at = first; at < end; at++)
@@ -115,9 +81,22 @@ private:
                         TREE_OPERAND(all[later], 0) == label
                   : *node == all[at] && mentions(all[later], label))
             end = later + 1;
+        for (tree result : results_of(*node))
+          for (size_t later = end;
+               DECL_P(result) && is_c_pointer(result) && later < all.size();
+               later++)
+            if (mentions(all[later], result) && !is_private_in(all[at], result))
+              end = later + 1;
         return true;
       });
     return end;
+  }
+
+  /* Whether a loop assigns it, and so most likely has it for its own use. */
+  static bool is_private_in(tree statement, tree pointer) {
+    return contains(statement, [pointer](tree node) {
+      return is_loop(node) && assigns(OMP_FOR_BODY(node), pointer);
+    });
   }
 
   /* Whether it is a scope of the user's around several nests. */
@@ -152,7 +131,7 @@ private:
     }
     parts.push_back(
         new_construct(OACC_KERNELS, location, NULL_TREE, scope({}, body)));
-    set_origin(parts.back(), WRAPPER);
+    set_origin(parts.back(), EARLY_PART);
     return parts.back();
   }
 };
@@ -169,19 +148,10 @@ static bool is_for_every_part(tree clause) {
 
 void split_kernels(tree *construct) {
   tree node = *construct, clauses = OMP_CLAUSES(node);
-  /* The statements at its top level, before their loops lose their form. */
-  std::map<tree, tree> host_code;
-  descend(&OMP_BODY(node), [&host_code](tree *place) {
-    bool is_scope = TREE_CODE(*place) == BIND_EXPR;
-    if (is_scope && BIND_EXPR_VARS(*place))
-      host_code[*place] = hoist_reallocation(*place);
-    return is_scope ? !BIND_EXPR_VARS(*place)
-                    : TREE_CODE(*place) == STATEMENT_LIST;
-  });
+  splitter work(node);
   if (lang_GNU_Fortran())
     simplify_intrinsics(&OMP_BODY(node));
   raise_plain_loops(&OMP_BODY(node));
-  splitter work(node);
   tree code = work.split(OMP_BODY(node));
 
   bool is_whole = work.parts.size() == 1;
@@ -199,19 +169,7 @@ void split_kernels(tree *construct) {
     SET_EXPR_LOCATION(work.parts[0], EXPR_LOCATION(node));
   }
   if (!work.parts.empty())
-    set_origin(work.parts.back(), DIRECTIVE);
-  descend(&code, [&](tree *place) {
-    tree part = *place;
-    if (!is_compute(part))
-      return true;
-    trees before;
-    for (auto [statement, host] : host_code)
-      if (host && mentions(part, statement))
-        before.push_back(host);
-    before.push_back(part);
-    *place = sequence(before);
-    return false;
-  });
+    set_origin(work.parts.back(), is_whole ? DIRECTIVE : LAST_PART);
   *construct = is_whole ? code
                         : new_construct(OACC_DATA, EXPR_LOCATION(node), clauses,
                                         scope({}, code));

@@ -64,7 +64,20 @@ bool is_live_after(const surroundings &around, tree loop, tree scalar) {
     return false;
   return has(around.mapped, scalar) ||
          (outlasts ? scalars.is_visible_elsewhere(loop, scalar)
-                   : scalars.has_escaped(scalar));
+                   : scalars.uses_in(around.region, scalar, {loop}) & ESCAPES);
+}
+
+/* Whether LOOP may reach SCALAR through a pointer, though no directive says
+   that it does not. */
+static bool may_be_pointed_to(const flow &scalars, tree loop, tree scalar) {
+  return scalars.is_target(scalar) &&
+         (origin_of(loop) == PLAIN_LOOP || origin_of(loop) == WRAPPER) &&
+         contains(OMP_FOR_BODY(loop), [scalar](tree node) {
+           return INDIRECT_REF_P(node) && !scalar_named(node) &&
+                  TREE_CODE(bare(TREE_OPERAND(node, 0))) != POINTER_PLUS_EXPR &&
+                  useless_type_conversion_p(TREE_TYPE(node),
+                                            TREE_TYPE(value_of(scalar)));
+         });
 }
 
 sharing share_scalars(const surroundings &around, tree loop) {
@@ -86,7 +99,9 @@ sharing share_scalars(const surroundings &around, tree loop) {
                           : outer != around.reductions.end()
                               ? outer->second
                               : accumulation_in(OMP_FOR_BODY(loop), scalar);
-    if (operation != ERROR_MARK) {
+    if (may_be_pointed_to(scalars, loop, scalar)) {
+      found.shared.push_back(scalar);
+    } else if (operation != ERROR_MARK) {
       found.reductions.emplace_back(scalar, operation);
     } else if (!is_live_after(around, loop, scalar)) {
       found.privates.push_back(scalar);
@@ -180,11 +195,9 @@ void settle_loops(const surroundings &around, tree code) {
 
 static bool writes_any(tree code, const trees &variables) {
   return std::any_of(variables.begin(), variables.end(), [code](tree variable) {
-    return contains(code, [variable](tree node) {
-      return (TREE_CODE(node) == MODIFY_EXPR &&
-              root_of(TREE_OPERAND(node, 0)) == variable) ||
-             (TREE_CODE(node) == CALL_EXPR && mentions(node, variable));
-    });
+    return assigns(code, variable) || contains(code, [variable](tree node) {
+             return TREE_CODE(node) == CALL_EXPR && mentions(node, variable);
+           });
   });
 }
 
@@ -383,8 +396,8 @@ void convert_loops(const surroundings &around, tree *code) {
       return false;
     }
     /* OpenMP allows no atomic directly in a team. */
-    if (around.is_in_teams && !has_substatements(*node) &&
-        !contains(*node, is_loop) && contains(*node, is_atomic)) {
+    if (around.is_in_teams && !has_substatements(*node) && !has_loop(*node) &&
+        contains(*node, is_atomic)) {
       tree clauses = NULL_TREE;
       OMP_CLAUSE_NUM_THREADS_EXPR(
           add_clause(&clauses, OMP_CLAUSE_NUM_THREADS)) = integer_one_node;

@@ -38,9 +38,9 @@ enum origin {
   DIRECTIVE,
   PLAIN_LOOP,
   CONCURRENT,
-  /* A loop of one iteration, around a part of a 'kernels'. As a region, a part
-     that is not the last. */
-  WRAPPER
+  WRAPPER,    /* a loop of one iteration, around a part of a 'kernels' */
+  EARLY_PART, /* These two are regions, of a 'kernels' that has several. */
+  LAST_PART
 };
 origin origin_of(tree node);
 void set_origin(tree node, origin kind);
@@ -93,7 +93,34 @@ inline bool is_atomic(tree node) {
   return IN_RANGE(TREE_CODE(node), OMP_ATOMIC, OMP_ATOMIC_CAPTURE_NEW);
 }
 
+inline bool has_loop(tree code) { return contains(code, is_loop); }
+
+inline bool is_temporary(tree node) {
+  return VAR_P(node) && DECL_ARTIFICIAL(node) && !DECL_LANG_SPECIFIC(node);
+}
+
+/* Whether a 'declare' names it. */
+inline bool is_on_device(tree variable) {
+  return is_global_var(variable) &&
+         (has_tag(variable, "omp declare target") ||
+          has_tag(variable, "omp declare target link"));
+}
+
 bool mentions(tree code, tree variable);
+bool assigns(tree code, tree variable);
+/* What NODE assigns, or lets a callee assign. */
+trees results_of(tree node);
+tree target_of(tree pointer);
+int count_jumps(tree code, tree label);
+/* Whether it only computes a value, or does not return. */
+bool is_harmless_call(tree call);
+/* Of a LOOP_EXPR that gfortran has made of a DO. Else null. */
+tree index_of_do(tree loop);
+/* Like 'has', for expressions. */
+bool is_among(const trees &objects, tree object);
+/* The descriptor that OBJECT lies in. Else OBJECT. */
+tree whole_of(tree object);
+bool is_descriptor_field(tree object, const char *name);
 bool can_jump_out(tree code);
 bool calls(tree node, built_in_function which);
 /* Without the nodes that only say that it is a statement. */
@@ -106,12 +133,15 @@ tree scope(const trees &variables, tree body);
 tree new_variable(tree type, const char *name = NULL);
 tree assignment(tree variable, tree value);
 tree conditional(tree condition, tree if_true, tree if_false = NULL_TREE);
+tree is_on_device_now(); /* a condition */
 tree new_construct(tree_code code, location_t location, tree clauses,
                    tree body);
 tree add_variable_clause(tree *clauses, omp_clause_code code, tree variable);
 /* The clause of that CODE on VARIABLE, or null. */
 tree clause_for(tree clauses, omp_clause_code code, tree variable);
 bool privatises(tree clauses, tree variable);
+/* The variables that it shares with the host. */
+trees shared_by(tree region);
 trees indices_of(tree loop);
 /* With variables and labels of its own. Null if their types forbid that. */
 tree copy_of(tree code);
@@ -124,7 +154,13 @@ std::string quoted_name(tree object);
 
 /* flow.cc. What a function does with its scalars. */
 
-enum use { READS = 1, ASSIGNS = 2, MAY_ASSIGN = 4, IS_ATOMIC = 8 };
+enum use {
+  READS = 1,
+  ASSIGNS = 2,
+  MAY_ASSIGN = 4,
+  IS_ATOMIC = 8,
+  ESCAPES = 16
+};
 
 class flow {
 public:
@@ -145,6 +181,10 @@ public:
   bool is_visible_elsewhere(tree construct, tree variable) const;
   bool is_private_around(tree construct, tree variable) const;
   bool has_escaped(tree variable) const { return escaped.count(variable); }
+  /* Whether the function itself makes a pointer lead to it. */
+  bool is_target(tree variable) const { return targets.count(variable); }
+  /* Whether a region with 'async' assigns it, so the host's may be stale. */
+  bool is_queued(tree scalar) const { return queued.count(scalar); }
   bool may_be_present(tree construct, tree scalar) const;
 
 private:
@@ -160,7 +200,8 @@ private:
   };
   std::vector<point> points;
   std::map<tree, extent> extents;
-  std::set<tree> escaped, lent;
+  std::set<tree> escaped, targets, queued;
+  std::set<tree> lent; /* to a callee or a data clause */
   friend class flow_builder;
 
   int owner_in(tree construct, tree variable) const;
@@ -194,7 +235,12 @@ dependence find_dependence(tree loop, tree context);
 bool reads_result_of(tree reader, tree loop, tree context, bool per_iteration);
 /* The arrays and structures that iterations both write and read, at places that
    do not depend on the iteration. */
-trees scratch_of(tree loop);
+struct scratch {
+  tree variable;
+  bool
+      is_certain; /* Otherwise a callee may choose a part for each iteration. */
+};
+std::vector<scratch> scratch_of(tree loop);
 /* The INDICES, with those that stride furthest through memory first. */
 trees outermost_first(const trees &indices, tree body);
 
@@ -227,12 +273,26 @@ void split_kernels(tree *construct);
 /* Whether every team may run the code around the one nest in REGION. */
 bool is_one_nest(tree region);
 
+/* parts.cc */
+/* Makes the scope of a STATEMENT fit to stay on the host, if that helps. */
+bool take_apart(tree statement);
+/* The condition under which the host cannot run that PART of a 'kernels'. */
+tree needs_device(const flow &scalars, tree part);
+
+/* pragmas.cc. These are callbacks of GCC's, for C and C++. */
+void watch_pragmas(void *, void *);
+void declare_pragmas_routines(void *, void *);
+
+/* defaults.cc. Checks 'default(none)', and passes on a data construct's. */
+void apply_defaults(tree *code);
+
 /* data.cc */
 
 /* What the data constructs around a place say of their variables. */
 struct visible_data {
   trees variables; /* scalars */
   trees arrays, device_pointers;
+  std::map<tree, trees> uncreated; /* the clauses that 'no_create' has */
 };
 void note_visible(visible_data *visible, tree clauses);
 /* Returns those for a construct of OpenMP's, of that CODE, that say what is
@@ -242,6 +302,9 @@ void convert_data_construct(tree *construct, int flags = 0);
 void map_scalar(tree *clauses, gomp_map_kind kind, tree scalar);
 /* The clause for POINTER[:0]. */
 tree empty_section_of(tree pointer);
+/* On a region, it turns the device's address that comes back in POINTER into
+   the host's. */
+tree detachment_of(tree pointer);
 tree wait_for(tree queue, tree async, location_t location);
 /* Returns whether CLAUSE is an attach or a detach, which it makes slots of. */
 bool take_attachment(construct *work, tree clause);
@@ -292,6 +355,29 @@ void convert_loops(const surroundings &around, tree *code);
 /* scratch.cc. For a do concurrent. Returns a variable that keeps it in order,
    or null. */
 tree privatise_scratch(const surroundings &around, tree loop);
+
+/* pointers.cc */
+/* Lets data constructs map the descriptors that regions in CODE assign. */
+void keep_assigned_pointers(tree code);
+/* Those that the region may assign, and later code may read. */
+trees lasting_pointers(const surroundings &around);
+struct hand_over {
+  tree variable;           /* for the caller to declare */
+  tree on_device, on_host; /* to end the region, and to follow it */
+};
+/* Adds to the region's CLAUSES. */
+hand_over hand_over_pointer(tree pointer, bool is_translated, tree *clauses);
+/* The host's test of it. */
+tree is_present(tree object);
+
+/* allocations.cc */
+/* Takes the reallocation out of an assignment, and returns it as the host's
+   code. Null if it has none, or the host cannot do it. */
+tree hoist_reallocation(tree statement);
+/* Makes an array keep its storage when it gets a library function's result. */
+void keep_storage(tree *code);
+/* The device can keep only the allocations of the arrays that are KEPT. */
+void refuse_allocations(tree region, const trees &kept);
 
 /* temporaries.cc. For the function's regions that were written in OpenMP. */
 void privatise_sums(tree function);

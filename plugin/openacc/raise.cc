@@ -106,15 +106,6 @@ static bool read_bound(tree test, bool exits, range *found) {
               : code == GT_EXPR || code == GE_EXPR);
 }
 
-static int count_jumps(tree code, tree label) {
-  int count = 0;
-  descend(&code, [&](tree *node) {
-    count += is_jump(*node) && GOTO_DESTINATION(*node) == label;
-    return true;
-  });
-  return count;
-}
-
 /* Why BODY, which is in WHOLE, is not that of a loop over the range. Null if it
    is. */
 static const char *irregularity(tree whole, tree body, const range &header) {

@@ -34,12 +34,6 @@ bool is_only_loop(tree code) {
   return false;
 }
 
-bool is_on_device(tree variable) {
-  return is_global_var(variable) &&
-         (has_tag(variable, "omp declare target") ||
-          has_tag(variable, "omp declare target link"));
-}
-
 bool is_assumed_size(tree variable) {
   tree type = TREE_TYPE(variable);
   return lang_GNU_Fortran() && TREE_CODE(variable) == PARM_DECL &&
@@ -66,12 +60,15 @@ public:
       });
     note_mapped_scalars();
     settle_loops(around, body);
+    pointers = lasting_pointers(around);
     input_location = EXPR_LOCATION(node);
     choose_teams();
     bool copies_back = share_variables();
+    refuse_allocations(node, is_kernels() ? trees() : visible.arrays);
     around.outer_clauses = has_teams ? &team_clauses : &clauses;
     convert_loops(around, &body);
     input_location = EXPR_LOCATION(node);
+    trees after = hand_over_pointers();
     if (has_teams)
       body = new_construct(OMP_TEAMS, input_location, team_clauses,
                            scope({}, body));
@@ -79,9 +76,12 @@ public:
     tree target =
         new_construct(OMP_TARGET, input_location, clauses, scope({}, body));
     /* The next part may take the scalar by value. */
-    if (async && copies_back && origin_of(node) == WRAPPER)
-      return sequence({target, wait_for(async, NULL_TREE, input_location)});
-    return sizes.empty() ? target : sequence({sequence(sizes), target});
+    if (async && copies_back && origin_of(node) == EARLY_PART)
+      after.push_back(wait_for(async, NULL_TREE, input_location));
+    return sizes.empty() && after.empty()
+               ? target
+               : scope(temporaries,
+                       sequence({sequence(sizes), target, sequence(after)}));
   }
 
 private:
@@ -93,8 +93,11 @@ private:
   trees privates, reductions; /* its own clauses */
   trees named;                /* by its data clauses */
   trees sizes;                /* that are evaluated only for their effects */
+  trees pointers;             /* that it assigns for later code */
+  trees temporaries;          /* of the host's thread */
   tree gangs = NULL_TREE, async = NULL_TREE;
   bool has_teams = false;
+  std::map<tree, sharing> sharings; /* of the loops that gangs would share */
 
   bool is_kernels() const { return TREE_CODE(node) == OACC_KERNELS; }
 
@@ -102,7 +105,6 @@ private:
     input_location = EXPR_LOCATION(node);
     note_visible(&visible, OMP_CLAUSES(node));
     tree async_clause = NULL_TREE;
-    bool has_workers = false;
     for (tree clause = OMP_CLAUSES(node); clause;
          clause = OMP_CLAUSE_CHAIN(clause)) {
       omp_clause_code code = OMP_CLAUSE_CODE(clause);
@@ -120,13 +122,16 @@ private:
       else if (code == OMP_CLAUSE_NUM_GANGS && !is_kernels())
         gangs = operand;
       else if (code == OMP_CLAUSE_NUM_WORKERS)
-        has_workers = !(around.has_no_workers = integer_onep(operand));
+        around.has_no_workers = integer_onep(operand);
       else if (code == OMP_CLAUSE_VECTOR_LENGTH)
         around.has_no_vectors = integer_onep(operand);
       if (IN_RANGE(code, OMP_CLAUSE_NUM_WORKERS, OMP_CLAUSE_VECTOR_LENGTH) &&
           TREE_SIDE_EFFECTS(operand))
         sizes.push_back(operand);
     }
+    bool has_workers =
+        !around.has_no_workers &&
+        omp_find_clause(OMP_CLAUSES(node), OMP_CLAUSE_NUM_WORKERS);
     if (is_kernels() || !around.has_no_vectors || has_workers)
       around.levels = HEDDLE_THREADS | HEDDLE_LANES;
     if (origin_of(node) != CONCURRENT)
@@ -182,7 +187,36 @@ private:
   bool outlasts(tree scalar) const {
     return has(around.mapped, scalar) ||
            (is_kernels() && !POINTER_TYPE_P(TREE_TYPE(value_of(scalar))) &&
-            is_live_after(around, node, scalar));
+            (is_live_after(around, node, scalar) ||
+             (may_read_devices(scalar) && scalars.is_exposed(node, scalar))));
+  }
+
+  /* Whether the value that it starts with may be in the device's copy. */
+  bool may_read_devices(tree scalar) const {
+    return is_kernels() && origin_of(node) != CONCURRENT &&
+           !DECL_ARTIFICIAL(scalar) && !TREE_READONLY(value_of(scalar)) &&
+           scalars.may_be_present(node, scalar);
+  }
+
+  /* Returns the host's part. */
+  trees hand_over_pointers() {
+    trees on_device, on_host;
+    for (tree pointer : pointers) {
+      hand_over code = hand_over_pointer(
+          pointer, !has(visible.device_pointers, root_of(pointer)), &clauses);
+      temporaries.push_back(code.variable);
+      on_device.push_back(code.on_device);
+      on_host.push_back(code.on_host);
+    }
+    if (pointers.empty())
+      return on_host;
+    tree team =
+        build_call_expr(builtin_decl_explicit(BUILT_IN_OMP_GET_TEAM_NUM), 0);
+    body = sequence(
+        {body, has_teams ? conditional(invert_truthvalue(is_nonzero(team)),
+                                       sequence(on_device))
+                         : sequence(on_device)});
+    return on_host;
   }
 
   /* Finds the clauses by which the teams reduce what the LOOPS do. Returns
@@ -223,11 +257,9 @@ private:
     return true;
   }
 
-  std::map<tree, sharing> sharings;
-
   /* Whether the parts of a 'kernels' can do without a barrier across teams. */
   bool suits_teams(const trees &loops) const {
-    if (loops.size() != 1 || !is_one_nest(node) ||
+    if (loops.size() != 1 || !pointers.empty() || !is_one_nest(node) ||
         !sharings.at(loops[0]).last_privates.empty() ||
         omp_find_clause(OMP_FOR_CLAUSES(loops[0]), OMP_CLAUSE_LASTPRIVATE))
       return false;
@@ -283,7 +315,7 @@ private:
     if (TREE_CODE(value) == INTEGER_CST)
       return value;
     tree variable = new_variable(integer_type_node, "gangs");
-    gimple_add_tmp_var(variable);
+    temporaries.push_back(variable);
     sizes.push_back(assignment(variable, value));
     add_variable_clause(&clauses, OMP_CLAUSE_FIRSTPRIVATE, variable);
     return variable;
@@ -293,8 +325,8 @@ private:
     tree variable = OMP_CLAUSE_DECL(clause);
     bool has_value = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_FIRSTPRIVATE;
     /* OpenMP translates a pointer only if no clause names it. */
-    bool is_pointer =
-        !lang_GNU_Fortran() && POINTER_TYPE_P(TREE_TYPE(value_of(variable)));
+    bool is_pointer = POINTER_TYPE_P(TREE_TYPE(value_of(variable))) &&
+                      !is_allocatable(variable);
     if (has_teams)
       append_clause(&team_clauses, copy_node(clause));
     if (has_value ? !is_pointer : !has_teams)
@@ -306,6 +338,7 @@ private:
     bool copies_back = false;
     for (tree clause : privates)
       make_private(clause);
+    inherit_no_create();
     trees used = scalars.scalars_in(node);
     for (tree clause : reductions) {
       tree variable = OMP_CLAUSE_DECL(clause);
@@ -328,30 +361,52 @@ private:
         map_scalar(&clauses, GOMP_MAP_TO, scalar);
       } else if (is_assigned) {
         tree clause = NULL_TREE;
-        make_private(add_variable_clause(&clause,
-                                         scalars.is_exposed(node, scalar)
-                                             ? OMP_CLAUSE_FIRSTPRIVATE
-                                             : OMP_CLAUSE_PRIVATE,
-                                         scalar));
-      } else if (is_kernels() && origin_of(node) != CONCURRENT && !is_pointer &&
-                 !DECL_ARTIFICIAL(scalar) && !TREE_READONLY(scalar) &&
-                 scalars.may_be_present(node, scalar)) {
+        bool needs_value = scalars.is_exposed(node, scalar) ||
+                           (is_among(pointers, value_of(scalar)) &&
+                            !scalars.is_always_assigned(node, scalar));
+        make_private(add_variable_clause(
+            &clause, needs_value ? OMP_CLAUSE_FIRSTPRIVATE : OMP_CLAUSE_PRIVATE,
+            scalar));
+      } else if (!is_pointer && may_read_devices(scalar)) {
         map_scalar(&clauses, GOMP_MAP_TO, scalar);
+      } else if (is_temporary(scalar) && FLOAT_TYPE_P(TREE_TYPE(scalar))) {
+        /* gfortran would map it. */
+        add_variable_clause(&clauses, OMP_CLAUSE_FIRSTPRIVATE, scalar);
       }
     }
-    for (tree variable : outer_variables(body))
-      if (has(visible.device_pointers, variable) && !is_private(variable) &&
-          TREE_CODE(TREE_TYPE(variable)) == POINTER_TYPE && !lang_GNU_Fortran())
-        add_variable_clause(&clauses, OMP_CLAUSE_IS_DEVICE_PTR, variable);
-      else if (lang_GNU_CXX() && is_this(variable))
-        map_this(variable);
-      else if (is_assumed_size(variable) && !has_clause_on(variable))
-        map_assumed_size(variable);
+    share_pointers();
     if (origin_of(node) == CONCURRENT)
       remark(input_location, "note",
              "'do concurrent' uses the arrays that are on the device, and "
              "copies the others each time");
     return copies_back;
+  }
+
+  void share_pointers() {
+    for (tree variable : outer_variables(body))
+      if (has(visible.device_pointers, variable) && !is_private(variable) &&
+          is_c_pointer(variable))
+        add_variable_clause(&clauses, OMP_CLAUSE_IS_DEVICE_PTR, variable);
+      else if (lang_GNU_CXX() && is_this(variable))
+        map_this(variable);
+      else if (is_assumed_size(variable) && !has_clause_on(variable))
+        map_assumed_size(variable);
+  }
+
+  /* With no clause, the region would create what is absent. */
+  void inherit_no_create() {
+    for (tree variable : outer_variables(body)) {
+      auto item = visible.uncreated.find(variable);
+      if (item == visible.uncreated.end() || has_clause_on(variable))
+        continue;
+      named.push_back(variable);
+      for (tree clause : item->second) {
+        tree copy = copy_node(clause);
+        OMP_CLAUSE_DECL(copy) = unshare_expr(OMP_CLAUSE_DECL(clause));
+        OMP_CLAUSE_SIZE(copy) = unshare_expr(OMP_CLAUSE_SIZE(clause));
+        append_clause(&clauses, copy);
+      }
+    }
   }
 
   bool has_clause_on(tree variable) const {
@@ -409,7 +464,18 @@ private:
 
 void convert_region(const flow &scalars, const visible_data &visible,
                     tree *construct) {
-  *construct = region(scalars, visible, *construct).convert();
+  tree node = *construct;
+  input_location = EXPR_LOCATION(node);
+  tree condition = origin_of(node) == EARLY_PART || origin_of(node) == LAST_PART
+                       ? needs_device(scalars, node)
+                       : boolean_true_node;
+  if (integer_zerop(condition)) {
+    *construct = OMP_BODY(node);
+    return;
+  }
+  tree on_host = integer_onep(condition) ? NULL_TREE : copy_of(OMP_BODY(node));
+  tree on_device = region(scalars, visible, node).convert();
+  *construct = on_host ? conditional(condition, on_device, on_host) : on_device;
 }
 
 } // namespace openacc

@@ -10,23 +10,6 @@
 
 namespace openacc {
 
-static bool assigns(tree code, tree variable) {
-  return contains(code, [variable](tree node) {
-    return TREE_CODE(node) == MODIFY_EXPR &&
-           root_of(TREE_OPERAND(node, 0)) == variable;
-  });
-}
-
-/* That of a loop which gfortran has made of a DO, or null. */
-static tree index_of(tree code) {
-  trees statements = statements_in(code);
-  tree last = statements.empty() ? NULL_TREE : statements.back();
-  if (last && TREE_CODE(last) == BIND_EXPR)
-    return index_of(BIND_EXPR_BODY(last));
-  return last && TREE_CODE(last) == MODIFY_EXPR ? TREE_OPERAND(last, 0)
-                                                : NULL_TREE;
-}
-
 /* Whether CODE, in the BODY of the loop and in those over the INDICES, writes
    VARIABLE alike in each iteration. No element is then one iteration's own. */
 static bool writes_alike(tree code, tree variable, tree body, trees indices) {
@@ -35,8 +18,7 @@ static bool writes_alike(tree code, tree variable, tree body, trees indices) {
     tree node = *place;
     tree_code kind = TREE_CODE(node);
     if (kind == LOOP_EXPR || is_loop(node)) {
-      trees inner = is_loop(node) ? indices_of(node)
-                                  : trees{index_of(LOOP_EXPR_BODY(node))};
+      trees inner = is_loop(node) ? indices_of(node) : trees{index_of_do(node)};
       inner.insert(inner.end(), indices.begin(), indices.end());
       is_alike &= writes_alike(TREE_OPERAND(node, 0), variable, body, inner);
       return false;
@@ -84,6 +66,14 @@ static bool can_be_copied(tree variable, tree body) {
          });
 }
 
+/* Too small to have a part for each iteration of a loop that is worth a GPU. */
+static bool is_small_array(tree variable) {
+  enum { MOST_BYTES = 4096 };
+  tree type = TREE_TYPE(value_of(variable));
+  return TREE_CODE(type) == ARRAY_TYPE &&
+         IN_RANGE(int_size_in_bytes(type), 0, MOST_BYTES);
+}
+
 tree privatise_scratch(const surroundings &around, tree loop) {
   const flow &scalars = *around.scalars;
   tree body = OMP_FOR_BODY(loop), clauses = OMP_FOR_CLAUSES(loop);
@@ -91,9 +81,20 @@ tree privatise_scratch(const surroundings &around, tree loop) {
     if (scalars.is_exposed(loop, scalar) &&
         scalars.uses_in(loop, scalar) & ASSIGNS)
       return scalar;
-  for (tree variable : scratch_of(loop)) {
-    bool is_live = scalars.is_visible_elsewhere(loop, variable) ||
-                   scalars.is_mentioned_after(loop, variable);
+  for (auto [variable, is_certain] : scratch_of(loop)) {
+    bool is_live =
+        scalars.is_visible_elsewhere(loop, variable) ||
+        (is_certain ? scalars.is_mentioned_after(loop, variable)
+                    : scalars.is_read_after(loop, variable, NULL_TREE));
+    if (!is_certain && (is_live || !can_be_copied(variable, body))) {
+      if (is_small_array(variable))
+        return variable;
+      remark(input_location, "note",
+             quoted_name(variable) +
+                 " is shared, so the callee must write a part of it that "
+                 "is the iteration's own");
+      continue;
+    }
     if (!can_be_copied(variable, body) ||
         (is_live &&
          (has_other_jumps(body) || !writes_alike(body, variable, body, {}))))

@@ -30,14 +30,10 @@ struct access {
   std::vector<subscript> subscripts;
   bool writes, is_whole;
   bool may_be_aliased; /* it is reached by a pointer that is not restrict */
+  tree call;           /* that it is an argument of, or null */
 };
 
-bool is_in_descriptor(tree object) {
-  while (handled_component_p(object))
-    if (is_descriptor(TREE_TYPE(object = TREE_OPERAND(object, 0))))
-      return true;
-  return false;
-}
+bool is_in_descriptor(tree object) { return whole_of(object) != object; }
 
 /* Whether NODE is the variable or the descriptor's field that has that name. */
 bool is_named(tree node, const char *name) {
@@ -46,20 +42,12 @@ bool is_named(tree node, const char *name) {
   if (VAR_P(node))
     return DECL_ARTIFICIAL(node) && DECL_NAME(node) &&
            strstr(IDENTIFIER_POINTER(DECL_NAME(node)), name);
-  return TREE_CODE(node) == COMPONENT_REF && is_in_descriptor(node) &&
-         id_equal(DECL_NAME(TREE_OPERAND(node, 1)), name);
+  return is_descriptor_field(node, name);
 }
 
-bool is_harmless_call(tree call) {
-  tree callee = get_callee_fndecl(call);
-  if (call_expr_flags(call) & (ECF_CONST | ECF_NORETURN) || !CALL_EXPR_FN(call))
-    return true;
-  /* Those that may set errno are not const. */
-  bool is_maths =
-      callee && fndecl_built_in_p(callee) && FLOAT_TYPE_P(TREE_TYPE(call));
-  for (int i = 0; i < call_expr_nargs(call); i++)
-    is_maths &= !POINTER_TYPE_P(TREE_TYPE(CALL_EXPR_ARG(call, i)));
-  return is_maths;
+bool is_associate_name(tree node) {
+  return lang_GNU_Fortran() && VAR_P(node) &&
+         DECL_LANG_FLAG_7(node); /* GFC_DECL_ASSOCIATE_VAR_P */
 }
 
 /* The accesses of some code, in terms of the values that a loop keeps fixed. */
@@ -67,8 +55,19 @@ class survey {
 public:
   std::vector<access> accesses;
   tree unknown_call = NULL_TREE, pure_call = NULL_TREE;
+  bool calls_internal_procedure = false; /* which sees the host's variables */
+
+  /* What associate names stand for, and the descriptors of sections. */
+  std::map<tree, tree> selectors;
 
   survey(tree loop, tree context) {
+    descend(contains(context, is_associate_name)
+                ? &DECL_SAVED_TREE(current_function_decl)
+                : &context,
+            [this](tree *node) {
+              note_selector(*node);
+              return true;
+            });
     descend(&context, [this](tree *node) {
       note_definition(*node);
       return true;
@@ -105,8 +104,8 @@ public:
     return -1;
   }
 
-  /* Whether the place that it touches may depend on the iteration. */
-  bool follows_iteration(const access &each, tree loop) const {
+  /* Whether VALUE, or the place that it names, may depend on the iteration. */
+  bool follows_iteration(tree value, tree loop) const {
     std::set<tree> tainted;
     for (tree index : indices_of(loop))
       tainted.insert(index);
@@ -131,7 +130,20 @@ public:
           }
         return true;
       });
-    return contains(each.object, is_tainted);
+    return contains(value, is_tainted);
+  }
+
+  /* Whether the callee could find a subscript for this iteration. */
+  bool passes_iteration(tree call, tree loop) const {
+    for (int i = 0; i < call_expr_nargs(call); i++) {
+      tree argument = CALL_EXPR_ARG(call, i), type = TREE_TYPE(bare(argument));
+      type = POINTER_TYPE_P(type) ? TREE_TYPE(type) : type;
+      type =
+          is_descriptor(type) ? element_type_of(type) : strip_array_types(type);
+      if (!FLOAT_TYPE_P(type) && follows_iteration(argument, loop))
+        return true;
+    }
+    return false;
   }
 
 private:
@@ -139,32 +151,16 @@ private:
   std::set<tree> changed, own;      /* in the loop */
   trees atoms;
 
-  static bool is_temporary(tree node) {
-    return VAR_P(node) && DECL_ARTIFICIAL(node) && !DECL_LANG_SPECIFIC(node);
-  }
-
-  /* What NODE assigns, or lets a callee assign. */
-  static trees results_of(tree node) {
-    tree_code code = TREE_CODE(node);
-    if (code == MODIFY_EXPR || code == INIT_EXPR ||
-        IN_RANGE(code, PREDECREMENT_EXPR, POSTINCREMENT_EXPR))
-      return {TREE_OPERAND(node, 0)};
-    if (code == DECL_EXPR && VAR_P(DECL_EXPR_DECL(node)) &&
-        DECL_INITIAL(DECL_EXPR_DECL(node)))
-      return {DECL_EXPR_DECL(node)};
-    trees results;
-    for (int i = 0; code == CALL_EXPR && i < call_expr_nargs(node); i++)
-      if (POINTER_TYPE_P(TREE_TYPE(CALL_EXPR_ARG(node, i))) &&
-          may_write_through(node, i))
-        results.push_back(target_of(CALL_EXPR_ARG(node, i)));
-    return results;
-  }
-
-  static tree target_of(tree pointer) {
-    pointer = bare(pointer);
-    return TREE_CODE(pointer) == ADDR_EXPR
-               ? TREE_OPERAND(pointer, 0)
-               : build1(INDIRECT_REF, char_type_node, pointer);
+  /* gfortran assigns all of the name, or its descriptor's pointer. */
+  void note_selector(tree node) {
+    tree result =
+        TREE_CODE(node) == MODIFY_EXPR ? TREE_OPERAND(node, 0) : NULL_TREE;
+    if (result && is_descriptor_field(result, "data"))
+      result = whole_of(result);
+    if (result && (is_associate_name(result) ||
+                   (is_temporary(result) && is_descriptor(TREE_TYPE(result)) &&
+                    result != TREE_OPERAND(node, 0))))
+      selectors.emplace(result, TREE_OPERAND(node, 1));
   }
 
   void note_definition(tree node) {
@@ -297,9 +293,31 @@ private:
   polynomial terms_in(const subscript &each, HOST_WIDE_INT dimension) const {
     polynomial found;
     for (auto &[term, factor] : each.terms)
-      if (!term.empty() && dimension_of(each, term, factor) == dimension)
+      if (!term.empty() && (dimension_of(each, term, factor) == dimension ||
+                            spills_into(each, term, factor, dimension)))
         found[term] = factor;
     return found;
+  }
+
+  /* With constant strides, GCC adds up the terms of a(j, i + j). */
+  bool spills_into(const subscript &each, const monomial &term,
+                   HOST_WIDE_INT factor, HOST_WIDE_INT dimension) const {
+    HOST_WIDE_INT own = dimension_of(each, term, factor);
+    return own < dimension && dimension < (HOST_WIDE_INT)each.strides.size() &&
+           abs_hwi(factor) != each.strides[own] &&
+           2 * abs_hwi(factor) >= each.strides[dimension];
+  }
+
+  /* It adds up their constants too. In columns of 10, a(10 - j, i - 1) then
+     differs from a(j, i) only in the factors of the dimensions before i's. */
+  std::multiset<HOST_WIDE_INT> factors_before(const subscript &each,
+                                              HOST_WIDE_INT dimension) const {
+    std::multiset<HOST_WIDE_INT> factors;
+    for (auto &[term, factor] : each.terms)
+      if (!term.empty() && dimension < HEDDLE_HIGHEST_RANK &&
+          dimension_of(each, term, factor) < dimension)
+        factors.insert(factor);
+    return factors;
   }
 
   bool moves_alike(const subscript &one, const subscript &other, int index) {
@@ -308,8 +326,10 @@ private:
         continue;
       HOST_WIDE_INT dimension = dimension_of(one, own_term, own_factor);
       polynomial terms = terms_in(one, dimension);
-      bool is_sound = terms == terms_in(other, dimension) &&
-                      std::count(own_term.begin(), own_term.end(), index) == 1;
+      bool is_sound =
+          terms == terms_in(other, dimension) &&
+          factors_before(one, dimension) == factors_before(other, dimension) &&
+          std::count(own_term.begin(), own_term.end(), index) == 1;
       for (auto &[term, factor] : terms)
         for (int atom : term)
           is_sound &=
@@ -395,7 +415,8 @@ private:
     }
   }
 
-  void add_access(tree object, bool writes, bool is_whole) {
+  void add_access(tree object, bool writes, bool is_whole,
+                  tree call = NULL_TREE) {
     for (tree part = object; handled_component_p(part) ||
                              INDIRECT_REF_P(part) || TREE_CODE(part) == MEM_REF;
          part = TREE_OPERAND(part, 0))
@@ -407,7 +428,7 @@ private:
       }
     if (scalar_named(object))
       return;
-    access found = {object, NULL_TREE, "", {}, writes, is_whole, false};
+    access found = {object, NULL_TREE, "", {}, writes, is_whole, false, call};
     trace(object, &found);
     bool is_indirect = found.path.find('*') != std::string::npos;
     bool is_own =
@@ -424,6 +445,8 @@ private:
   }
 
   void add_call(tree call) {
+    if (tree callee = get_callee_fndecl(call))
+      calls_internal_procedure |= decl_function_context(callee) != NULL_TREE;
     if (!is_harmless_call(call))
       (call_expr_flags(call) & ECF_PURE ? pure_call : unknown_call) = call;
     for (int i = 0; i < call_expr_nargs(call); i++) {
@@ -432,9 +455,13 @@ private:
         add(argument);
         continue;
       }
+      if (call_expr_flags(call) & ECF_NORETURN)
+        continue;
       tree target = target_of(argument);
-      if (!(call_expr_flags(call) & ECF_NORETURN))
-        add_access(target, may_write_through(call, i), true);
+      auto section = selectors.find(target);
+      if (is_temporary(target) && section != selectors.end())
+        target = target_of(section->second);
+      add_access(target, may_write_through(call, i), true, call);
     }
   }
 
@@ -477,10 +504,39 @@ bool overlap(const access &one, const access &other) {
           TREE_CODE(TREE_TYPE(outer.object)) == RECORD_TYPE);
 }
 
-bool may_alias(const access &one, const access &other) {
-  auto may_be_target = [](const access &each) {
+/* The variable and components that OBJECT is or lies in, as in "x%u%", whatever
+   associate names stand for them. Empty if that is not known. */
+std::string home_of(const survey &known, tree object) {
+  object = bare(object);
+  if (TREE_CODE(object) == ADDR_EXPR)
+    object = TREE_OPERAND(object, 0);
+  tree root = root_of(object);
+  std::string home = spelling_of(object, true);
+  if (home.empty() || !is_associate_name(root))
+    return home.empty() || is_temporary(root) ? "" : home + "%";
+  auto selector = known.selectors.find(root);
+  std::string start =
+      selector == known.selectors.end() ? "" : home_of(known, selector->second);
+  home += "%";
+  return start.empty() ? "" : start + home.substr(home.find('%') + 1);
+}
+
+bool may_alias(const survey &known, const access &one, const access &other) {
+  if ((is_associate_name(one.root) || is_associate_name(other.root)) &&
+      !is_in_descriptor(one.object) && !is_in_descriptor(other.object)) {
+    std::string first = home_of(known, one.object),
+                second = home_of(known, other.object);
+    if (is_prefix(first, second) || is_prefix(second, first))
+      return true;
+  }
+  /* In C, any pointer but a parameter may be based on a restricted one. */
+  bool may_be_based =
+      !lang_GNU_Fortran() &&
+      TREE_CODE((one.may_be_aliased ? one : other).root) != PARM_DECL;
+  auto may_be_target = [may_be_based](const access &each) {
     return !is_in_descriptor(each.object) &&
            (each.may_be_aliased ||
+            (may_be_based && each.path.find('*') != std::string::npos) ||
             (each.path.find('*') == std::string::npos && DECL_P(each.root) &&
              may_be_aliased(each.root)));
   };
@@ -501,7 +557,7 @@ std::string name_of(const access &each) {
 std::string conflict(survey *known, const access &write, const access &other,
                      const trees &indices) {
   if (!overlap(write, other))
-    return may_alias(write, other)
+    return may_alias(*known, write, other)
                ? name_of(write) + " may overlap " + name_of(other)
                : "";
   bool is_apart = !indices.empty() && (is_prefix(write.path, other.path) ||
@@ -534,8 +590,9 @@ dependence find_dependence(tree loop, tree context) {
     if (!write.writes)
       continue;
     if (known.pure_call && DECL_P(write.root) &&
-        (write.may_be_aliased ||
-         DECL_CONTEXT(write.root) != current_function_decl))
+        (write.may_be_aliased || is_global_var(write.root) ||
+         DECL_CONTEXT(write.root) != current_function_decl ||
+         known.calls_internal_procedure))
       found = {"a function that it calls may read " + name_of(write), true};
     for (const access &other : known.accesses) {
       std::string why = conflict(&known, write, other, indices_of(loop));
@@ -543,7 +600,7 @@ dependence find_dependence(tree loop, tree context) {
         continue;
       if (!overlap(write, other))
         found = {why, true};
-      else if (known.follows_iteration(write, loop) &&
+      else if (known.follows_iteration(write.object, loop) &&
                operand_equal_p(write.object, other.object))
         found = {"its subscripts of " + name_of(write) + " may repeat", true};
       else
@@ -567,27 +624,28 @@ bool reads_result_of(tree reader, tree loop, tree context, bool per_iteration) {
   return false;
 }
 
-trees scratch_of(tree loop) {
+std::vector<scratch> scratch_of(tree loop) {
   survey known(loop, loop);
   known.add(OMP_FOR_BODY(loop));
-  std::map<tree, bool> is_fixed, is_read;
   trees written;
+  std::set<tree> moving, read, doubtful;
   for (const access &each : known.accesses) {
     if (!DECL_P(each.root))
       continue;
-    if (each.writes && !has(written, each.root)) {
+    if (each.writes && !has(written, each.root))
       written.push_back(each.root);
-      is_fixed[each.root] = true;
-    }
-    if (each.writes && known.follows_iteration(each, loop))
-      is_fixed[each.root] = false;
-    is_read[each.root] |= !each.writes && !is_in_descriptor(each.object);
+    if (each.writes && known.follows_iteration(each.object, loop))
+      moving.insert(each.root);
+    if (each.writes && each.call && known.passes_iteration(each.call, loop))
+      doubtful.insert(each.root);
+    if (each.call || (!each.writes && !is_in_descriptor(each.object)))
+      read.insert(each.root);
   }
-  trees scratch;
+  std::vector<scratch> found;
   for (tree variable : written)
-    if (is_fixed[variable] && is_read[variable])
-      scratch.push_back(variable);
-  return scratch;
+    if (!moving.count(variable) && read.count(variable))
+      found.push_back({variable, !doubtful.count(variable)});
+  return found;
 }
 
 trees outermost_first(const trees &indices, tree body) {

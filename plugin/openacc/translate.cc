@@ -70,6 +70,8 @@ static void raise(tree *code, side where) {
         !first_data_directive)
       first_data_directive = EXPR_LOCATION(own);
     if (where != DEVICE && (is_compute(own) || TREE_CODE(own) == OMP_TARGET)) {
+      if (lang_GNU_Fortran())
+        keep_storage(&OMP_BODY(own));
       raise(&OMP_BODY(own), DEVICE);
       if (TREE_CODE(own) == OACC_KERNELS && origin_of(own) == DIRECTIVE)
         split_kernels(node);
@@ -94,11 +96,7 @@ static void raise(tree *code, side where) {
       raise_concurrent(node, true);
       raise(node, HOST);
       if (plain)
-        *node = conditional(
-            build2(NE_EXPR, boolean_type_node,
-                   build_call_expr(marker_function(MARKER_ON_DEVICE), 0),
-                   integer_zero_node),
-            plain, *node);
+        *node = conditional(is_on_device_now(), plain, *node);
       return false;
     } else if (!first_host_loop) {
       first_host_loop = location_of_concurrent(own);
@@ -193,14 +191,21 @@ static void translate(tree function) {
   });
   bool is_device_code = routine != NO_LEVEL && !has_constructs;
   origins.clear();
-  if (flag_openacc)
+  if (lang_GNU_Fortran() && has_tag(function, "omp declare target") &&
+      !has_constructs)
+    keep_storage(code);
+  if (flag_openacc) {
     expand_declares(code);
+    apply_defaults(code);
+  }
   if (is_device_code || !has_tag(function, "omp declare target") ||
       has_constructs)
     raise(code, is_device_code ? DEVICE : HOST);
   if (flag_openacc && lang_GNU_Fortran() &&
-      !has_tag(function, "omp declare target"))
+      !has_tag(function, "omp declare target")) {
     follow_allocations(code, has_openmp);
+    keep_assigned_pointers(*code);
+  }
   if (seen_error() || !contains(*code, [](tree node) {
         return is_compute(node) || is_loop(node) || is_data_construct(node);
       }))

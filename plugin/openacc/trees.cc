@@ -27,6 +27,91 @@ bool calls(tree node, built_in_function which) {
   return callee && fndecl_built_in_p(callee, which);
 }
 
+bool is_harmless_call(tree call) {
+  tree callee = get_callee_fndecl(call);
+  if (call_expr_flags(call) & (ECF_CONST | ECF_NORETURN) || !CALL_EXPR_FN(call))
+    return true;
+  /* Those that may set errno are not const. */
+  bool is_maths =
+      callee && fndecl_built_in_p(callee) && FLOAT_TYPE_P(TREE_TYPE(call));
+  for (int i = 0; i < call_expr_nargs(call); i++)
+    is_maths &= !POINTER_TYPE_P(TREE_TYPE(CALL_EXPR_ARG(call, i)));
+  return is_maths;
+}
+
+tree target_of(tree pointer) {
+  pointer = bare(pointer);
+  if (TREE_CODE(pointer) == ADDR_EXPR)
+    return TREE_OPERAND(pointer, 0);
+  bool is_reference = DECL_P(pointer) && omp_privatize_by_reference(pointer);
+  return is_reference ? value_of(pointer)
+                      : build1(INDIRECT_REF, char_type_node, pointer);
+}
+
+trees results_of(tree node) {
+  tree_code code = TREE_CODE(node);
+  if (code == MODIFY_EXPR || code == INIT_EXPR ||
+      IN_RANGE(code, PREDECREMENT_EXPR, POSTINCREMENT_EXPR))
+    return {TREE_OPERAND(node, 0)};
+  if (code == DECL_EXPR && VAR_P(DECL_EXPR_DECL(node)) &&
+      DECL_INITIAL(DECL_EXPR_DECL(node)))
+    return {DECL_EXPR_DECL(node)};
+  trees results;
+  for (int i = 0; code == CALL_EXPR && i < call_expr_nargs(node); i++)
+    if (POINTER_TYPE_P(TREE_TYPE(CALL_EXPR_ARG(node, i))) &&
+        may_write_through(node, i))
+      results.push_back(target_of(CALL_EXPR_ARG(node, i)));
+  return results;
+}
+
+bool assigns(tree code, tree variable) {
+  return contains(code, [variable](tree node) {
+    return TREE_CODE(node) == MODIFY_EXPR &&
+           root_of(TREE_OPERAND(node, 0)) == variable;
+  });
+}
+
+int count_jumps(tree code, tree label) {
+  int count = 0;
+  descend(&code, [&](tree *node) {
+    count += TREE_CODE(*node) == GOTO_EXPR && GOTO_DESTINATION(*node) == label;
+    return true;
+  });
+  return count;
+}
+
+/* Its step comes after the body, and only gfortran's own counting follows. */
+tree index_of_do(tree loop) {
+  trees all =
+      statements_in(TREE_CODE(loop) == BIND_EXPR ? BIND_EXPR_BODY(loop)
+                                                 : LOOP_EXPR_BODY(loop));
+  if (all.size() == 1 && TREE_CODE(all[0]) == BIND_EXPR)
+    return index_of_do(all[0]);
+  /* With a step other than 1, three statements count the iterations. */
+  size_t back = all.size() > 3 && TREE_CODE(all.back()) == COND_EXPR ? 4 : 1;
+  tree step = all.size() >= back ? all[all.size() - back] : NULL_TREE;
+  return step && TREE_CODE(step) == MODIFY_EXPR ? TREE_OPERAND(step, 0)
+                                                : NULL_TREE;
+}
+
+bool is_among(const trees &objects, tree object) {
+  return std::any_of(objects.begin(), objects.end(), [object](tree other) {
+    return operand_equal_p(object, other);
+  });
+}
+
+tree whole_of(tree object) {
+  for (tree part = object; handled_component_p(part);)
+    if (is_descriptor(TREE_TYPE(part = TREE_OPERAND(part, 0))))
+      return part;
+  return object;
+}
+
+bool is_descriptor_field(tree object, const char *name) {
+  return TREE_CODE(object) == COMPONENT_REF && whole_of(object) != object &&
+         id_equal(DECL_NAME(TREE_OPERAND(object, 1)), name);
+}
+
 tree essence(tree statement) {
   while (TREE_CODE(statement) == CLEANUP_POINT_EXPR ||
          TREE_CODE(statement) == EXPR_STMT ||
@@ -87,6 +172,10 @@ tree conditional(tree condition, tree if_true, tree if_false) {
                     if_false ? if_false : build_empty_stmt(input_location));
 }
 
+tree is_on_device_now() {
+  return is_nonzero(build_call_expr(marker_function(MARKER_ON_DEVICE), 0));
+}
+
 tree new_construct(tree_code code, location_t location, tree clauses,
                    tree body) {
   tree node = make_node(code);
@@ -115,6 +204,20 @@ tree clause_for(tree clauses, omp_clause_code code, tree variable) {
 bool privatises(tree clauses, tree variable) {
   return clause_for(clauses, OMP_CLAUSE_PRIVATE, variable) ||
          clause_for(clauses, OMP_CLAUSE_FIRSTPRIVATE, variable);
+}
+
+trees shared_by(tree region) {
+  trees variables = outer_variables(OMP_BODY(region));
+  auto is_private = [region](tree variable) {
+    return contains(region, [variable](tree node) {
+      return (is_compute(node) || is_loop(node)) &&
+             privatises(OMP_CLAUSES(node), variable);
+    });
+  };
+  variables.erase(
+      std::remove_if(variables.begin(), variables.end(), is_private),
+      variables.end());
+  return variables;
 }
 
 trees indices_of(tree loop) {

@@ -201,6 +201,17 @@ static size_t memory_bytes(void) {
   return mebibytes ? strtoul(mebibytes, NULL, 10) << 20 : STAND_IN_MEMORY_BYTES;
 }
 
+int cuDriverGetVersion(int *version) {
+  *version = 13000;
+  return CUDA_SUCCESS;
+}
+
+int cuMemGetInfo_v2(size_t *unused, size_t *total) {
+  int result = cuDeviceTotalMem_v2(total, 0);
+  *unused = *total - used_bytes;
+  return result;
+}
+
 int cuDeviceTotalMem_v2(size_t *size, int device) {
   MAY_FAIL();
   *size = memory_bytes();
