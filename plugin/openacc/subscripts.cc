@@ -22,6 +22,8 @@ using polynomial = std::map<monomial, HOST_WIDE_INT>;
 struct subscript {
   polynomial terms;
   std::vector<HOST_WIDE_INT> strides; /* the first ones, that are constant */
+  /* By atom, the constant in its own dimension, times that one's stride. */
+  std::map<int, HOST_WIDE_INT> shifts;
 };
 
 struct access {
@@ -269,6 +271,23 @@ private:
     return sum;
   }
 
+  /* In columns of 10, only these tell a(k + 10, i - 1) from a(k, i). */
+  void note_shifts(tree value, subscript *found, int depth = 0) {
+    enum { DEEPEST = 32 };
+    if (depth < DEEPEST && definition_of(value)) {
+      note_shifts(definition_of(value), found, depth + 1);
+    } else if (TREE_CODE(value) == PLUS_EXPR ||
+               TREE_CODE(value) == MINUS_EXPR) {
+      note_shifts(TREE_OPERAND(value, 0), found, depth + 1);
+      note_shifts(TREE_OPERAND(value, 1), found, depth + 1);
+    } else if (TREE_CODE(value) == MULT_EXPR) {
+      polynomial product = expand(value);
+      for (auto &[term, factor] : product)
+        if (term.size() == 1 && product.count({}))
+          found->shifts[term[0]] += product.at({});
+    }
+  }
+
   /* Constant strides come first. */
   HOST_WIDE_INT dimension_of(const subscript &each, const monomial &term,
                              HOST_WIDE_INT factor) const {
@@ -342,6 +361,10 @@ private:
       auto constant = [](const subscript &each) {
         return each.terms.count({}) ? each.terms.at({}) : 0;
       };
+      auto shift = [index](const subscript &each) {
+        return each.shifts.count(index) ? each.shifts.at(index) : 0;
+      };
+      is_sound &= one.strides.size() < 2 || shift(one) == shift(other);
       HOST_WIDE_INT distance = constant(one) - constant(other);
       size_t next = dimension + 1;
       if (is_sound &&
@@ -393,13 +416,16 @@ private:
          to an element. */
       if (!offset.empty() || TREE_CODE(TREE_TYPE(object)) != ARRAY_TYPE ||
           !lang_GNU_Fortran())
-        found->subscripts.push_back({offset, {}});
+        found->subscripts.push_back({offset, {}, {}});
     } else if (handled_component_p(object)) {
       tree whole = TREE_OPERAND(object, 0);
       trace(whole, found);
       if (code == ARRAY_REF)
         found->subscripts.push_back({expand(TREE_OPERAND(object, 1)),
-                                     constant_strides_of(TREE_TYPE(whole))});
+                                     constant_strides_of(TREE_TYPE(whole)),
+                                     {}});
+      if (code == ARRAY_REF)
+        note_shifts(TREE_OPERAND(object, 1), &found->subscripts.back());
       else if (code == COMPONENT_REF &&
                TREE_CODE(TREE_TYPE(whole)) == RECORD_TYPE)
         found->path +=

@@ -50,6 +50,21 @@ program dependences
   !$acc end kernels
   CHECK(sum(t) == 4215)
 
+  ! Flattened, the end of the column before looks like the start of this one.
+  t = 1
+  !$acc kernels
+  do i = 2, 30
+    s = 0
+    do j = -1, 0
+      s = s + t(j + 10, i - 1) / 2
+    end do
+    do j = 1, 10
+      t(j, i) = s + 1
+    end do
+  end do
+  !$acc end kernels
+  CHECK(t(10, 30) == 30)
+
   c = a
   !$acc kernels
   c = c(n:1:-1)
