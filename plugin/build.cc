@@ -42,6 +42,15 @@ tree declare_function(const char *name, tree type) {
   return function;
 }
 
+tree call_routine(const char *name, tree result, std::vector<tree> arguments) {
+  std::vector<tree> types;
+  for (tree argument : arguments)
+    types.push_back(TREE_TYPE(argument));
+  tree type = build_function_type_array(result, types.size(), types.data());
+  return build_call_expr_loc_array(input_location, declare_function(name, type),
+                                   arguments.size(), arguments.data());
+}
+
 tree marker_function(marker which) {
   static const struct {
     const char *name;

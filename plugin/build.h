@@ -47,6 +47,9 @@ extern const ggc_root_tab marker_roots[];
 extern bool is_checked; /* -fheddle-check was given */
 
 tree declare_function(const char *name, tree type);
+/* A call of a library's function, whose parameters have the ARGUMENTS' types.
+ */
+tree call_routine(const char *name, tree result, std::vector<tree> arguments);
 tree marker_function(marker which);
 bool calls_marker(const gimple *statement, marker which);
 /* Unlike gimple_call_builtin_p, it allows for GCC's loosely typed arguments. */

@@ -171,32 +171,39 @@ bool is_combined_openacc(location_t location) {
   return is_openacc(text) && text.find("loop") < text.find('(');
 }
 
-static std::string without_spaces_or_quotes(std::string line) {
-  auto is_dropped = [](char c) { return ISSPACE(c) || c == '"' || c == '\''; };
-  line.erase(std::remove_if(line.begin(), line.end(), is_dropped), line.end());
-  return line;
+/* In lower case, without spaces, quotes or the marks of continuation. */
+static std::string squeezed(const std::string &line) {
+  std::string text;
+  for (char c : line)
+    if (!ISSPACE(c) && !strchr("\"'\\&", c))
+      text += TOLOWER(c);
+  return text;
 }
 
+/* The lines of MAP, up to END, on which one of the PHRASES ends. */
 static void search_lines(const line_map_ordinary *map, location_t end,
                          std::initializer_list<const char *> phrases,
                          std::vector<location_t> *found) {
   const std::vector<std::string> &lines = lines_of(LINEMAP_FILE(map));
   size_t last = MIN(SOURCE_LINE(map, end), lines.size());
-  bool continues = false;
+  std::string text;
   for (size_t number = MAX(map->to_line, 1); number <= last; number++) {
-    std::string text =
-        without_spaces_or_quotes(in_lower_case(lines[number - 1]));
-    bool is_directive =
-        continues || text[0] == '#' || !directive_in(lines[number - 1]).empty();
-    auto is_in_text = [&text](const char *words) {
-      return text.find(words) != std::string::npos;
+    const std::string &line = lines[number - 1];
+    size_t start = text.size();
+    text += squeezed(lang_GNU_Fortran() && line[0] != '#'
+                         ? directive_in(line)
+                         : line.substr(0, line.find("//")));
+    auto ends_here = [&](const char *phrase) {
+      return text.find(phrase, start - MIN(start, strlen(phrase) - 1)) !=
+             std::string::npos;
     };
-    if (is_directive && std::any_of(phrases.begin(), phrases.end(), is_in_text))
+    if (std::any_of(phrases.begin(), phrases.end(), ends_here))
       found->push_back(
           linemap_position_for_line_and_column(line_table, map, number, 0));
-    continues = is_directive && !text.empty() && text.back() == '\\';
   }
 }
+
+bool can_read_source() { return !lines_of(main_input_filename).empty(); }
 
 std::vector<location_t>
 directives_with(std::initializer_list<const char *> phrases) {

@@ -21,8 +21,10 @@ std::vector<std::string> split(const std::string &text, char separator);
 std::vector<std::pair<std::string, std::string>>
 groups_in(const std::string &text, char open, char close);
 
-/* The lines of the user's directives that hold any of the PHRASES, which are in
-   lower case and have no spaces or quotes. */
+bool can_read_source();
+/* The user's lines that hold any of the PHRASES, which are in lower case and
+   have no spaces or quotes. In C and C++ any line may be part of a directive,
+   through a macro or an attribute. */
 std::vector<location_t>
 directives_with(std::initializer_list<const char *> phrases);
 

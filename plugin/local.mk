@@ -17,7 +17,7 @@ lib_heddle_heddle_passes_so_SOURCES = \
   plugin/copy.cc \
   plugin/dead-variables.cc \
   plugin/dependences.cc \
-  plugin/detour.h \
+  plugin/detour.cc plugin/detour.h \
   plugin/directive-text.cc \
   plugin/directive-text.h \
   plugin/elements.cc \

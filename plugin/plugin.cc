@@ -7,7 +7,7 @@
 #include "plugin/variants/variants.h"
 
 static std::string device_flags;
-static bool function_has_device_code, has_stdpar;
+static bool unit_has_device_code, function_has_device_code, has_stdpar;
 bool is_checked;
 
 /* A GCC that was configured without offloading folds these for the host. */
@@ -27,10 +27,9 @@ static void before_omplower() {
   if (lang_GNU_Fortran())
     keep_allocatables_shared(gimple_body(current_function_decl));
   function_has_device_code = !seen_error() && make_twins();
-  if (function_has_device_code) {
-    refuse_lost_selectors();
+  unit_has_device_code |= function_has_device_code;
+  if (function_has_device_code)
     relabel_references();
-  }
 }
 
 static void after_omplower() {
@@ -86,6 +85,7 @@ static void before_ipa(void *, void *) {
   if (flag_openacc)
     add_device_flag(HEDDLE_OPENACC_FLAG);
   openacc::warn_of_host_loops();
+  refuse_lost_selectors(unit_has_device_code);
   export_device_code(device_flags.c_str());
   if (is_checked)
     mark_checked_functions();

@@ -12,16 +12,6 @@
 #if GCC_MAJOR < 16
 void make_allocators(tree) {}
 #else
-static tree call_routine(const char *name, tree result,
-                         std::vector<tree> arguments) {
-  std::vector<tree> types;
-  for (tree argument : arguments)
-    types.push_back(TREE_TYPE(argument));
-  tree type = build_function_type_array(result, types.size(), types.data());
-  return build_call_expr_loc_array(input_location, declare_function(name, type),
-                                   arguments.size(), arguments.data());
-}
-
 static tree new_allocator(tree clause) {
   tree space = OMP_CLAUSE_USES_ALLOCATORS_MEMSPACE(clause);
   tree traits = OMP_CLAUSE_USES_ALLOCATORS_TRAITS(clause);

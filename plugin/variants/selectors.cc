@@ -7,7 +7,7 @@
 
 static const char *device_isa = "sm_75"; /* the oldest, without -march */
 static side current_side = ON_HOST;
-static bool sees_selectors;
+static const char *why_unpatched; /* or null */
 static int (*host_has)(omp_device_kind_arch_isa trait, const char *name);
 static int (*next_gimplifier)(tree *, gimple_seq *, gimple_seq *);
 
@@ -66,37 +66,46 @@ static void rename_kinds(tree kinds) {
   }
 }
 
-static detour<decltype(omp_check_context_selector)> checker;
+static detour checker;
 
 /* Each front end shows GCC a selector here before it matches it. */
 template <typename... Arguments>
 static tree check_selector(Arguments... arguments) {
-  tree selector = checker.call_original(arguments...);
+  tree selector =
+      checker.call_original(omp_check_context_selector, arguments...);
   if (selector != error_mark_node)
     rename_kinds(device_kinds(selector));
   return selector;
 }
 
-void refuse_lost_selectors() {
-  static bool has_looked;
-  if (sees_selectors || std::exchange(has_looked, true))
+/* GCC has dropped them by now, so only the source can tell. Any kind counts,
+   since it may be a macro. */
+void refuse_lost_selectors(bool has_device_code) {
+  if (!why_unpatched)
     return;
-  for (location_t place :
-       directives_with({"kind(host", "kind(nohost", "target_device"}))
-    error_at(place,
-             "this selector would match the host alone, since the system "
-             "forbids Heddle to patch the running compiler; use "
-             "%<device={kind(cpu)}%> or %<device={kind(gpu)}%>");
+  if (has_device_code && !can_read_source())
+    error_at(UNKNOWN_LOCATION,
+             "Heddle must read the source to check its selectors, since %s; "
+             "compile it from its own file",
+             why_unpatched);
+  for (location_t place : directives_with({"target_device={"}))
+    error_at(place, "%<target_device%> would match the host alone, since %s",
+             why_unpatched);
+  if (has_device_code)
+    for (location_t place : directives_with({"={kind(", "),kind("}))
+      error_at(place,
+               "%<kind%> might match the host alone, since %s; use "
+               "%<arch(nvptx)%> for the device",
+               why_unpatched);
 }
 
-static tree call_routine(const char *name) {
-  return build_call_expr(
-      declare_function(name,
-                       build_function_type_list(integer_type_node, NULL_TREE)),
-      0);
+tree default_device() {
+  return call_routine("omp_get_default_device", integer_type_node, {});
 }
 
-tree default_device() { return call_routine("omp_get_default_device"); }
+static tree device_count() {
+  return call_routine("omp_get_num_devices", integer_type_node, {});
+}
 
 static tree test(tree_code code, tree left, tree right) {
   return fold_build2(code, boolean_type_node, left, right);
@@ -104,7 +113,7 @@ static tree test(tree_code code, tree left, tree right) {
 
 tree is_our_device(tree number) {
   return test(TRUTH_ANDIF_EXPR, test(GE_EXPR, number, integer_zero_node),
-              test(LT_EXPR, number, call_routine("omp_get_num_devices")));
+              test(LT_EXPR, number, device_count()));
 }
 
 #if GCC_MAJOR >= 15
@@ -151,21 +160,22 @@ static tree target_device_condition(tree selector) {
                             default_device(), number));
   tree is_host =
       test(TRUTH_ORIF_EXPR, test(EQ_EXPR, number, constant(INITIAL_DEVICE)),
-           test(EQ_EXPR, number, call_routine("omp_get_num_devices")));
+           test(EQ_EXPR, number, device_count()));
   return build3(COND_EXPR, boolean_type_node, is_our_device(number),
                 answer(ON_DEVICE),
                 test(TRUTH_ANDIF_EXPR, is_host, answer(ON_HOST)));
 }
 
-static detour<decltype(omp_dynamic_cond)> conditioner;
+static detour conditioner;
 
 /* The part of SELECTOR that is tested at run time, or null. */
 static tree dynamic_condition(tree selector, tree block) {
   if (!omp_get_context_selector_list(selector, OMP_TRAIT_SET_TARGET_DEVICE))
-    return conditioner.call_original(selector, block);
+    return conditioner.call_original(omp_dynamic_cond, selector, block);
   tree users = omp_get_context_selector_list(selector, OMP_TRAIT_SET_USER);
   tree first =
       users ? conditioner.call_original(
+                  omp_dynamic_cond,
                   make_trait_set_selector(OMP_TRAIT_SET_USER, users, NULL_TREE),
                   block)
             : NULL_TREE;
@@ -186,8 +196,9 @@ void watch_selectors() {
   unsetenv("OFFLOAD_TARGET_NAMES");
   host_has = std::exchange(targetm.omp.device_kind_arch_isa, target_has);
   next_gimplifier = std::exchange(lang_hooks.gimplify_expr, gimplify);
-  sees_selectors = checker.install(omp_check_context_selector, check_selector);
+  why_unpatched = checker.install(omp_check_context_selector, check_selector);
 #if GCC_MAJOR >= 15
-  sees_selectors &= conditioner.install(omp_dynamic_cond, dynamic_condition);
+  if (!why_unpatched)
+    why_unpatched = conditioner.install(omp_dynamic_cond, dynamic_condition);
 #endif
 }

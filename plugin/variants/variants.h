@@ -16,8 +16,8 @@ enum side { ON_HOST, ON_DEVICE };
 /* selectors.cc */
 void set_device_isa(const char *isa);
 void watch_selectors();
-/* For a unit with device code: errors for those that GCC has settled. */
-void refuse_lost_selectors();
+/* If GCC could not be patched: errors for those that it may have got wrong. */
+void refuse_lost_selectors(bool has_device_code);
 /* Whether the device could be given the wrong variant if GCC chose alone. */
 bool needs_both_sides(tree selector);
 /* The expression for whether a device NUMBER is one of ours. */
