@@ -51,7 +51,7 @@ static const char *answer_of(const char *compiler, const char *option) {
 
 const char *part_of(const char *compiler, const char *kind, const char *name) {
   const char *path = answer_of(compiler, text("-print-%s-name=%s", kind, name));
-  return strcmp(path, name) != 0 && access(path, F_OK) == 0 ? path : NULL;
+  return strcmp(path, name) != 0 && exists(path) ? path : NULL;
 }
 
 const char *version_of(const char *compiler) {

@@ -5,8 +5,11 @@
 #include <errno.h>
 #include <libgen.h>
 #include <string.h>
+#include <unistd.h>
 
 char *directory_of(const char *path) { return dirname(text("%s", path)); }
+
+bool exists(const char *path) { return access(path, F_OK) == 0; }
 
 bool contains(struct bytes bytes, const char *string) {
   return bytes.data && memmem(bytes.data, bytes.size, string, strlen(string));

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 char *directory_of(const char *path);
+bool exists(const char *path);
 
 struct bytes {
   char *data;

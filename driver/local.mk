@@ -3,6 +3,7 @@ driver_libdriver_a_SOURCES = \
   driver/compiler.c driver/compiler.h \
   driver/files.c driver/files.h \
   driver/heddle-flags.c driver/heddle-flags.h \
+  driver/link/arguments.c driver/link/arguments.h \
   driver/link/cache.c driver/link/cache.h \
   driver/link/dependencies.c driver/link/dependencies.h \
   driver/link/device-image.c driver/link/device-image.h \

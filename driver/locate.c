@@ -45,7 +45,7 @@ struct list addition_folders(const char *name) {
 }
 
 static bool make_folder(const char *path) {
-  if (access(path, F_OK) == 0)
+  if (exists(path))
     return access(path, W_OK) == 0;
   return errno == ENOENT && make_folder(directory_of(path)) &&
          mkdir(path, 0777) == 0;

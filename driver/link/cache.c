@@ -125,6 +125,12 @@ const char *contents_of(const char *folder) {
   return join(words, " ");
 }
 
+/* What the first bytes of a sound ENTRY hold. */
+static const char *digest_of_rest(struct bytes entry) {
+  return digest_of(
+      (struct bytes){entry.data + DIGEST_LENGTH, entry.size - DIGEST_LENGTH});
+}
+
 /* What follows its digest and its name, or nothing. */
 static struct bytes read_entry(const char *name) {
   int file = open(text("%s%s", cache, name),
@@ -140,9 +146,7 @@ static struct bytes read_entry(const char *name) {
     entry = malloc(size);
   bool is_sound = entry && read(file, entry, size) == (ssize_t)size &&
                   memcmp(entry + DIGEST_LENGTH, name, DIGEST_LENGTH) == 0 &&
-                  memcmp(entry,
-                         digest_of((struct bytes){entry + DIGEST_LENGTH,
-                                                  size - DIGEST_LENGTH}),
+                  memcmp(entry, digest_of_rest((struct bytes){entry, size}),
                          DIGEST_LENGTH) == 0;
   if (is_sound)
     futimens(file, NULL); /* It is in use. */
@@ -285,10 +289,7 @@ void end_step(const struct step *step) {
   bool is_whole = !ferror(stream);
   if (fclose(stream) != 0 || !is_whole)
     return;
-  memcpy(entry.data,
-         digest_of((struct bytes){entry.data + DIGEST_LENGTH,
-                                  entry.size - DIGEST_LENGTH}),
-         DIGEST_LENGTH);
+  memcpy(entry.data, digest_of_rest(entry), DIGEST_LENGTH);
   /* An entry may be larger than ulimit lets a file be. */
   void (*handler)(int) = signal(SIGXFSZ, SIG_IGN);
   store(step->name, entry);

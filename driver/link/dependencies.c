@@ -3,6 +3,7 @@
    would look. The other linkers do not look at all. */
 #include "driver/link/dependencies.h"
 
+#include "driver/link/arguments.h"
 #include "driver/link/libraries.h"
 #include "driver/link/section.h"
 #include "driver/locate.h"
@@ -31,7 +32,7 @@ static struct library *open_library(const char *path) {
     return library;
   memcpy(&library->header, section.data, start);
   if (library->header.version != HEDDLE_IMAGE_VERSION)
-    fail("%s was linked by another release of Heddle; link it again", path);
+    refuse_other_release(path);
   library->units = (struct bytes){section.data + start, section.size - start};
   return library;
 }
@@ -43,33 +44,22 @@ static struct library *library_named(struct list libraries, const char *name) {
   return NULL;
 }
 
-/* The folders in the values of the linker's option NAME. */
-static struct list folders_after(const char *name, struct list arguments) {
-  struct list folders = {0};
-  FOR_EACH (const char *, argument, arguments) {
-    const char *rest = after(argument + starts_with(argument, "--"), name);
-    if (rest && *rest == '=')
-      append_all(&folders, split(rest + 1, ":"));
-    else if (rest && !*rest && argument_index + 1 < arguments.count)
-      append_all(&folders, split(arguments.items[argument_index + 1], ":"));
-  }
-  return folders;
-}
-
+/* Where to look for what the library USER needs. */
 static struct list search_path(const struct library *user,
                                struct list arguments) {
-  struct list paths = dynamic_strings(user->file, DT_RUNPATH);
+  struct list paths = option_values(arguments, "-rpath-link"), folders = {0};
+  append_all(&paths, dynamic_strings(user->file, DT_RUNPATH));
   append_all(&paths, dynamic_strings(user->file, DT_RPATH));
   if (setting("LD_LIBRARY_PATH"))
     APPEND(&paths, setting("LD_LIBRARY_PATH"));
-  struct list folders = folders_after("-rpath-link", arguments);
+  append_all(&paths, option_values(arguments, "-rpath"));
   FOR_EACH (const char *, path, paths)
     append_all(&folders, split(path, ":"));
-  append_all(&folders, folders_after("-rpath", arguments));
   append_all(&folders, library_folders(arguments));
   return folders;
 }
 
+/* A USER with no path is the output. */
 static struct library *search_for(const char *name, const struct library *user,
                                   struct list arguments) {
   if (strchr(name, '/'))
@@ -109,18 +99,14 @@ static void add_needed(struct list *all, const struct library *user,
 
 struct dependencies find_dependencies(struct bytes draft, struct list arguments,
                                       bool is_library) {
-  struct list given = {0};
-  const char *previous = "";
-  FOR_EACH (const char *, argument, arguments) {
-    const char *path = library_for(argument, arguments);
-    bool is_input = !IS_ONE_OF(previous, "-o", "--output", "-soname",
-                               "--soname", "-h", "-plugin", "-dynamic-linker");
-    struct library *library = path && is_input ? open_library(path) : NULL;
+  struct list given = {0}, inputs = inputs_among(arguments);
+  FOR_EACH (const struct input *, input, inputs) {
+    struct library *library =
+        input->library ? open_library(input->library) : NULL;
     if (library) {
-      library->argument = argument;
+      library->argument = input->argument;
       list_add(&given, library);
     }
-    previous = argument;
   }
   struct dependencies found = {.draft = draft, .is_library = is_library};
   add_needed(&found.all, &(struct library){.file = draft}, given, arguments);

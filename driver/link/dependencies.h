@@ -9,7 +9,7 @@
 struct library {
   const char *name; /* as the dynamic loader knows it */
   const char *path;
-  const char *argument; /* the linker's that names it, if any does */
+  const char *argument; /* the linker's argument that names it, or null */
   struct bytes file, units;
   struct heddle_library_header header; /* zeros if it has no image */
   bool is_dropped;                     /* by --as-needed */

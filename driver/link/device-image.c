@@ -24,7 +24,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 struct task {
   struct job job; /* first, so that a list of tasks is one of jobs */
@@ -43,7 +42,7 @@ struct options with_stored_choices(struct options options, struct bytes units) {
   bool names_architectures = next_architecture(&options.architectures, 0);
   const char *end = units.data + units.size;
   for (const char *at = units.data;
-       (at = memmem(at, end - at, key, strlen(key)));) {
+       at && (at = memmem(at, end - at, key, strlen(key)));) {
     at += strlen(key);
     const char *close = memchr(at, '"', end - at);
     struct list flags =
@@ -90,13 +89,22 @@ static const char *in_folder(const struct task *task, const char *name) {
   return text("%s/%s", task->lowering.folder, name);
 }
 
-static bool has_file(const struct task *task, const char *name) {
-  return access(in_folder(task, name), F_OK) == 0;
-}
-
 static void move_file(const char *from, const char *to) {
   if (rename(from, to) != 0)
     fail("cannot write %s: %s", to, strerror(errno));
+}
+
+/* Adds the file at SOURCE, if it is there, to the one at PATH, which is created
+   when FILE is null. Units of IR end in NULs, which become newlines. */
+static FILE *append_text(FILE *file, const char *path, const char *source) {
+  struct bytes contents = read_file(source);
+  if (!contents.data)
+    return file;
+  file = file ? file : create_file(path);
+  for (size_t i = 0; i < contents.size; i++)
+    putc(contents.data[i] ? contents.data[i] : '\n', file);
+  free(contents.data);
+  return file;
 }
 
 /* The texts of several modules follow one another. */
@@ -106,25 +114,18 @@ static void save_temps(const struct build *build, struct list tasks) {
   FOR_EACH (const char *, name, names) {
     const char *path = text("%s.%s", build->output, name);
     FILE *file = NULL;
-    for (size_t i = 0; i < 2 * tasks.count; i++) {
-      struct bytes contents = read_file(in_folder(
-          tasks.items[i / 2], i % 2 ? text(LAZY_PREFIX "%s", name) : name));
-      if (!contents.data)
-        continue;
-      for (size_t j = 0; j < contents.size; j++)
-        if (!contents.data[j])
-          contents.data[j] = '\n';
-      file = file ? file : create_file(path);
-      fwrite(contents.data, 1, contents.size, file);
-      free(contents.data);
+    FOR_EACH (const struct task *, task, tasks) {
+      file = append_text(file, path, in_folder(task, name));
+      file = append_text(file, path,
+                         in_folder(task, text(LAZY_PREFIX "%s", name)));
     }
     if (file)
       close_file(file, path);
   }
 }
 
-/* Prints those that are left about the next region, or else all. Returns false
-   if the job has no more to say. */
+/* Prints the job's messages up to the end of its next region. If no region is
+   left, it prints the rest and returns false. */
 static bool print_messages(struct task *task) {
   struct bytes *rest = &task->job.messages;
   char *end = rest->size ? memchr(rest->data, END_OF_REGION, rest->size) : NULL;
@@ -211,6 +212,7 @@ static struct task *join_parts(const struct build *build,
   return joined;
 }
 
+/* Warns if ptxas has refused any part, in which case all go without cubins. */
 static bool is_assembled(const struct build *build, struct list parts) {
   FOR_EACH (const struct task *, part, parts) {
     const char *refusal = read_file(in_folder(part, REFUSAL_FILE)).data;
@@ -225,10 +227,10 @@ static bool is_assembled(const struct build *build, struct list parts) {
   return true;
 }
 
-/* If the file is there. */
+/* Unless its file is missing. A HEDDLE_CODE_END has no PATH. */
 static void add_code(struct list *codes, enum heddle_code_kind kind,
                      unsigned architecture, const char *path) {
-  if (path && access(path, F_OK) != 0)
+  if (path && !exists(path))
     return;
   struct code *code = NEW(struct code);
   *code = (struct code){kind, architecture, path};
@@ -245,7 +247,8 @@ static const char *launch_library(const struct build *build) {
   return library;
 }
 
-/* STEM is how the paths of the module's files start. */
+/* The paths of the module's files start with STEM. KERNELS is the kind of code
+   for its list of kernels. */
 static void add_module(struct list *codes, const struct build *build,
                        const char *stem, enum heddle_code_kind kernels,
                        bool has_cubins) {
@@ -299,6 +302,7 @@ static void print_code_bytes(FILE *file, size_t index, struct code code) {
   fprintf(file, "%s.Lend%zu:\n", is_text ? ".byte 0\n" : "", index);
 }
 
+/* A struct heddle_code. One that ends a module points to the next module. */
 static void print_code(FILE *file, size_t index, struct code code,
                        bool is_last) {
   fprintf(file, ".Lcode%zu:\n.long %d, %u\n", index, code.kind,
@@ -365,7 +369,7 @@ struct list build_image(const struct options *options, struct bytes units,
   struct list parts = run_alone(&build, whole);
   read_outcome(dependencies, whole->lowering.folder);
   const struct task *image = whole;
-  if (has_file(whole, DIVISION_FILE)) {
+  if (exists(in_folder(whole, DIVISION_FILE))) {
     parts = lower_parts(&build, whole, scratch);
     image = join_parts(&build, whole, parts, scratch);
   }

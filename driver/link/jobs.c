@@ -32,7 +32,7 @@ struct running {
   struct job *job;
   pid_t process;
   int log;
-  int lifeline; /* a pipe that only the job holds open */
+  int lifeline; /* a pipe that closes when the job ends, for poll */
 };
 
 static struct {
@@ -42,6 +42,7 @@ static struct {
   char tokens[MOST_JOBS];
 } jobserver = {.file = -1};
 
+/* Gives make back all but COUNT. */
 static void keep_tokens(size_t count) {
   for (; jobserver.held > count; jobserver.held--)
     if (write(jobserver.file, &jobserver.tokens[jobserver.held - 1], 1) != 1)
@@ -84,12 +85,10 @@ static long count_processors(void) {
              : sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-/* Returns the most jobs to run at once, and opens the jobserver if there is
- * one.
- */
+/* Returns the most jobs to run at once, and opens any jobserver. */
 static size_t find_slots(void) {
   const char *flags = setting(MAKE_FLAGS_VARIABLE), *name = NULL;
-  long most = count_processors(), of_make = 0;
+  long most = count_processors(), makes_jobs = 0;
   struct list words = split(flags ? flags : "", " ");
   FOR_EACH (const char *, word, words) {
     if (strcmp(word, "--") == 0) /* Variables follow. */
@@ -97,7 +96,7 @@ static size_t find_slots(void) {
     if (after(word, "--jobserver-auth=") || after(word, "--jobserver-fds="))
       name = strchr(word, '=') + 1;
     else if (after(word, "-j"))
-      of_make = number_up_to(after(word, "-j"), INT_MAX);
+      makes_jobs = number_up_to(after(word, "-j"), INT_MAX);
   }
   if (name && !jobserver.owner) {
     jobserver.file = open_jobserver(name);
@@ -106,8 +105,8 @@ static size_t find_slots(void) {
   }
   if (jobserver.file >= 0)
     most = MOST_JOBS;
-  else if (of_make > 0 && of_make < most)
-    most = of_make;
+  else if (makes_jobs > 0 && makes_jobs < most)
+    most = makes_jobs;
   const char *chosen = setting(JOBS_VARIABLE);
   if (chosen && (most = number_up_to(chosen, INT_MAX)) < 1)
     fail(JOBS_VARIABLE " is '%s'; set it to a number of jobs, from 1", chosen);

@@ -1,5 +1,6 @@
 #include "driver/link/libraries.h"
 
+#include "driver/link/arguments.h"
 #include "driver/link/section.h"
 #include "driver/locate.h"
 
@@ -22,75 +23,41 @@ const char *chosen_libgomp(void) {
   return named;
 }
 
-void refuse_static_libgomp(struct list arguments) {
-  bool is_static = false;
-  FOR_EACH (const char *, argument, arguments) {
-    if (IS_ONE_OF(argument, "-Bstatic", "-dn", "-non_shared", "-static"))
-      is_static = true;
-    else if (IS_ONE_OF(argument, "-Bdynamic", "-dy", "-call_shared",
-                       "--pop-state"))
-      is_static = false;
-    else if ((is_static && strcmp(argument, "-lgomp") == 0) ||
-             IS_ONE_OF(basename(argument), "libgomp.a", "-l:libgomp.a"))
+void refuse_static_libgomp(struct list inputs) {
+  FOR_EACH (const struct input *, input, inputs)
+    if ((input->is_static && strcmp(input->argument, "-lgomp") == 0) ||
+        IS_ONE_OF(basename(input->argument), "libgomp.a", "-l:libgomp.a"))
       fail("device code cannot be linked with a static libgomp; use the shared "
            "one, or add -foffload=disable to run on the host");
-  }
 }
 
-struct list library_folders(struct list arguments) {
-  struct list folders = {0};
-  FOR_EACH (const char *, argument, arguments) {
-    const char *folder = IS_ONE_OF(argument, "-L", "--library-path")
-                             ? list_at(&arguments, argument_index + 1)
-                             : after(argument, "-L");
-    if (!folder)
-      folder = after(argument, "--library-path=");
-    if (folder)
-      APPEND(&folders, folder);
-  }
-  /* GNU ld's own, of those that GCC does not name. */
-  APPEND(&folders, "/usr/local/lib64", "/usr/local/lib");
-  return folders;
+static bool offloads(struct bytes library) {
+  return contains(find_section(library, ".dynstr"), RUN_TIME_LIBRARY);
 }
 
-const char *library_for(const char *input, struct list arguments) {
-  const char *name = after(input, "-l");
-  if (!name)
-    return *input != '-' && strstr(basename(input), ".so") ? input : NULL;
-  struct list folders = library_folders(arguments);
-  FOR_EACH (const char *, folder, folders) {
-    const char *path = *name == ':' ? text("%s/%s", folder, name + 1)
-                                    : text("%s/lib%s.so", folder, name);
-    if (access(path, R_OK) == 0)
-      return path;
-  }
-  return NULL;
-}
-
-bool uses_offloading_library(struct list arguments) {
-  FOR_EACH (const char *, argument, arguments) {
-    const char *library = library_for(argument, arguments);
-    if (library &&
-        contains(find_section(map_file(library), ".dynstr"), RUN_TIME_LIBRARY))
+bool uses_offloading_library(struct list inputs) {
+  FOR_EACH (const struct input *, input, inputs)
+    if (input->library && offloads(map_file(input->library)))
       return true;
-  }
   return false;
 }
 
-void check_foreign_libraries(struct list arguments) {
+void refuse_other_release(const char *library) {
+  fail("%s was linked by another release of Heddle; link it again", library);
+}
+
+void check_foreign_libraries(struct list inputs) {
   struct list seen = {0};
-  FOR_EACH (const char *, argument, arguments) {
-    const char *library = library_for(argument, arguments);
-    if (!library || is_one_of(library, seen) ||
-        strcmp(basename(library), RUN_TIME_LIBRARY) == 0)
+  FOR_EACH (const struct input *, input, inputs) {
+    const char *library = input->library;
+    if (!library || is_one_of(library, seen))
       continue;
     APPEND(&seen, library);
     struct bytes file = map_file(library);
-    if (contains(find_section(file, ".dynstr"), RUN_TIME_LIBRARY))
+    if (offloads(file))
       continue;
     if (imports(file, "heddle_register"))
-      fail("%s was linked by another release of Heddle; link it again",
-           library);
+      refuse_other_release(library);
     if (imports(file, "GOMP_target_ext"))
       warning("%s has target regions that Heddle did not compile, which will "
               "run on the host, and not see the device's data; build it with "

@@ -1,4 +1,4 @@
-/* The shared libraries among the linker's arguments, and libgomp. */
+/* The shared libraries among the linker's INPUTS, and libgomp. */
 #ifndef HEDDLE_DRIVER_LIBRARIES_H
 #define HEDDLE_DRIVER_LIBRARIES_H
 
@@ -13,18 +13,14 @@ bool names_libgomp(const char *argument);
 const char *chosen_libgomp(void);
 
 /* A program would have that copy and the run-time library's. */
-void refuse_static_libgomp(struct list arguments);
+void refuse_static_libgomp(struct list inputs);
 
-/* Where the linker looks for what -l names. */
-struct list library_folders(struct list arguments);
+/* Whether any uses the run-time library. */
+bool uses_offloading_library(struct list inputs);
 
-/* The shared library that the linker takes for its input INPUT, or null. */
-const char *library_for(const char *input, struct list arguments);
-
-/* Whether the linker's ARGUMENTS have one that uses the run-time library. */
-bool uses_offloading_library(struct list arguments);
-
-/* Of those whose target regions have no device code that we can run. */
-void check_foreign_libraries(struct list arguments);
+/* Warns of those whose target regions have no device code, and refuses those
+   whose code we cannot run. */
+void check_foreign_libraries(struct list inputs);
+_Noreturn void refuse_other_release(const char *library);
 
 #endif

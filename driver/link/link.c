@@ -4,6 +4,7 @@
    the image and the run-time library. Both write to a scratch folder, so
    the output appears whole or not at all. */
 #include "directives.h"
+#include "driver/link/arguments.h"
 #include "driver/link/device-image.h"
 #include "driver/link/libraries.h"
 #include "driver/link/section.h"
@@ -23,13 +24,13 @@
 /* From heddle.specs, which cannot place it under -nostdlib. */
 #define INPUTS_MARK "--heddle-inputs"
 /* The run-time library may need a newer C library than conda's GCCs link
- * against. */
+   against. */
 #define ALLOW_NEWER_LIBC "--allow-shlib-undefined"
 
 struct link {
   struct options options;
   const char *linker;
-  struct list arguments;
+  struct list arguments, inputs;
   bool had_response, relocatable;
   const char *output, *dependency_file;
   bool uses_library;           /* a shared one with device code */
@@ -38,17 +39,10 @@ struct link {
   const char *scratch, *draft;
 };
 
-/* The last value of the linker's option NAME, or else OTHERWISE. */
-static const char *value_of(struct list arguments, const char *name,
-                            const char *otherwise) {
-  FOR_EACH (const char *, argument, arguments) {
-    const char *rest = after(argument, name);
-    if (rest && *rest == '=')
-      otherwise = rest + 1;
-    else if (rest && !*rest && argument_index + 1 < arguments.count)
-      otherwise = arguments.items[argument_index + 1];
-  }
-  return otherwise;
+static const char *last_value(struct list arguments, const char *option,
+                              const char *otherwise) {
+  struct list values = option_values(arguments, option);
+  return values.count ? values.items[values.count - 1] : otherwise;
 }
 
 static struct link parse_link(const char *const *argv) {
@@ -64,11 +58,11 @@ static struct link parse_link(const char *const *argv) {
     APPEND(&link.arguments, INPUTS_MARK);
   FOR_EACH (const char *, argument, link.arguments)
     link.relocatable |= IS_ONE_OF(argument, "-r", "-i", "-Ur", "--relocatable");
-  link.output = value_of(link.arguments, "--output",
-                         value_of(link.arguments, "-o", "a.out"));
-  link.dependency_file = value_of(link.arguments, "--dependency-file", NULL);
-  link.uses_library =
-      !link.options.is_static && uses_offloading_library(link.arguments);
+  link.output = last_value(link.arguments, "-output",
+                           last_value(link.arguments, "-o", "a.out"));
+  link.dependency_file = last_value(link.arguments, "-dependency-file", NULL);
+  link.inputs = inputs_among(link.arguments);
+  link.uses_library = uses_offloading_library(link.inputs);
   struct stat status;
   link.discards_output =
       stat(link.output, &status) == 0 && S_ISCHR(status.st_mode);
@@ -76,7 +70,8 @@ static struct link parse_link(const char *const *argv) {
   return link;
 }
 
-/* The user's own options follow FIRST, and so override it. */
+/* The user's own options follow FIRST, and so override it. Our INPUTS follow
+   the user's. */
 static struct list link_command(const struct link *link, struct list first,
                                 struct list inputs, const char *output) {
   struct list command = WORDS(link->linker);
@@ -156,10 +151,10 @@ static void link_with_library(const struct link *link, struct list inputs) {
     APPEND(&first, "-rpath", directory_of(libgomp));
   APPEND(&inputs, "--push-state", "-Bdynamic", "--no-as-needed", "-lgomp",
          "--pop-state", "-rpath", directory_of(find_tool(RUN_TIME_LIBRARY)));
-  /* The linker reads this only if it is given no run path, as it was before. */
-  if (setting("LD_RUN_PATH") && !value_of(link->arguments, "-rpath", NULL))
+  /* The linker would have read this, but for the run path that we add. */
+  if (setting("LD_RUN_PATH") && !option_values(link->arguments, "-rpath").count)
     APPEND(&inputs, "-rpath", setting("LD_RUN_PATH"));
-  if (link->dependency_file)
+  if (link->dependency_file) /* The first link has listed the user's files. */
     APPEND(&inputs, "--dependency-file=/dev/null");
   struct list command = link_command(link, first, inputs, link->draft);
   FOR_EACH (const char *, argument, command)
@@ -174,12 +169,16 @@ static void link_with_library(const struct link *link, struct list inputs) {
          link->output, messages.data);
 }
 
+/* Whether a program with no regions maps data, say, or counts the devices. */
 static bool uses_devices(struct bytes draft) {
-#define IMPORTS(name) imports(draft, #name) ||
-  return DEVICE_FUNCTIONS(IMPORTS) OPENACC_FUNCTIONS(IMPORTS)
-      find_section(draft, ROUTINES_SECTION)
-          .size;
-#undef IMPORTS
+#define NAME(name) #name,
+  static const char *const names[] = {DEVICE_FUNCTIONS(NAME)
+                                          OPENACC_FUNCTIONS(NAME)};
+#undef NAME
+  for (size_t i = 0; i < LENGTH(names); i++)
+    if (imports(draft, names[i]))
+      return true;
+  return find_section(draft, ROUTINES_SECTION).size;
 }
 
 /* The first link wrote it, with the draft as the target. */
@@ -214,7 +213,7 @@ static void warn_of_foreign_regions(const struct link *link,
     warning("%s has target regions that Heddle did not compile, which will "
             "run on the host; compile them with heddle-gcc -fopenmp",
             link->output);
-  check_foreign_libraries(link->arguments);
+  check_foreign_libraries(link->inputs);
 }
 
 /* Code that only the device runs may need a library that --as-needed drops. */
@@ -238,8 +237,10 @@ static struct options choose_options(const struct link *link,
                                      const struct dependencies *dependencies,
                                      struct bytes units) {
   struct options options = with_stored_choices(link->options, units);
+  if (units.size)
+    return options;
   FOR_EACH (const struct library *, library, dependencies->libraries) {
-    if (units.size || !library->header.traits)
+    if (!library->header.traits)
       continue;
     options = with_stored_choices(options, library->units);
     if (!options.names_targets && library->header.has_emulator_code)
@@ -253,10 +254,8 @@ static void add_device_code(struct link *link) {
   warn_of_foreign_regions(link, draft);
   struct bytes units = find_section(draft, HEDDLE_IR_SECTION);
   struct bytes constants = find_section(draft, HEDDLE_CONSTANTS_SECTION);
-  link->keeps_libgomps_openacc =
-      imports(draft, "GOACC_parallel_keyed") &&
-      !memmem(units.data, units.size, HEDDLE_OPENACC_FLAG,
-              strlen(HEDDLE_OPENACC_FLAG));
+  link->keeps_libgomps_openacc = imports(draft, "GOACC_parallel_keyed") &&
+                                 !contains(units, HEDDLE_OPENACC_FLAG);
   if (!units.size && !constants.size &&
       find_section(draft, HEDDLE_TABLE_SECTION).size)
     fail("the device code of %s has been lost; make the linker script, objcopy "
@@ -279,7 +278,7 @@ static void add_device_code(struct link *link) {
          "GPU's driver is a shared library; drop -static, or add "
          "-foffload=disable to run on the host",
          link->output);
-  refuse_static_libgomp(link->arguments);
+  refuse_static_libgomp(link->inputs);
   struct options options = choose_options(link, &dependencies, units);
   struct list inputs = build_image(&options, concatenate(units, constants),
                                    &dependencies, link->scratch, link->output);
@@ -291,7 +290,7 @@ static void add_device_code(struct link *link) {
 }
 
 static void deliver(const struct link *link) {
-  /* The first test gives the true cause where the scratch folder is far off. */
+  /* If the scratch folder is on another disk, rename would blame that. */
   if (access(directory_of(link->output), W_OK) != 0 ||
       rename(link->draft, link->output) != 0)
     fail("cannot write %s: %s", link->output, strerror(errno));
@@ -308,7 +307,7 @@ int main(int argc, char **argv) {
 
   prepare_scratch(&link);
   link_without_image(&link);
-  if (access(link.draft, F_OK) != 0)
+  if (!exists(link.draft))
     return 0; /* The linker was only asked for its version, say. */
   refuse_cut_file(link.draft, link.output);
   if (link.options.targets)

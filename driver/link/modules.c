@@ -18,9 +18,8 @@
 /* From here on LLVM picks a PTX version that has alloca, and refuses 7.3. */
 enum { FIRST_ARCHITECTURE_PAST_PTX_73 = 87 };
 
-static bool exists(const char *path) { return access(path, F_OK) == 0; }
-
-/* Heddle's own files stand for its source, which may differ in one version. */
+/* Heddle's version would not do for its own files, since two builds of one
+   version may differ. */
 static struct list identify_tools(const struct options *options) {
   static const char *const own[] = {"heddle-ld",        "heddle-lower",
                                     "runtime-nvptx.bc", "runtime-emulator.bc",
@@ -75,8 +74,8 @@ static void soften_quotes(char *line) {
     }
 }
 
-/* ptxas stores a source's own time, for profilers, unless it is given one that
-   is not 0. */
+/* ptxas stores each source's time of modification, for profilers, unless its
+   .file directive gives a time other than 0. Returns what to add to that. */
 static const char *fixed_time(void) {
   const char *epoch = setting("SOURCE_DATE_EPOCH");
   long seconds = epoch ? number_up_to(epoch, LONG_MAX) : -1;
@@ -96,10 +95,10 @@ static void correct_file_directives(const char *path) {
   close_file(file, path);
 }
 
-/* A comment may hold a file's name, and ptxas takes only ASCII. STEM is how the
-   paths of a module's files start. */
+/* Here and below, the paths of a module's files start with STEM. */
 static const char *make_ptx(const struct build *build, const char *stem) {
   const char *ptx = text("%sptx", stem);
+  /* No comments: one may hold a file's name, and ptxas takes only ASCII. */
   struct list command = WORDS(find_llc(), "-O3", "-asm-verbose=false",
                               text("-mcpu=sm_%u", build->architecture),
                               text("%snvptx.ll", stem), "-o", ptx);
@@ -151,7 +150,9 @@ static void compile_module(const struct build *build, const char *stem) {
 /* These name no folder of this link's, so they can be part of a key. */
 static struct list lowering_options(const struct lowering *lowering) {
   const struct options *options = lowering->build->options;
-  struct list words = WORDS(lowering->mode);
+  struct list words = {0};
+  if (lowering->mode)
+    APPEND(&words, lowering->mode);
   if (options->targets & TARGET_NVPTX) {
     APPEND(&words, text("--nvptx=sm_%u", lowering->build->architecture));
     const char *libdevice = find_libdevice();
@@ -207,28 +208,31 @@ bool launches_kernels(const char *ptx_path) {
   return contains(map_file(ptx_path), "__cudaCDP2");
 }
 
-/* The sources whose times ptxas will store. It is given one with no time as
-   .file 1 "a.c", and LLVM escapes a byte as \303, \n or \\. */
-static struct list identify_sources(const char *ptx) {
+/* The string at QUOTE, in which LLVM escapes a byte as \303, \n or \\. */
+static const char *unescaped(const char *quote) {
   static const char letters[] = "bfnrt", controls[] = "\b\f\n\r\t";
-  struct list words = {0};
-  for (const char *at = ptx;
-       !*fixed_time() && (at = strstr(at, "\t.file\t"));) {
-    at += strcspn(at, "\"");
-    char *path = allocate(strcspn(at, "\n") + 1, 1), *end = path;
-    for (at += *at != '\0'; *at && *at != '"' && *at != '\n'; at++) {
-      if (*at != '\\' || !at[1]) {
-        *end++ = *at;
-      } else if (strspn(++at, "01234567") >= 3) {
-        *end++ = (char)strtol(text("%.3s", at), NULL, 8);
-        at += 2;
-      } else {
-        const char *letter = strchr(letters, *at);
-        *end++ = *(letter ? &controls[letter - letters] : at);
-      }
+  char *string = allocate(strcspn(quote, "\n") + 1, 1), *end = string;
+  for (const char *at = quote + 1; *at && *at != '"' && *at != '\n'; at++) {
+    if (*at != '\\' || !at[1]) {
+      *end++ = *at;
+    } else if (strspn(++at, "01234567") >= 3) {
+      *end++ = (char)strtol(text("%.3s", at), NULL, 8);
+      at += 2;
+    } else {
+      const char *letter = strchr(letters, *at);
+      *end++ = *(letter ? &controls[letter - letters] : at);
     }
-    APPEND(&words, identity_of(path));
   }
+  return string;
+}
+
+/* For a key: the sources whose times ptxas will store. */
+static struct list identify_sources(const char *ptx) {
+  struct list words = {0};
+  if (*fixed_time())
+    return words;
+  while ((ptx = strstr(ptx, "\t.file\t")) && (ptx = strchr(ptx, '"')))
+    APPEND(&words, identity_of(unescaped(ptx)));
   return words;
 }
 

@@ -7,7 +7,7 @@
 /* Gets machine code when no architecture is named. */
 enum { USUAL_ARCHITECTURE = 90 };
 
-/* Has ptxas's messages, if it could not make that. */
+/* Holds ptxas's messages, if it could not assemble for that architecture. */
 #define REFUSAL_FILE "refusal"
 
 struct build {

@@ -35,11 +35,25 @@ for linker in bfd "$GOLD" lld mold; do
 done
 refuses 'cannot be linked with -static' heddle-gcc -fopenmp -static-pie caller.o library.o
 refuses 'static libgomp' heddle-gcc caller.o library.o -Wl,-Bstatic -lgomp -Wl,-Bdynamic
+refuses 'static libgomp' heddle-gcc caller.o library.o \
+  -Wl,-Bstatic,--push-state,-Bdynamic,--pop-state -lgomp -Wl,-Bdynamic
 objcopy --remove-section .heddle.ir caller.o stripped.o
 refuses 'device code of a.out has been lost' heddle-gcc -fopenmp stripped.o -L. -lscale
 [[ ! -e a.out ]]
 is_silent heddle-gcc -fopenmp -static -foffload=disable -Wl,--no-warnings caller.o library.o
 ./a.out
+
+# Only a library that the linker takes is judged: not the output's older self,
+# nor one that an archive stands before.
+write_program main.c
+gcc -fopenmp -foffload=disable -fPIC -shared main.c -o libmain.so
+heddle-gcc -fopenmp -foffload=emulator -fPIC -c main.c
+mkdir archives && ar rc libmain.a main.o && cp libmain.a archives
+prints 'libmain.so has target regions that Heddle did not' heddle-gcc -fopenmp -L. -lmain
+is_silent heddle-gcc -fopenmp -L. -Wl,-Bstatic -lmain -Wl,-Bdynamic
+is_silent heddle-gcc -fopenmp -Larchives -L. -lmain
+offloads ./a.out
+is_silent heddle-gcc -fopenmp -shared main.o -o libmain.so
 
 cat >acc.c <<'END'
 #include <openacc.h>
