@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # Its users set preloads.
 # Runs the execution test that has been built in the current folder.
 
 # run_program DEVICE SLOWDOWN [LAUNCHER...]
@@ -12,6 +12,9 @@ run_program() {
   sed -i "s/^\([A-Z-]*\)\[$device\] /\1 /" directives
   words arguments ARGS
   words environment ENV
+  if [[ $device == gpu && $(value MEMORY) == pageable ]]; then
+    environment+=("LD_PRELOAD=$preloads/register-memory.so${LD_PRELOAD:+:$LD_PRELOAD}")
+  fi
   ulimit -c 0
   limited "$(($(value TIMEOUT 60) * slowdown))" \
     env HEDDLE_DEVICE="$device" HEDDLE_TRACE=1 \

@@ -11,8 +11,9 @@ copy_libraries() {
   mkdir -p "$2" || return
   strip -o "$2/libheddle.so.2" "$1/lib/heddle/libheddle.so.2" || return
   for name in libgomp.so.1 libgfortran.so.5 libquadmath.so.0 libatomic.so.1; do
-    cp -L "$("$1/bin/heddle-gcc" -print-file-name=$name)" "$2" || return
+    strip -o "$2/$name" "$("$1/bin/heddle-gcc" -print-file-name=$name)" || return
   done
+  [[ ! ${HEDDLE_LIBGOMP-} ]] || strip -o "$2/libgomp.so.1" "$HEDDLE_LIBGOMP"
 }
 
 # find_build TOP: the current folder, TOP/build or TOP, whichever is built.

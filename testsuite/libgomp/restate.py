@@ -33,6 +33,7 @@ if "avx" in Path("/proc/cpuinfo").read_text(encoding="ascii").split():
 
 CONSTRUCT = r"(?im)^[^\n/]*(\bomp\b|omp::directive|\bwhen\b)(?!.*\bdeclare\b)[^\n]*\btarget\b"
 DATA_CONSTRUCT = r"(?i)target\s+(data|enter|exit|update)|end\s+target"
+SHARES_MEMORY = r"(?m)(?:#ifdef (\w+)\n)?^.*\bomp +requires\b.*(?:unified_shared_memory|self_maps)"
 STOCK_INTERNALS = r"goacc_parlevel|acc_prof|<(cuda|cublas_v2|hsa)\.h>|-lcublas|\.\./gcc/testsuite"
 STOCK_OPTIONS = r"-fopt-info|-foffload|-fdump|--param|-W|-fopenacc-dim|[^-]"
 LINE_END = r"\.\*|\((?:\\[nr]|\|)+\)[+*]?|\[\\r\\n\]\+|\\n"
@@ -104,6 +105,14 @@ def whole_text(path: Path) -> str:
     )
 
 
+def shares_memory(text: str) -> bool:
+    """Some tests require that only when another defines a macro and includes them."""
+    return any(
+        not macro or re.search(rf"(-D|#\s*define +){macro}\b", text)
+        for macro in re.findall(SHARES_MEMORY, text)
+    )
+
+
 def reason_in(table: str, path: Path) -> str | None:
     for line in (HERE / table).read_text(encoding="utf-8").splitlines():
         pattern, _, reason = line.partition(" ")
@@ -147,6 +156,8 @@ def restate(path: Path, test: str, language: str) -> list[str] | None:
         CONSTRUCT, re.sub(DATA_CONSTRUCT, "", text)
     ):
         lines.append("TRACE: any")
+    if shares_memory(text):
+        lines.append("MEMORY: pageable")
     include = str(path).removesuffix(test) + "include"
     return [*lines, f"FLAGS: -I{include}", f"LEVELS: {level}", "TIMEOUT: 300"]
 

@@ -29,6 +29,13 @@ testsuite_unit_parts_libcuda_so_1_CFLAGS = $(AM_CFLAGS) -fPIC
 testsuite_unit_parts_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1
 testsuite_unit_parts_libcuda_so_1_LDADD = $(OLD_GLIBC_LIBS)
 
+# The harness preloads this on a GPU, so it is built with the rest of Heddle.
+noinst_PROGRAMS = testsuite/unit/parts/register-memory.so
+testsuite_unit_parts_register_memory_so_SOURCES = testsuite/unit/parts/register-memory.c
+testsuite_unit_parts_register_memory_so_CFLAGS = $(AM_CFLAGS) -fPIC
+testsuite_unit_parts_register_memory_so_LDFLAGS = -shared
+testsuite_unit_parts_register_memory_so_LDADD = -ldl
+
 # An RPATH, so that LD_LIBRARY_PATH cannot bring in the real driver.
 check_PROGRAMS += testsuite/unit/launch
 testsuite_unit_launch_SOURCES = testsuite/unit/launch.c

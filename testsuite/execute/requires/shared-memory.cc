@@ -1,6 +1,6 @@
 // Regions use the host's objects where they are, whatever the clauses say.
 // GCC: 13
-// DEVICE: emulator
+// MEMORY: pageable
 // TRACE-NOT: ahead=
 #include "check.h"
 

@@ -1,6 +1,6 @@
 ! Pointers, components and module variables need no clause.
 ! GCC: 13
-! DEVICE: emulator
+! MEMORY: pageable
 #include "check.inc"
 module things
   !$omp requires unified_shared_memory
