@@ -31,7 +31,7 @@ TRUE_TARGETS = """offload_device offload_device_nonshared_as offload_device_nvpt
 if "avx" in Path("/proc/cpuinfo").read_text(encoding="ascii").split():
     TRUE_TARGETS.append("avx_runtime")
 
-CONSTRUCT = r"(?im)^[^\n/]*(\bomp\b|omp::directive|\bwhen\b)(?!.*\bdeclare\b)[^\n]*\btarget\b"
+CONSTRUCT = r"(?im)^[^\n/]*\b(omp|when|define)\b(?!.*\bdeclare\b)[^\n]*\btarget\b"
 DATA_CONSTRUCT = r"(?i)target\s+(data|enter|exit|update)|end\s+target"
 SHARES_MEMORY = r"(?m)(?:#ifdef (\w+)\n)?^.*\bomp +requires\b.*(?:unified_shared_memory|self_maps)"
 STOCK_INTERNALS = r"goacc_parlevel|acc_prof|<(cuda|cublas_v2|hsa)\.h>|-lcublas|\.\./gcc/testsuite"
