@@ -203,6 +203,7 @@ def main() -> None:
     parser.add_argument("--scheme", default="")
     parser.add_argument("--openacc", action="store_true", help="all of OpenACC's tests alone")
     arguments = parser.parse_args()
+    written: set[Path] = set()
     for folder, languages in LANGUAGES.items():
         for path in sorted((arguments.folder / folder).rglob("*")):
             if ".run." in path.name or not re.fullmatch(r"\.([cCfF]|[fF]\d\d)", path.suffix):
@@ -218,6 +219,9 @@ def main() -> None:
                     continue
                 lines += [f"SCHEMES: {arguments.scheme}"] if arguments.scheme else []
                 wrapper = path.with_suffix(f".run.{suffix}")
+                if wrapper in written:  # There may be both a.f and a.f90.
+                    wrapper = Path(f"{path}.run.{suffix}")
+                written.add(wrapper)
                 wrapper.write_text("".join(f"{comment} {line}\n" for line in lines))
                 print(wrapper)
 
