@@ -43,10 +43,11 @@ tree declare_function(const char *name, tree type) {
 }
 
 tree call_routine(const char *name, tree result, std::vector<tree> arguments) {
-  std::vector<tree> types;
+  auto_vec<tree> types;
   for (tree argument : arguments)
-    types.push_back(TREE_TYPE(argument));
-  tree type = build_function_type_array(result, types.size(), types.data());
+    types.safe_push(TREE_TYPE(argument));
+  tree type =
+      build_function_type_array(result, types.length(), types.address());
   return build_call_expr_loc_array(input_location, declare_function(name, type),
                                    arguments.size(), arguments.data());
 }

@@ -51,6 +51,7 @@ static bool is_called(char *function) {
 /* The pages can run throughout, whichever request the system refuses. */
 static bool let_change(char *code, size_t size, bool may_change) {
   size_t skew = reinterpret_cast<uintptr_t>(code) % getpagesize();
+  // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec)
   return mprotect(code - skew, skew + size,
                   PROT_READ | PROT_EXEC | (may_change ? PROT_WRITE : 0)) == 0;
 }

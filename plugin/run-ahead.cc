@@ -79,8 +79,9 @@ static role role_of(gimple *statement) {
 
 /* Managed or pinned memory, which a kernel could be using, is taken never to be
    a declared variable. cudaHostRegister can pin one, but OpenMP gives a region
-   no access to it, short of unified_shared_memory, which is refused. Nor may a
-   kernel reach a Fortran argument by another way. */
+   no access to it, short of unified_shared_memory, under which the run-time
+   library lets nothing run ahead. Nor may a kernel reach a Fortran argument by
+   another way. */
 static bool may_be_shared(gimple *, tree object, tree, void *) {
   if (TREE_CODE(object) != MEM_REF && TREE_CODE(object) != TARGET_MEM_REF)
     return false;

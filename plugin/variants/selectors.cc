@@ -56,6 +56,7 @@ static void rename_kinds(tree kinds) {
   for (tree kind = kinds; kind; kind = TREE_CHAIN(kind)) {
     tree *place = kind_name_place(kind);
     tree name = *place ? *place : TREE_VALUE(kind);
+    gcc_assert(name);
     const char *text = TREE_CODE(name) == IDENTIFIER_NODE
                            ? IDENTIFIER_POINTER(name)
                            : TREE_STRING_POINTER(name);
@@ -150,10 +151,9 @@ static tree target_device_condition(tree selector) {
   tree given = omp_get_context_selector(selector, OMP_TRAIT_SET_TARGET_DEVICE,
                                         OMP_TRAIT_DEVICE_NUM);
   tree number = constant(DEFAULT_DEVICE);
-  if (given)
+  if (tree property = given ? OMP_TS_PROPERTIES(given) : NULL_TREE)
     number = save_expr(
-        fold_convert(integer_type_node,
-                     unshare_expr(OMP_TP_VALUE(OMP_TS_PROPERTIES(given)))));
+        fold_convert(integer_type_node, unshare_expr(OMP_TP_VALUE(property))));
   number =
       save_expr(fold_build3(COND_EXPR, integer_type_node,
                             test(EQ_EXPR, number, constant(DEFAULT_DEVICE)),

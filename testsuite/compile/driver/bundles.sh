@@ -14,6 +14,7 @@ sed '/pragma/d; /OUTPUT/d' right.c >no-kernel.c
 rm program.c
 
 ln -s "$BUILD"/{bin,lib} .
+mkdir testsuite && ln -s "$BUILD/testsuite/unit" testsuite
 prints '^4 passed, 0 failed$' "$TOP/testsuite/run" -j 1 --bundle tests ./*.c
 refuses '^1 passed, 3 failed$' tests/run -j 1 --device emulator
 
