@@ -58,9 +58,20 @@ assemble_ptx() {
   done
 }
 
+# is_installed COMMAND | HEADER: conda-forge's nvcc comes without CUDA's headers.
+is_installed() {
+  local nvcc
+  if [[ $1 == *.h ]]; then
+    nvcc=$(command -v nvcc) &&
+      [[ -f ${CUDA_HOME:-$(dirname "$(realpath "$nvcc")")/..}/include/$1 ]]
+  else
+    command -v "$1" >/dev/null
+  fi
+}
+
 # For a program that takes more than one compiler.
 make_program() {
-  if ! command -v "$(value NEEDS make)" >/dev/null; then
+  if ! is_installed "$(value NEEDS make)"; then
     echo "there is no $(value NEEDS)" && rm directives
     exit 77
   fi
