@@ -9,7 +9,7 @@ parts=$TOP/testsuite/compile/formats/parts
 build() {
   gcc -std=c11 -D_GNU_SOURCE -DPACKAGE_VERSION='""' -g1 -fsanitize=address,undefined \
     -fno-sanitize-recover=all -I"$TOP" -I"$TOP/include" -I"$BUILD" \
-    "$parts"/{mutator,"$1"}.c "${@:2}" -pthread -o "$1"
+    "$parts"/{mutator,"$1"}.c "${@:2}" -pthread -ldl -o "$1"
 }
 build driver-parsers "$TOP"/driver/{heddle-flags,options,response,words}.c \
   "$TOP"/driver/{link/{device-image,section},heddle/profile-*}.c \
