@@ -70,7 +70,8 @@ tools_SCRIPTS = lib/heddle/fetch-cuda
 tools_DATA += $(STAND_INS) lib/heddle/heddle.specs
 EXTRA_DIST += driver/link/host-only.c driver/link/placeholder.c \
   driver/link/no-image.c driver/link/routines.c \
-  driver/link/always-wait.h driver/heddle.specs driver/fetch-cuda driver/plugin.mk
+  driver/link/always-wait.h driver/heddle.specs driver/fetch-cuda driver/plugin.mk \
+  driver/omp.h
 CLEANFILES += driver/link/host-only.o driver/link/placeholder.o \
   driver/link/routines.o $(STAND_INS) \
   lib/heddle/heddle.specs $(tools_SCRIPTS)
@@ -88,14 +89,16 @@ plugin: all
 
 # The folders of lib/heddle, in $$tools:
 #   shims    what "heddle env" puts on PATH
+#   include  what leads to GCC's own omp.h
 #   cuda     the parts of CUDA that were fetched, if there is no toolkit
 #   source   what "heddle add-gcc" compiles
 #   plugins  what it made
-TOOL_FOLDERS = shims cuda source plugins
+TOOL_FOLDERS = shims include cuda source plugins
 PLAIN_SHIMS = gcc:gcc cc:gcc g++:g++ c++:g++ gfortran:gfortran
 SHIMS = $(PLAIN_SHIMS) $(PLAIN_SHIMS:%=x86_64-linux-gnu-%) \
   $(PLAIN_SHIMS:%=x86_64-conda-linux-gnu-%)
-complete_tools = $(MKDIR_P) "$$tools/shims" && \
+complete_tools = $(MKDIR_P) "$$tools/shims" "$$tools/include" && \
+  $(INSTALL_DATA) -C $(srcdir)/driver/omp.h "$$tools/include" && \
   for shim in $(SHIMS); do \
     ln -sf "../../../bin/heddle-$${shim\#*:}" "$$tools/shims/$${shim%:*}" || exit; \
   done && \

@@ -41,6 +41,18 @@ static void load_plugin(struct list *command, const struct options *options) {
     APPEND(command, "-fplugin-arg-heddle-stdpar");
 }
 
+/* conda's GCC searches its environment's headers before its own. LLVM's omp.h
+   is often among them, and its constants and types are not libgomp's. */
+static void prefer_own_omp_h(struct list *command) {
+  const char *compiler = program_of(*command);
+  if (!exists(text("%s/../include/omp.h", directory_of(compiler))))
+    return;
+  const char *own = part_of(compiler, "file", "include/omp.h");
+  if (own)
+    APPEND(command, "-isystem", find_tool("include"),
+           text("-DHEDDLE_OMP_H=\"%s\"", own));
+}
+
 /* Not a pipe, which only one of us could read. */
 static bool is_regular_file(const char *path) {
   struct stat status;
@@ -96,6 +108,8 @@ static void add_heddle(struct list *command, const struct options *options) {
   if (!has_directives && options->targets &&
       (options->names_targets || is_for_a_library(options)))
     warn_of_missing_openmp(options);
+  if (options->openmp)
+    prefer_own_omp_h(command);
   append_all(command, options->for_gcc);
 }
 
