@@ -34,7 +34,7 @@ noinst_PROGRAMS = testsuite/unit/parts/register-memory.so
 testsuite_unit_parts_register_memory_so_SOURCES = testsuite/unit/parts/register-memory.c
 testsuite_unit_parts_register_memory_so_CFLAGS = $(AM_CFLAGS) -fPIC
 testsuite_unit_parts_register_memory_so_LDFLAGS = -shared
-testsuite_unit_parts_register_memory_so_LDADD = -ldl
+testsuite_unit_parts_register_memory_so_LDADD = $(OLD_GLIBC_LIBS)
 
 # An RPATH, so that LD_LIBRARY_PATH cannot bring in the real driver.
 check_PROGRAMS += testsuite/unit/launch

@@ -4,12 +4,19 @@
    reaches everything. So Heddle does just what it would do on such a GPU.
 
    A kernel that uses any other memory of the host's faults, and its test fails:
-   another thread's stack, say, or more heap than was set aside. */
+   another thread's stack, say, or more heap than was set aside.
+
+   The driver's own buffers must stay unregistered, or a kernel that calls
+   malloc faults. So the main thread has a helper make its calls to the driver,
+   since that has another stack, and another of malloc's arenas. */
 #include "libgomp-nvptx/devices/cuda-calls.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <link.h>
 #include <malloc.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,9 +24,20 @@
 #include <sys/param.h>
 
 enum { PAGE_BYTES = 4096, HEAP_BYTES = 64 << 20, STACK_BYTES = 4 << 20 };
-enum { CU_MEMHOSTREGISTER_PORTABLE = 1 };
+enum { CU_MEMHOSTREGISTER_PORTABLE = 1, USUAL_MMAP_MAX = 65536 };
 
-static struct cuda_calls driver;
+/* Every call of the driver's fits this type on x86-64. */
+typedef int any_call(long, long, long, long, long, long, long, long, long, long,
+                     long);
+
+static struct cuda_calls driver, wanted;
+static _Thread_local bool is_main_thread;
+static struct {
+  sem_t asked, answered;
+  any_call *function;
+  const long *arguments;
+  int result;
+} request;
 
 static void require(bool has_worked, const char *action) {
   if (has_worked)
@@ -28,13 +46,55 @@ static void require(bool has_worked, const char *action) {
   abort();
 }
 
-/* The heap and the stack are then one range each, which is never unmapped. */
-__attribute__((constructor)) static void set_memory_aside(void) {
-  require(mallopt(M_ARENA_MAX, 1) && mallopt(M_MMAP_MAX, 0) &&
-              mallopt(M_TRIM_THRESHOLD, -1),
+static int make_call(any_call *function, const long *a) {
+  return function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9],
+                  a[10]);
+}
+
+static void await(sem_t *semaphore) {
+  while (sem_wait(semaphore) != 0)
+    require(errno == EINTR, "wait for the other thread");
+}
+
+static void *serve(void *unused) {
+  for (;;) {
+    await(&request.asked);
+    request.result = make_call(request.function, request.arguments);
+    sem_post(&request.answered);
+  }
+  return unused;
+}
+
+static int relay(void *function, const long *arguments) {
+  if (!is_main_thread)
+    return make_call(function, arguments);
+  request.function = function;
+  request.arguments = arguments;
+  sem_post(&request.asked);
+  await(&request.answered);
+  return request.result;
+}
+
+#define RELAY(name, ...)                                                       \
+  static int relay_##name(long a, long b, long c, long d, long e, long f,      \
+                          long g, long h, long i, long j, long k) {            \
+    return relay(wanted.name, (long[]){a, b, c, d, e, f, g, h, i, j, k});      \
+  }
+CUDA_CALLS(RELAY)
+
+/* The heap and the stack become one range each, which is never unmapped. */
+__attribute__((constructor)) static void prepare(void) {
+  is_main_thread = true;
+  pthread_t helper;
+  require(!sem_init(&request.asked, false, 0) &&
+              !sem_init(&request.answered, false, 0) &&
+              !pthread_create(&helper, NULL, serve, NULL),
+          "start a thread");
+  require(mallopt(M_MMAP_MAX, 0) && mallopt(M_TRIM_THRESHOLD, -1),
           "confine malloc");
   void *volatile heap = malloc(HEAP_BYTES);
   free(heap);
+  mallopt(M_MMAP_MAX, USUAL_MMAP_MAX);
   volatile char stack[STACK_BYTES];
   for (size_t end = sizeof stack; end; end -= PAGE_BYTES)
     stack[end - 1] = 0;
@@ -101,10 +161,13 @@ static int get_attribute(int *value, int attribute, int device) {
 /* Heddle finds the driver's functions with this. */
 void *dlsym(void *restrict library, const char *restrict name) {
   __typeof__(dlsym) *find = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5");
-  if (strcmp(name, "cuDeviceGetAttribute") != 0)
-    return find(library, name);
-#define FIND(name, suffix, ...) driver.name = find(library, #name #suffix);
-  CUDA_CALLS(FIND)
-#undef FIND
-  return get_attribute;
+  void *found = find(library, name);
+#define REPLACE(call, suffix, ...)                                             \
+  if (found && strcmp(name, #call #suffix) == 0) {                             \
+    wanted.call = driver.call = found;                                         \
+    found = relay_##call;                                                      \
+  }
+  CUDA_CALLS(REPLACE)
+  wanted.cuDeviceGetAttribute = get_attribute;
+  return found;
 }
