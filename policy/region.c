@@ -216,6 +216,14 @@ void decide_version(struct region *region, struct planned *version) {
 void choose_windows(struct region *region, struct planned *version) {
   (void)region;
   version->windows = find_windows(version->root);
+  /* Each block clears and merges its tally, so it should take many boxes. */
+  struct menu *menu = &version->decision.menu;
+  for (struct heddle_plan *plan = menu->plans;
+       has_tally(&version->windows) && plan < menu->plans + menu->count; plan++)
+    if (plan->kind == HEDDLE_IN_BOXES && plan->columns) {
+      plan->columns = plan->checks_columns = false;
+      plan->coarsen = menu->plans[0].coarsen;
+    }
 }
 
 static bool has_frames(const struct menu *menu) {

@@ -26,6 +26,7 @@
 #include "policy/analyse/batches.h"
 #include "policy/analyse/stencils.h"
 #include "policy/ir/algebra.h"
+#include "policy/ir/cycles.h"
 #include "policy/sequential/jam.h"
 #include "policy/sequential/sequential.h"
 
@@ -479,6 +480,13 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
   LLVMBasicBlockRef rest = jam.rest;
   if (jam.is_light && !jam.slides)
     unroll(LLVMGetBasicBlockTerminator(jam.latch), VECTOR_WORDS);
+  /* The copies' quotients overlap already, and a team has no registers for
+   * more.
+   */
+  else if (rest && !(loop->levels & HEDDLE_TEAMS) &&
+           has_loop_property(LLVMGetBasicBlockTerminator(jam.latch),
+                             "llvm.loop.unroll.count"))
+    unroll(LLVMGetBasicBlockTerminator(jam.latch), 1);
   mark_overlap(&jam);
   batching.is_jam = rest != NULL;
   if (rest) {

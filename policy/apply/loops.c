@@ -118,10 +118,11 @@ static unsigned batch_size(const struct variant *variant,
     return find_jam(loop, ALL_DIMENSIONS).rest ? variant->plan->coarsen : 1;
   if (variant && variant->plan->inner_jam && scope->regions == 1 &&
       loop->levels & HEDDLE_THREADS && !is_outer(variant, scope, loop) &&
-      !map_get(&variant->gated, scope) && !obeys_schedule(variant, loop) &&
-      find_jam(loop, ALL_DIMENSIONS).copies)
-    return smaller(find_jam(loop, ALL_DIMENSIONS).copies,
-                   variant->plan->inner_jam);
+      !map_get(&variant->gated, scope) && !obeys_schedule(variant, loop)) {
+    struct jam jam = find_jam(loop, ALL_DIMENSIONS);
+    if (pays_in_team(&jam))
+      return smaller(jam.copies, variant->plan->inner_jam);
+  }
   if (!variant || obeys_schedule(variant, loop) ||
       (heaviness_of(loop) && order_of(variant, scope, loop) != HEDDLE_COLUMNS))
     return 1;

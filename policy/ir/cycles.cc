@@ -158,6 +158,31 @@ static const SCEV *first_address(ScalarEvolution &evolution, Loop *loop,
              : nullptr;
 }
 
+/* Whether a loaded int goes into VALUE. The phis that it looks through are
+   those after an unrolled loop's first few trips. */
+static bool has_loaded_term(ScalarEvolution &evolution, const SCEV *value,
+                            unsigned phis) {
+  return SCEVExprContains(value, [&evolution, phis](const SCEV *part) {
+    auto *unknown = dyn_cast<SCEVUnknown>(part);
+    auto *phi = unknown ? dyn_cast<PHINode>(unknown->getValue()) : nullptr;
+    for (unsigned i = 0; phi && phis && i < phi->getNumIncomingValues(); i++)
+      if (has_loaded_term(
+              evolution, evolution.getSCEV(phi->getIncomingValue(i)), phis - 1))
+        return true;
+    return unknown && isa<LoadInst>(unknown->getValue()) &&
+           unknown->getType()->isIntegerTy(32);
+  });
+}
+
+/* As a row of a sparse matrix does. Few of those are aligned, and a warp would
+   run both copies of the loop. */
+static bool starts_anywhere(ScalarEvolution &evolution, const SCEV *first,
+                            unsigned bytes) {
+  const SCEV *offset = evolution.removePointerBase(first);
+  return evolution.getMinTrailingZeros(offset) < Log2_32(bytes) &&
+         has_loaded_term(evolution, offset, 2);
+}
+
 /* By each load that starts a full vector, its address in the first trip. */
 static MapVector<LoadInst *, const SCEV *>
 find_vectors(ScalarEvolution &evolution, Loop *loop, unsigned bytes,
@@ -182,7 +207,8 @@ find_vectors(ScalarEvolution &evolution, Loop *loop, unsigned bytes,
       distance = evolution.computeConstantDifference(first, starts[i]);
     const SCEV *previous =
         evolution.getMinusSCEV(first, evolution.getConstant(index, size));
-    if (is_full && !distance && !addresses.contains(previous))
+    if (is_full && !distance && !addresses.contains(previous) &&
+        !starts_anywhere(evolution, first, bytes))
       starts.push_back(first);
     if (is_full)
       full[load] = first;

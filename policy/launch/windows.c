@@ -12,7 +12,8 @@ enum {
   WAVES = 8,            /* of blocks, where their work may be uneven */
   LEAST_UPDATES = 8192, /* fewer take about a microsecond in global memory */
   ENTRIES_PER_UPDATE = 32,
-  READS_PER_THREAD = 8, /* to pay for the barrier */
+  WORK_PER_RARE_UPDATE = 1000, /* instructions */
+  READS_PER_THREAD = 8,        /* to pay for the barrier */
   READS_PER_ENTRY = 4,
   GUESSED_TRIPS = 1 << 20
 };
@@ -144,6 +145,16 @@ static uint64_t open_window(const struct estimate *estimate,
   return bytes;
 }
 
+/* A tally of part of an array would save little in a loop that spends its time
+   elsewhere, and would take from the cache. */
+static bool is_negligible(const struct heddle_request *request,
+                          const struct menu *menu,
+                          const struct window_needs *needs) {
+  return needs->kind == TALLY && request->host_addresses &&
+         request->present_bytes(request, needs->slot) > LARGEST_WINDOW &&
+         menu->outer_work / needs->weight >= WORK_PER_RARE_UPDATE;
+}
+
 void heddle_open_windows(const struct estimate *estimate,
                          const struct menu *menu,
                          const struct window_needs *needs, uint32_t count,
@@ -153,7 +164,9 @@ void heddle_open_windows(const struct estimate *estimate,
   uint64_t setting = heddle_round_up(geometry->shared_bytes, 16);
   bool are_shut = estimate->request->candidate.values[HEDDLE_TUNE_SHUT];
   for (uint32_t i = 0; can_have_windows(plan) && !are_shut && i < count; i++) {
-    uint64_t bytes = open_window(estimate, plan, &needs[i], geometry);
+    uint64_t bytes = is_negligible(estimate->request, menu, &needs[i])
+                         ? 0
+                         : open_window(estimate, plan, &needs[i], geometry);
     setting |= bytes << HEDDLE_WINDOW_BITS * (1 + i);
     geometry->window_bytes += bytes;
   }

@@ -26,6 +26,12 @@ enum { ALL_DIMENSIONS = 0xff };
 /* For iterations that are neighbours along DIMENSION. */
 struct jam find_jam(const struct marked_loop *loop, unsigned dimension);
 
+/* A team has no other kernel to fall back on, so the gain must be clear. */
+static inline bool pays_in_team(const struct jam *jam) {
+  enum { MOST_PERCENT = 75 };
+  return jam->copies && jam->percent <= MOST_PERCENT;
+}
+
 /* Whether INDEX is one of LOOP's, and differs between those iterations. */
 bool moves_in_jam(const struct marked_loop *loop, unsigned dimension,
                   LLVMValueRef index);

@@ -105,7 +105,7 @@ struct study study_plain_loops(struct scope *root, struct nest *nest,
           nest->has_teams && (loop->levels & ~HEDDLE_LANES) == HEDDLE_THREADS
               ? find_jam(loop, ALL_DIMENSIONS)
               : (struct jam){0};
-      if (jam.copies > nest->plain.in_team.copies)
+      if (pays_in_team(&jam) && jam.copies > nest->plain.in_team.copies)
         nest->plain.in_team = (struct jam_facts){jam.line, jam.copies};
     }
   struct scope *body = only_body(root, nest);

@@ -62,3 +62,17 @@ void triangle(int n, int steps, const float *matrix, float *state) {
       state[i * n + cell] = x[i];
   }
 }
+
+/* Rows that start anywhere get no copy of their loop for vectors. */
+// PTX-LABEL: .entry omp_neighbours_c_line{{[0-9]+}}_flat_3_0
+// PTX-NOT: .v4.
+// PTX: ret;
+void rows(int n, const int *start, const float *in, float *out) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++) {
+    float sum = 0;
+    for (int k = start[i]; k < start[i + 1]; k++)
+      sum = sum * sum + in[k];
+    out[i] = sum;
+  }
+}
