@@ -37,13 +37,13 @@ struct batching {
   unsigned count;
   struct list early;
   struct map buffers; /* for each fetched value, an array with one a phase */
-  bool is_column; /* the phases differ by one in the outermost index alone */
-  bool runs_idle; /* phases without an iteration run, to no effect */
-  bool is_jam;
-  bool skips_idle;        /* or they load nothing */
+  bool is_column;  /* the phases differ by one in the outermost index alone */
+  bool runs_idle;  /* phases without an iteration run, to no effect */
+  bool skips_idle; /* or they load nothing */
   struct stencil stencil; /* zeroed unless it is a wide one */
-  struct list results;    /* of a jam, that the rest of the body uses */
-  struct map is_jammed;   /* blocks */
+  bool is_jam;
+  struct list results;  /* of a jam, that the rest of the body uses */
+  struct map is_jammed; /* blocks */
   struct algebra exact, wrapping;
   struct list loads; /* of the phases so far */
   LLVMBasicBlockRef outer, fetch, fetched, inner, again;
@@ -480,9 +480,7 @@ void batch(const struct marked_loop *loop, unsigned count, bool is_column) {
   LLVMBasicBlockRef rest = jam.rest;
   if (jam.is_light && !jam.slides)
     unroll(LLVMGetBasicBlockTerminator(jam.latch), VECTOR_WORDS);
-  /* The copies' quotients overlap already, and a team has no registers for
-   * more.
-   */
+  /* A team has no registers for more copies, whose quotients overlap anyway. */
   else if (rest && !(loop->levels & HEDDLE_TEAMS) &&
            has_loop_property(LLVMGetBasicBlockTerminator(jam.latch),
                              "llvm.loop.unroll.count"))

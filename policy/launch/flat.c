@@ -111,13 +111,14 @@ bool heddle_place_in_boxes(struct choice *choice) {
                  ? counts[1]
                  : tile_extent(counts[1], power_below(threads / block[0]));
   block[2] = smaller(threads / block[0] / block[1], DEEPEST_BLOCK);
-  if (has_short_rows
-          ? block[0] * block[1] < SHORTEST_RUN ||
-                value_of(choice, OUTER) < MANY_BOXES * block[2] * plan->coarsen
-          : block[0] < WARP / 2 ||
-                tile_extent(value_of(choice, OUTER), block[2] * plan->coarsen) <
-                    block[2] *
-                        power_below(smaller(plan->coarsen, SHORT_COLUMN)))
+  uint64_t outer = value_of(choice, OUTER), depth = block[2] * plan->coarsen;
+  if (has_short_rows &&
+      (block[0] * block[1] < SHORTEST_RUN || outer < MANY_BOXES * depth))
+    return false;
+  if (!has_short_rows &&
+      (block[0] < WARP / 2 ||
+       tile_extent(outer, depth) <
+           block[2] * power_below(smaller(plan->coarsen, SHORT_COLUMN))))
     return false;
   /* Blocks are numbered in 32 bits. */
   uint64_t room = MOST_BLOCKS / USUAL_THREADS;

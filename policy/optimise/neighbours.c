@@ -172,9 +172,11 @@ static bool should_join(const struct flow *flow, const struct list *row,
   bool lies_between = loaded.start <= load->offset &&
                       end_of(load) <= loaded.end &&
                       loaded.end - loaded.start <= LONGEST_GAP;
+  /* In a loop, it must run in the same trip. */
   return loaded.bytes < LONGEST_GATHERED &&
          (lies_between ||
-          (stays_in_loop && block_post_dominates(flow, from, to))) &&
+          (stays_in_loop && block_post_dominates(flow, from, to) &&
+           !on_cycle(to, from))) &&
          can_move_up(load->access, earlier->access);
 }
 

@@ -2,6 +2,7 @@
    at addresses that are spelt differently: in[(y + 1) + k] and in[y + (k + 1)].
    LLVM seldom sees that, least of all where an index is clamped. Such a loop
    stores nothing, so the first load can serve the others. */
+#include "policy/analyse/effects.h"
 #include "policy/analyse/flow.h"
 #include "policy/analyse/plain.h"
 #include "policy/ir/algebra.h"
@@ -37,6 +38,10 @@ static void share_in(const struct flow *flow, const struct plain_loop *loop) {
   struct algebra readings[] = {{.wraps_sums = false}, {.wraps_sums = true}};
   struct map firsts = {0};
   struct list instructions = instructions_in(&loop->blocks);
+  /* If the jammed loop has folded away, the one around it may have its mark. */
+  FOR_EACH (LLVMValueRef, each, instructions)
+    if (effect_of(each) == CHANGES)
+      return;
   FOR_EACH (LLVMValueRef, load, instructions) {
     if (!LLVMIsALoadInst(load) || is_local(address_of(load)))
       continue;

@@ -76,3 +76,27 @@ void rows(int n, const int *start, const float *in, float *out) {
     out[i] = sum;
   }
 }
+
+/* Every way out passes the second load, but not every trip does. It must stay
+   behind its test, since the last element has no neighbour. */
+// PTX-LABEL: .entry omp_neighbours_c_line{{[0-9]+}}_flat_4_0
+// PTX: ld.global
+// PTX-NOT: ld.global
+// PTX: setp
+// PTX: ld.global
+void search(int n, const int *links, int *out) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++)
+    for (long at = i;;) {
+      int link = links[at];
+      if (link < 0) {
+        at = -link;
+        continue;
+      }
+      if (links[at + 1] == i) {
+        out[i] = link;
+        break;
+      }
+      at = link;
+    }
+}
