@@ -47,6 +47,10 @@ static inline uint32_t heddle_ir_checksum(const char *lines) {
    self_maps. */
 #define HEDDLE_SHARED_MEMORY_ATTRIBUTE "heddle-shared-memory"
 
+/* From version 2. On a region: its do concurrent may share an array that a
+   callee writes, in the hope that each iteration has its own part. */
+#define HEDDLE_SHARES_ARRAY_ATTRIBUTE "heddle-shares-array"
+
 /* From version 2. A variable with this prefix and attribute stands for the host
    address of a function or a virtual table, and its initialiser is the device's
    own, or null. The host table has it by the same name, unless no unit defines

@@ -18,7 +18,7 @@ static void find_regions(vec<emit_region> *regions) {
     if (found)
       regions->safe_push({node->decl, DECL_SOURCE_LOCATION(node->decl),
                           TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(found))),
-                          NULL});
+                          NULL, has_tag(node->decl, TAG_SHARES_ARRAY)});
   }
   regions->reverse(); /* GCC lists the newest first */
 }

@@ -17,6 +17,8 @@
 /* Attributes that carry our findings through GCC's passes. */
 #define TAG_TWIN "heddle twin"     /* in a twin's scope; on its functions */
 #define TAG_REGION "heddle region" /* on a region's function: its map kinds */
+/* On a function: a do concurrent in it shares an array that a callee writes. */
+#define TAG_SHARES_ARRAY "heddle shares array"
 
 /* twin.cc. Before omplower. Returns whether the function has device code. */
 bool make_twins();

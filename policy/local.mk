@@ -53,6 +53,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/analyse/temporaries.c policy/analyse/temporaries.h \
   policy/analyse/traits.c policy/analyse/traits.h \
   policy/analyse/uses.c policy/analyse/uses.h \
+  policy/analyse/work-space.c policy/analyse/work-space.h \
   policy/analyse/windows.c policy/analyse/windows.h
 
 lib_heddle_heddle_lower_SOURCES += \

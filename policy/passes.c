@@ -59,6 +59,7 @@ static const struct pass {
     {PREPARE, 0, "bounds", .on_module = propagate_bounds},
 
     {LOWER, UNCHECKED, "privatise", .on_region = privatise_scalars},
+    {LOWER, UNCHECKED, "work-space", .on_region = refuse_work_space},
     {LOWER, 0, "traits", .on_region = read_traits},
     {LOWER, 0, "recursion", .on_region = choose_recursions},
     {LOWER, OPTIONAL, "selects", .on_region = choose_selects},

@@ -5,6 +5,7 @@
 #include "policy/analyse/calls.h"
 #include "policy/analyse/traits.h"
 #include "policy/analyse/windows.h"
+#include "policy/analyse/work-space.h"
 #include "policy/apply/apply.h"
 #include "policy/checks/checks.h"
 #include "policy/decide/bins.h"
@@ -66,6 +67,10 @@ static struct options *options_of(struct region *region,
 
 void privatise_scalars(struct region *region) {
   privatise_temporaries(newest(region)->code.function, region->options.remarks);
+}
+
+void refuse_work_space(struct region *region) {
+  check_work_space(newest(region)->code.function);
 }
 
 void read_traits(struct region *region) {

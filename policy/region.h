@@ -14,7 +14,8 @@ void number_regions(const struct list *regions);
 typedef void region_pass(struct region *region);
 typedef void version_pass(struct region *region, struct planned *version);
 
-region_pass privatise_scalars, read_traits, choose_recursions, choose_selects;
+region_pass privatise_scalars, refuse_work_space, read_traits,
+    choose_recursions, choose_selects;
 region_pass start_version, fuse_region, delinearise_region, collapse_region,
     add_version;
 version_pass part_version, drop_simd, unroll_version;

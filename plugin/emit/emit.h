@@ -18,6 +18,7 @@ struct emit_region {
   location_t location;   /* of the directive */
   const char *map_kinds; /* the value of HEDDLE_REGION_ATTRIBUTE */
   const char *name;      /* set by emit_unit: in the IR and the host table */
+  bool shares_array;     /* it has HEDDLE_SHARES_ARRAY_ATTRIBUTE */
 };
 
 /* A declare-target variable that this unit defines, or a function or a virtual

@@ -182,8 +182,10 @@ static string region_attributes(const char *map_kinds, const char *flags) {
 }
 
 string define_region(const emit_region &region, const char *flags) {
-  return define(region.function, "", symbol_name(region.function),
-                region_attributes(region.map_kinds, flags),
+  string attributes = region_attributes(region.map_kinds, flags);
+  if (region.shares_array)
+    attributes += " \"" HEDDLE_SHARES_ARRAY_ATTRIBUTE "\"";
+  return define(region.function, "", symbol_name(region.function), attributes,
                 begin_subprogram(user_name(region.function), region.location));
 }
 

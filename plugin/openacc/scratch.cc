@@ -8,6 +8,8 @@
    Each thread gets a copy of such an array. */
 #include "plugin/openacc/openacc.h"
 
+#include "plugin/twin.h"
+
 namespace openacc {
 
 /* Whether CODE, in the BODY of the loop and in those over the INDICES, writes
@@ -89,6 +91,7 @@ tree privatise_scratch(const surroundings &around, tree loop) {
     if (!is_certain && (is_live || !can_be_copied(variable, body))) {
       if (is_small_array(variable))
         return variable;
+      tag(current_function_decl, TAG_SHARES_ARRAY, NULL_TREE);
       remark(input_location, "note",
              quoted_name(variable) +
                  " is shared, so the callee must write a part of it that "
