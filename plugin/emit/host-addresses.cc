@@ -82,7 +82,9 @@ static bool is_declared_for_device(tree function) {
 static bool may_be_called(cgraph_node *node) {
   tree function = defining_function(node->decl);
   const char *name = node->asm_name();
-  if (strstr(name, "._omp_") || has_prefix(name, "heddle_") ||
+  /* GCC outlines an assumption too, and never writes its code. */
+  if (strstr(name, "._omp_") || strstr(name, "._assume") ||
+      has_prefix(name, "heddle_") ||
       has_attribute(function, "omp declare target nohost") !=
           has_attribute(function, "omp declare target host"))
     return false;

@@ -14,6 +14,7 @@ slice=(execute/{selectors,pointers,requires}
   execute/sharing/{private-commons.f90,static-objects.cc}
   execute/mapping/{gcc-16.c,objects.cc,optionals.f90,present.c,types.f90}
   execute/loops/{non-rectangular.{cc,f90},transformed.cc} execute/reductions/kinds.f90
+  execute/translation/newer-gcc.c
   execute/{concurrent/locality.f90,openacc/{classes.cc,data.c,types.f90}})
 
 make -s -C "$BUILD" install DESTDIR="$PWD/staged"
