@@ -53,7 +53,6 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/analyse/temporaries.c policy/analyse/temporaries.h \
   policy/analyse/traits.c policy/analyse/traits.h \
   policy/analyse/uses.c policy/analyse/uses.h \
-  policy/analyse/work-space.c policy/analyse/work-space.h \
   policy/analyse/windows.c policy/analyse/windows.h
 
 lib_heddle_heddle_lower_SOURCES += \
@@ -84,6 +83,7 @@ lib_heddle_heddle_lower_SOURCES += \
   policy/prepare/statics.c \
   policy/prepare/throws.c \
   policy/prepare/values.c \
+  policy/prepare/work-space.c policy/prepare/work-space.h \
   policy/prepare/variables.c
 
 lib_heddle_heddle_lower_SOURCES += \

@@ -5,7 +5,6 @@
 #include "policy/analyse/calls.h"
 #include "policy/analyse/traits.h"
 #include "policy/analyse/windows.h"
-#include "policy/analyse/work-space.h"
 #include "policy/apply/apply.h"
 #include "policy/checks/checks.h"
 #include "policy/decide/bins.h"
@@ -13,6 +12,7 @@
 #include "policy/ir/contract.h"
 #include "policy/ir/report.h"
 #include "policy/normalise/unroll.h"
+#include "policy/prepare/work-space.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -6,7 +6,7 @@
    It may write a(:, i), or use all of a as work space. The array is shared,
    which suits the first. Here every callee is known, and the second is refused:
    all iterations store their own values to one place, and load from there. */
-#include "policy/analyse/work-space.h"
+#include "policy/prepare/work-space.h"
 
 #include "policy/analyse/calls.h"
 #include "policy/analyse/effects.h"
