@@ -420,14 +420,13 @@ private:
     } else if (handled_component_p(object)) {
       tree whole = TREE_OPERAND(object, 0);
       trace(whole, found);
-      if (code == ARRAY_REF)
+      if (code == ARRAY_REF) {
         found->subscripts.push_back({expand(TREE_OPERAND(object, 1)),
                                      constant_strides_of(TREE_TYPE(whole)),
                                      {}});
-      if (code == ARRAY_REF)
         note_shifts(TREE_OPERAND(object, 1), &found->subscripts.back());
-      else if (code == COMPONENT_REF &&
-               TREE_CODE(TREE_TYPE(whole)) == RECORD_TYPE)
+      } else if (code == COMPONENT_REF &&
+                 TREE_CODE(TREE_TYPE(whole)) == RECORD_TYPE)
         found->path +=
             "." + std::to_string(int_byte_position(TREE_OPERAND(object, 1))) +
             ";";

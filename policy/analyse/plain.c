@@ -214,6 +214,14 @@ LLVMBasicBlockRef open_latch(const struct plain_loop *loop,
   return exit;
 }
 
+bool loop_calls(const struct plain_loop *loop, const char *prefix) {
+  struct list instructions = instructions_in(&loop->blocks);
+  FOR_EACH (LLVMValueRef, call, instructions)
+    if (is_call_to_family(call, prefix))
+      return true;
+  return false;
+}
+
 LLVMValueRef build_least(LLVMValueRef a, LLVMValueRef b) {
   return LLVMBuildSelect(
       ir.builder, LLVMBuildICmp(ir.builder, LLVMIntULT, a, b, ""), a, b, "");

@@ -35,6 +35,9 @@ unsigned line_of_loop(const struct plain_loop *loop);
 LLVMValueRef first_value(const struct plain_loop *loop, LLVMValueRef phi);
 LLVMValueRef next_value(const struct plain_loop *loop, LLVMValueRef phi);
 
+/* Whether LOOP calls a function whose name starts with PREFIX. */
+bool loop_calls(const struct plain_loop *loop, const char *prefix);
+
 /* What each iteration adds to a PHI of the header, if that is always the same.
    For a pointer it counts elements. */
 LLVMValueRef step_of(const struct plain_loop *loop, LLVMValueRef phi);

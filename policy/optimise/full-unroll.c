@@ -93,15 +93,6 @@ static bool becomes_constant(struct search *search, LLVMValueRef value) {
   return operands_become_constant(search, value);
 }
 
-/* LLVM would sink the copies' arithmetic past it, but not their loads. */
-static bool has_barrier(const struct plain_loop *loop) {
-  struct list instructions = instructions_in(&loop->blocks);
-  FOR_EACH (LLVMValueRef, call, instructions)
-    if (is_call_to_family(call, "llvm.nvvm.barrier"))
-      return true;
-  return false;
-}
-
 static bool can_leave_memory(struct search *search, LLVMValueRef array) {
   search->wanted = (struct set){0};
   search->seen = (struct map){0};
@@ -116,8 +107,10 @@ static bool can_leave_memory(struct search *search, LLVMValueRef array) {
         !becomes_constant(search, LLVMGetOperand(user, use->operand)))
       return false;
   }
+  /* LLVM would sink the copies' arithmetic past a barrier, but not their loads.
+   */
   FOR_EACH (struct plain_loop *, loop, search->wanted.list)
-    if (has_barrier(loop))
+    if (loop_calls(loop, "llvm.nvvm.barrier"))
       return false;
   return true;
 }

@@ -21,14 +21,6 @@ enum {
   MOST_GROWTH = 1500      /* in one function */
 };
 
-static bool calls_runtime(const struct plain_loop *loop) {
-  struct list instructions = instructions_in(&loop->blocks);
-  FOR_EACH (LLVMValueRef, call, instructions)
-    if (is_call_to_family(call, "heddle_"))
-      return true;
-  return false;
-}
-
 void mark_plain_loops(void) {
   struct list functions = functions_of(ir.module);
   FOR_EACH (LLVMValueRef, function, functions) {
@@ -38,7 +30,7 @@ void mark_plain_loops(void) {
     FOR_EACH (struct plain_loop *, loop, loops) {
       struct list branches = users_of(LLVMBasicBlockAsValue(loop->header));
       FOR_EACH (LLVMValueRef, branch, branches)
-        if (is_inside(loop, branch) && !calls_runtime(loop) &&
+        if (is_inside(loop, branch) && !loop_calls(loop, "heddle_") &&
             !LLVMGetMetadata(branch, metadata_kind("llvm.loop")))
           add_loop_property(branch, PLAIN);
     }
